@@ -1,0 +1,1 @@
+"""The clinic's spreadsheet, wherever it is kept."""

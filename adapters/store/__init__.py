@@ -1,0 +1,1 @@
+"""What the worker remembers, in SQLite or PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Wiring, the worker, wording and the command line."""

@@ -1,0 +1,1 @@
+"""Helpers for testing a clinic, or an adapter of your own."""

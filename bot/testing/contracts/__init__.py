@@ -1,0 +1,1 @@
+"""Suites that any adapter of a port must pass. They need pytest and pytest-asyncio."""

@@ -1,0 +1,136 @@
+"""What the operator sets, section by section as in `clinic.toml`."""
+
+import re
+from datetime import time
+from typing import Annotated, Literal, Self
+from zoneinfo import available_timezones
+
+import phonenumbers
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+Language = Literal["fr", "en"]
+NO_FILL = "none"
+
+
+def _colour(value: str) -> str:
+    if value.lower() == NO_FILL:
+        return NO_FILL
+    if not re.fullmatch("#?[0-9A-Fa-f]{6}", value):
+        raise ValueError(f'{value!r} is not a colour: write "#RRGGBB" or "none"')
+    return "#" + value.removeprefix("#").upper()
+
+
+def _country(value: str) -> str:
+    if value.upper() not in phonenumbers.SUPPORTED_REGIONS:
+        raise ValueError(f'{value!r} is not a two-letter country code such as "FR"')
+    return value.upper()
+
+
+def _timezone(value: str) -> str:
+    if value not in available_timezones():
+        raise ValueError(f'{value!r} is not a time zone such as "Europe/Paris"')
+    return value
+
+
+Colour = Annotated[str, AfterValidator(_colour)]
+Text = Annotated[str, Field(min_length=1)]
+
+
+class Section(BaseModel):
+    # A misspelt key would otherwise leave a policy silently at its default.
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+
+class Identity(Section):
+    name: Text
+    address: Text
+    phone: Text
+    country: Annotated[str, AfterValidator(_country)] = "FR"
+    timezone: Annotated[str, AfterValidator(_timezone)] = "Europe/Paris"
+    language: Annotated[Language, BeforeValidator(lambda value: str(value).strip().lower())] = "fr"
+    emergency_numbers: tuple[Annotated[str, BeforeValidator(str)], ...] = Field(("112",), min_length=1)
+
+
+class Source(Section):
+    workbook: Text = "planning.xlsx"
+    treatments: Text = "Soins"
+    refresh_seconds: float = Field(20, gt=0)
+    google_requests_per_minute: int = Field(50, gt=0)
+
+
+class Colours(Section):
+    open: tuple[Colour, ...] = (NO_FILL, "#FFFFFF")
+    reserved: tuple[Colour, ...] = ()
+    closed: tuple[Colour, ...] = ()
+    cosmetic: tuple[Colour, ...] = ()  # colours of conditional rules that only decorate
+
+    @model_validator(mode="after")
+    def _one_meaning(self) -> Self:
+        if both := {*self.open, *self.cosmetic} & {*self.reserved, *self.closed}:
+            raise ValueError(f"{min(both)} is listed with two meanings")
+        return self
+
+
+class Policy(Section):
+    booking_notice_hours: float = Field(2, ge=0, le=8760)
+    change_notice_hours: float = Field(24, ge=0, le=8760)
+    horizon_days: int = Field(60, ge=0, le=730)
+    max_upcoming: int = Field(3, ge=1)
+    combinations: tuple[Annotated[tuple[Text, ...], Field(min_length=2)], ...] = ()
+    unknown_entry_minutes: int | None = Field(None, gt=0, le=1440)
+
+
+class Reception(Section):
+    notices: bool = True
+    approve_changes: bool = False
+    discreet: bool = False
+    nudge_minutes: int = Field(30, gt=0)
+    diary_warning_days: int = Field(14, ge=0)
+
+
+class Reminders(Section):
+    enabled: bool = True
+    days_before: int = Field(2, ge=1, le=30)
+    earliest: time = time(9)
+    latest: time = time(20)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.earliest >= self.latest:
+            raise ValueError("earliest must come before latest")
+        return self
+
+
+class Privacy(Section):
+    retention_days: int = Field(90, ge=0, le=36500)  # 0 keeps message text for good
+
+
+class Limits(Section):
+    messages_per_minute: int = Field(30, gt=0)
+    pace_sending: bool = True
+
+
+class Answer(Section):
+    """Words that the clinic has approved, given when a question holds one of the keywords."""
+
+    keywords: tuple[Text, ...] = Field(min_length=1)
+    fr: str = ""
+    en: str = ""
+
+    @model_validator(mode="after")
+    def _worded(self) -> Self:
+        if not (self.fr or self.en):
+            raise ValueError("an answer needs its text under fr or en")
+        return self
+
+
+class Clinic(Section):
+    identity: Identity = Field(alias="clinic")
+    schedule: Source = Source()
+    colours: Colours = Colours()
+    policy: Policy = Policy()
+    reception: Reception = Reception()
+    reminders: Reminders = Reminders()
+    privacy: Privacy = Privacy()
+    limits: Limits = Limits()
+    answers: tuple[Answer, ...] = ()

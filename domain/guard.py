@@ -1,0 +1,108 @@
+"""The only maker of changes to the sheet. A cell that is not open cannot get into one."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import pairwise
+
+from domain.label import continuation
+from domain.schedule import Area, Cell, Entry, Place, Schedule, Why
+from domain.slot import Slot
+
+_SEAL = object()
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One cell's text, before and after. An empty `after` frees the cell."""
+
+    place: Place
+    room: str
+    start: datetime
+    before: str
+    after: str
+    unmerge: Area | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    """Edits that a sheet applies all together or not at all."""
+
+    operation: str
+    basis: Schedule
+    edits: tuple[Edit, ...]
+    seal: object = field(repr=False, default=None)
+
+    def __post_init__(self) -> None:
+        # The seal covers the contents, so `dataclasses.replace` cannot slip other edits in.
+        if self.seal != (_SEAL, self.basis, self.edits):
+            raise TypeError("only domain.guard.make_change makes a Change")
+
+
+def can_free(schedule: Schedule, entry: Entry) -> bool:
+    """An entry is ours to free only if every cell of it would then be open."""
+    return entry in schedule.entries_on(entry.start.date()) and not any(cell.flaw for cell in entry.cells)
+
+
+def lane_without(schedule: Schedule, entry: Entry) -> tuple[Cell, ...]:
+    """The entry's room and day as they would be once it is freed."""
+    day = entry.start.date()
+    others = {cell.place for other in schedule.entries_on(day) if other != entry for cell in other.cells}
+    freed = {cell.place for cell in entry.cells} - others
+    return tuple(
+        cell._replace(text="", use=None, merge=None) if cell.place in freed else cell
+        for cell in schedule.lane(day, entry.room)
+    )
+
+
+def cells_under(lane: tuple[Cell, ...], slot: Slot) -> tuple[Cell, ...]:
+    """The cells that `[arrival, end)` touches, or none if they leave a gap in it."""
+    cells = tuple(cell for cell in lane if slot.overlaps(cell.start, cell.end))
+    whole = cells and cells[0].start <= slot.arrival and slot.end <= cells[-1].end
+    return cells if whole and all(a.end == b.start for a, b in pairwise(cells)) else ()
+
+
+def all_open(cells: tuple[Cell, ...]) -> bool:
+    return bool(cells) and all(cell.open for cell in cells)
+
+
+def make_change(
+    schedule: Schedule,
+    operation: str,
+    *,
+    write: Slot | None = None,
+    text: str = "",
+    reference: str = "",
+    free: Entry | None = None,
+) -> Change | None:
+    """Book (`write`), cancel (`free`) or move (both). None if any cell is out of reach."""
+    edits: dict[Place, Edit] = {}
+    if free:
+        if not can_free(schedule, free):
+            return None
+        for cell in _written_cells(schedule, free):
+            edits[cell.place] = Edit(cell.place, cell.room, cell.start, cell.text, "", cell.merge)
+    if write:
+        day = write.start.date()
+        same_lane = free and (free.start.date(), free.room) == (day, write.room)
+        cells = cells_under(
+            lane_without(schedule, free) if free and same_lane else schedule.lane(day, write.room), write
+        )
+        if not all_open(cells):
+            return None
+        for index, cell in enumerate(cells):
+            edit = edits.get(cell.place) or Edit(cell.place, cell.room, cell.start, cell.text, "")
+            edits[cell.place] = replace(edit, after=continuation(reference) if index else text)
+    made = tuple(edits.values())
+    return Change(operation, schedule, made, (_SEAL, schedule, made))
+
+
+def _written_cells(schedule: Schedule, entry: Entry) -> list[Cell]:
+    """An entry may overrun into the next one, whose text is not ours to clear."""
+    firsts = {other.cells[0].place for other in schedule.entries_on(entry.start.date()) if other != entry}
+    cells = []
+    for cell in entry.cells:
+        if cell.place in firsts or cell.use is not Why.TAKEN:
+            break
+        if cell.text:
+            cells.append(cell)
+    return cells

@@ -1,0 +1,146 @@
+"""The grid once it has been read: cells placed in rooms and time, and the entries on them.
+
+Every datetime in the domain is the clinic's wall-clock time, with no zone, as on the grid itself.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from domain.treatment import Table
+
+
+class Place(NamedTuple):
+    tab: str
+    row: int  # from 1
+    column: int  # from 1
+
+    @property
+    def a1(self) -> str:
+        letters, column = "", self.column
+        while column:
+            column, letter = divmod(column - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"{letters}{self.row}"
+
+    def __str__(self) -> str:
+        return f"{self.tab}!{self.a1}"
+
+
+class Area(NamedTuple):
+    """A rectangle of one tab, bounds included."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class Why(StrEnum):
+    OPEN = "open"
+    TAKEN = "taken"
+    OVERRUN = "overrun"
+    RESERVED = "reserved"
+    CLOSED = "closed"
+    UNKNOWN_COLOUR = "unknown-colour"
+    HATCHED = "hatched"
+    NOTE = "note"
+    FORMULA = "formula"
+    PROTECTED = "protected"
+    HIDDEN = "hidden"
+    MERGED = "merged"
+    UNCERTAIN = "uncertain"
+
+
+class Cell(NamedTuple):
+    room: str
+    start: datetime
+    end: datetime
+    place: Place
+    text: str = ""  # its own, exactly as stored; empty inside a merge
+    fill: str = "none"  # "#RRGGBB" as a person sees it
+    flaw: Why | None = None  # what would still close it if its entry were freed
+    use: Why | None = None  # TAKEN or OVERRUN
+    merge: Area | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.flaw is None and self.use is None
+
+    @property
+    def why(self) -> Why:
+        return self.use or self.flaw or Why.OPEN
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """Something written on the grid, by reception or by us."""
+
+    cells: tuple[Cell, ...]  # all it occupies in one room, overrun included
+    text: str
+    name: str = ""  # only words that are surely a name: a patient may be shown it
+    phone: str | None = None  # E.164; None with no number, two, or an unverified one
+    treatments: tuple[str, ...] = ()
+    reference: str | None = None  # ours carry one
+    void: bool = False  # struck through, or marked absent or cancelled
+
+    @property
+    def room(self) -> str:
+        return self.cells[0].room
+
+    @property
+    def start(self) -> datetime:
+        return self.cells[0].start
+
+    @property
+    def end(self) -> datetime:
+        return self.cells[-1].end
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something that the operator should look at."""
+
+    kind: str
+    where: str  # "Sem 3!G9", or a file and line
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """One reading of the sheet. Equal only to itself, so that an adapter can tell a fresh read from an old one."""
+
+    days: Mapping[date, Mapping[str, tuple[Cell, ...]]]  # each room's cells, in time order
+    entries: tuple[Entry, ...]
+    table: Table
+    problems: tuple[Problem, ...] = ()
+
+    def cells(self) -> Iterator[Cell]:
+        return (cell for rooms in self.days.values() for lane in rooms.values() for cell in lane)
+
+    def lane(self, day: date, room: str) -> tuple[Cell, ...]:
+        return self.days.get(day, {}).get(room, ())
+
+    def entries_on(self, day: date) -> list[Entry]:
+        return self._index.get(day, [])
+
+    def entries_of(self, phone: str) -> list[Entry]:
+        return self._index.get(("phone", phone), [])
+
+    def entries_marked(self, reference: str) -> list[Entry]:
+        return self._index.get(("reference", reference), [])
+
+    @cached_property
+    def last_day(self) -> date:
+        return max(self.days, default=date.min)
+
+    @cached_property
+    def _index(self) -> dict[object, list[Entry]]:
+        index: dict[object, list[Entry]] = {}
+        for entry in self.entries:
+            for key in (entry.start.date(), ("phone", entry.phone), ("reference", entry.reference)):
+                index.setdefault(key, []).append(entry)
+        return index

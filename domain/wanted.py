@@ -1,0 +1,145 @@
+"""A time wish once it has dates: what it admits, and how a correction changes it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+
+from domain.slot import Slot
+
+DAY = 24 * 60
+
+
+class Fit(StrEnum):
+    AT = "at"  # "à 15 h" is the start
+    AROUND = "around"  # "vers 15 h": the start falls inside
+    PART = "part"  # "le matin": arrival and start fall inside
+    BOUNDS = "bounds"  # "après 15 h" bounds the arrival, "avant midi" the end
+
+
+@dataclass(frozen=True)
+class Hours:
+    """Half-open, in minutes since midnight."""
+
+    start: int = 0
+    end: int = DAY
+    fit: Fit = Fit.BOUNDS
+
+    def admit(self, slot: Slot) -> bool:
+        arrival, start, end = minutes(slot.arrival), minutes(slot.start), minutes(slot.end) or DAY
+        match self.fit:
+            case Fit.AT:
+                return start == self.start
+            case Fit.AROUND:
+                return self.start <= start < self.end
+            case Fit.PART:
+                return self.start <= arrival and start < self.end
+            case Fit.BOUNDS:
+                return self.start <= arrival and end <= self.end
+
+    def touch(self, slot: Slot) -> bool:
+        return minutes(slot.arrival) < self.end and self.start < (minutes(slot.end) or DAY)
+
+
+@dataclass(frozen=True)
+class Days:
+    """Bounds included. With nothing set, any day."""
+
+    first: date | None = None
+    last: date | None = None
+    weekdays: tuple[int, ...] = ()  # Monday is 0
+
+    def __contains__(self, day: date) -> bool:
+        inside = (self.first or day) <= day <= (self.last or day)
+        return inside and (not self.weekdays or day.weekday() in self.weekdays)
+
+
+ANY_DAY, ANY_HOUR = Days(), Hours()
+
+
+@dataclass(frozen=True)
+class Option:
+    days: Days = ANY_DAY
+    hours: Hours = ANY_HOUR
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Any of the options, less the exclusions. With no option, any time."""
+
+    options: tuple[Option, ...] = ()
+    excluded: tuple[Option, ...] = ()
+    soonest: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.options or self.excluded or self.soonest)
+
+    @property
+    def names_days(self) -> bool:
+        return any(option.days != ANY_DAY for option in self.options)
+
+    @property
+    def names_hours(self) -> bool:
+        return any(option.hours != ANY_HOUR for option in self.options)
+
+    def covers(self, day: date) -> bool:
+        ruled_out = any(day in option.days and option.hours == ANY_HOUR for option in self.excluded)
+        return not ruled_out and any(day in option.days for option in self.options or (Option(),))
+
+    def rules_out(self, slot: Slot) -> bool:
+        return any(slot.start.date() in option.days and option.hours.touch(slot) for option in self.excluded)
+
+    def admits(self, slot: Slot) -> bool:
+        day = slot.start.date()
+        fits = not self.options or any(day in o.days and o.hours.admit(slot) for o in self.options)
+        return fits and not self.rules_out(slot)
+
+    def amended(self, new: "Wanted") -> "Wanted":
+        """A correction replaces what it names and keeps the rest: "plutôt 16 h" keeps the day."""
+        if not new.options:
+            options = () if new.soonest else self.options
+            return Wanted(options, self.excluded + new.excluded, new.soonest or self.soonest)
+        days = tuple(dict.fromkeys(option.days for option in self.options)) or (ANY_DAY,)
+        hours = tuple(dict.fromkeys(option.hours for option in self.options)) or (ANY_HOUR,)
+        options = tuple(
+            Option(day, hour)
+            for option in new.options
+            for day in ((option.days,) if new.names_days else days)
+            for hour in ((option.hours,) if new.names_hours else hours)
+        )
+        # What the patient now asks for outweighs what they ruled out before.
+        kept = tuple(
+            old
+            for old in self.excluded
+            if not (new.names_days and old.days != ANY_DAY)
+            and not (new.names_hours and old.hours != ANY_HOUR)
+        )
+        return replace(new, options=options, excluded=kept + new.excluded)
+
+    def windows(self, now: datetime, days_ahead: int) -> list[tuple[datetime, datetime]]:
+        """The wanted times from `now` on, in order. A wish with no last day runs for `days_ahead`."""
+        spans: list[tuple[datetime, datetime]] = []
+        for start, end in sorted(self._pieces(now.date(), days_ahead)):
+            if spans and start <= spans[-1][1]:
+                spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+            elif end > now:
+                spans.append((max(start, now), end))
+        return spans
+
+    def _pieces(self, today: date, days_ahead: int) -> Iterator[tuple[datetime, datetime]]:
+        for option in self.options or ((Option(),) if self else ()):
+            first = max(option.days.first or today, today)
+            last = option.days.last or first + timedelta(days_ahead)
+            for day in (first + timedelta(n) for n in range((last - first).days + 1)):
+                pieces = [(option.hours.start, option.hours.end)] if day in option.days else []
+                for cut in (o.hours for o in self.excluded if day in o.days):
+                    halves = (h for a, b in pieces for h in ((a, min(b, cut.start)), (max(a, cut.end), b)))
+                    pieces = [(a, b) for a, b in halves if a < b]
+                midnight = datetime.combine(day, time())
+                yield from (
+                    (midnight + timedelta(minutes=a), midnight + timedelta(minutes=b)) for a, b in pieces
+                )
+
+
+def minutes(moment: datetime) -> int:
+    return moment.hour * 60 + moment.minute

@@ -1,0 +1,5 @@
+"""WhatsApp, through Twilio."""
+
+from adapters.channels.whatsapp.channel import WhatsApp
+
+__all__ = ["WhatsApp"]

@@ -1,0 +1,108 @@
+"""The Content templates that we need. WhatsApp has no buttons without them, and no late messages.
+
+A template cannot be changed once approved: to reword one, raise `VERSION`.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from domain.clinic import Language
+
+VERSION = 1
+QUICK_REPLIES, LIST_ROWS = 3, 10
+
+# For approval, variables may not be first, last or side by side.
+BODIES = {
+    ("reminder", "fr"): "Bonjour, {{1}} vous rappelle votre rendez-vous du {{2}}. "
+    "Nous vous attendons à {{3}}. Pour ne plus recevoir de rappels, répondez STOP.",
+    ("reminder", "en"): "Hello, this is {{1}} with a reminder of your appointment on {{2}}. "
+    "Please be there at {{3}}. To stop reminders, reply STOP.",
+    (
+        "reopen",
+        "fr",
+    ): "Bonjour, {{1}} a un message pour vous au sujet de votre demande. Répondez ici pour le lire.",
+    ("reopen", "en"): "Hello, {{1}} has a message for you about your request. Please reply here to read it.",
+}
+VALUES = {"reminder": ("clinic", "day", "time"), "reopen": ("clinic",)}
+# A label comes back as the patient's text, and Twilio may take a bare "Cancel" for an opt-out.
+REMINDER_LABELS = {
+    "fr": ("Je confirme", "Déplacer le RDV", "Annuler le RDV"),
+    "en": ("I confirm", "Move appointment", "Cancel appointment"),
+}
+_LIST_LABEL = {"fr": "Choisir", "en": "Choose"}
+_SAMPLES = {
+    "fr": ("Clinique des Tilleuls", "jeudi 14 janvier", "14h45"),
+    "en": ("Lime Tree Clinic", "Thursday 14 January", "2:45 pm"),
+}
+
+
+def name_of(purpose: str, language: str) -> str:
+    return f"creneau_{purpose}_{language}_v{VERSION}"
+
+
+@dataclass(frozen=True)
+class Design:
+    purpose: str
+    language: Language
+    types: dict[str, Any]
+    samples: tuple[str, ...]  # one for each variable, in order
+
+    @property
+    def name(self) -> str:
+        return name_of(self.purpose, self.language)
+
+    @property
+    def needs_approval(self) -> bool:
+        """The others are only sent inside the window."""
+        return self.purpose in VALUES
+
+    @property
+    def request(self) -> dict[str, Any]:
+        variables = {str(number): sample for number, sample in enumerate(self.samples, 1)}
+        return {
+            "friendly_name": self.name,
+            "language": self.language,
+            "variables": variables,
+            "types": self.types,
+        }
+
+
+def designs(languages: Iterable[Language]) -> Iterator[Design]:
+    for language in dict.fromkeys(languages):
+        yield _reminder(language)
+        yield Design(
+            "reopen", language, {"twilio/text": {"body": BODIES["reopen", language]}}, _SAMPLES[language][:1]
+        )
+        # A template's number of buttons is fixed, so there is one for each count.
+        yield from (_buttons(count, language) for count in range(1, QUICK_REPLIES + 1))
+        yield from (_list(count, language) for count in range(1, LIST_ROWS + 1))
+
+
+def _slot(number: int) -> str:
+    return "{{" + str(number) + "}}"
+
+
+def _reminder(language: Language) -> Design:
+    actions = [{"title": label, "id": _slot(n)} for n, label in enumerate(REMINDER_LABELS[language], 4)]
+    types = {"twilio/quick-reply": {"body": BODIES["reminder", language], "actions": actions}}
+    return Design("reminder", language, types, (*_SAMPLES[language], "confirm", "move", "drop"))
+
+
+def _buttons(count: int, language: Language) -> Design:
+    actions = [{"title": _slot(2 + 2 * n), "id": _slot(3 + 2 * n)} for n in range(count)]
+    types = {"twilio/quick-reply": {"body": _slot(1), "actions": actions}}
+    return Design(f"buttons{count}", language, types, _placeholders(1 + 2 * count))
+
+
+def _list(count: int, language: Language) -> Design:
+    items = [
+        {"item": _slot(2 + 3 * n), "id": _slot(3 + 3 * n), "description": _slot(4 + 3 * n)}
+        for n in range(count)
+    ]
+    types = {"twilio/list-picker": {"body": _slot(1), "button": _LIST_LABEL[language], "items": items}}
+    return Design(f"list{count}", language, types, _placeholders(1 + 3 * count))
+
+
+def _placeholders(count: int) -> tuple[str, ...]:
+    return tuple(f"sample {number}" for number in range(1, count + 1))

@@ -10,7 +10,7 @@ from domain.messages import DESK, DeskMessage, Media, MediaKind, PatientMessage,
 from domain.phone import parse_phone
 
 PATIENTS = "telegram"
-_COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?", re.ASCII | re.DOTALL)
+_COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?:[\s.,:;!?]+(?P<argument>.*))?", re.DOTALL)
 
 
 @dataclass(frozen=True)

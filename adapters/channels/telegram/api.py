@@ -1,5 +1,6 @@
 """python-telegram-bot's plain `Bot`, on a transport of ours, and its failures in our terms."""
 
+import io
 import json
 import logging
 from collections.abc import Iterator
@@ -81,7 +82,9 @@ def _form(data: RequestData) -> aiohttp.FormData:
     form = aiohttp.FormData(data.json_parameters, quote_fields=False)
     if data.contains_files:
         for field, (name, content, mime) in data.multipart_data.items():
-            form.add_field(field, content, filename=name, content_type=mime)
+            # A stream goes out in chunks, where bytes would hold up the loop.
+            stream = io.BytesIO(content) if isinstance(content, bytes) else content
+            form.add_field(field, stream, filename=name, content_type=mime)
     return form
 
 

@@ -1,0 +1,1 @@
+"""The clinic's schedule in Google Sheets."""

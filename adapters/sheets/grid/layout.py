@@ -1,0 +1,113 @@
+"""Where a tab's grids are: each column of cells with its date, its room and its times."""
+
+from datetime import date
+from typing import NamedTuple
+
+from adapters.sheets.grid.axes import Axis, Step, find_axes
+from adapters.sheets.grid.dates import Day, period_in, read_date
+from adapters.sheets.grid.headers import Head, Header
+from adapters.sheets.grid.rooms import Rooms
+from adapters.sheets.grid.times import read_time
+from adapters.sheets.grid.view import View
+from adapters.sheets.grid.years import resolve
+from adapters.sheets.plain import Plain, Tab
+from domain.schedule import Problem
+
+_HEADER_ROWS = 12
+_WIDEST = 4000  # columns beside one axis
+_SURELY_A_GRID = 6  # rows of times
+
+
+class Column(NamedTuple):
+    view: View
+    number: int
+    steps: tuple[Step, ...]
+    day: date
+    room: str
+    doubt: str
+
+    @property
+    def where(self) -> str:
+        return str(self.view.place(self.steps[0].row, self.number))
+
+
+class Layout(NamedTuple):
+    columns: list[Column]
+    problems: list[Problem]
+    relative: bool  # some year was taken from today's date
+
+
+class _Block(NamedTuple):
+    axis: Axis
+    heads: list[Head]
+    room_labels: dict[int, str]
+    period: Day | None
+
+
+def find_layout(tab: Tab, rooms: Rooms, today: date, country: str) -> Layout:
+    times = {spot: time for spot, cell in tab.written.items() if (time := read_time(cell))}
+    down, across = (View(tab, turned) for turned in (False, True))
+    view, axes = max(
+        ((view, find_axes(view, times)) for view in (down, across)),
+        key=lambda found: sum(len(axis.steps) for axis in found[1]),
+    )
+    blocks = _blocks(view, axes, rooms)
+    heads = [(block, head) for block in blocks for head in block.heads]
+    labels = [(head.day, block.period) for block, head in heads if head.day]
+    dates = iter(resolve(labels, today, country))
+    columns = []
+    problems: dict[object, Problem] = {}
+    for block, head in heads:
+        day, doubt = next(dates) if head.day else (None, "no date was found for it")
+        where = str(view.place(block.axis.top, head.column))
+        if day:
+            columns.append(Column(view, head.column, block.axis.steps, day, head.room, doubt))
+        if doubt and (day or len(block.axis.steps) >= _SURELY_A_GRID):
+            problem = Problem("closed-day", where, f"this day is closed: {doubt}")
+            problems.setdefault((block.axis, head.day), problem)
+    return Layout(columns, list(problems.values()), any(not day.year for day, _ in labels))
+
+
+def _blocks(view: View, axes: list[Axis], rooms: Rooms) -> list[_Block]:
+    """A block is an axis with the columns on its right, as far as the next axis."""
+    blocks: list[_Block] = []
+    for axis in sorted(
+        axes, key=lambda axis: (axis.column, axis.top) if view.turned else (axis.top, axis.column)
+    ):
+        others = [other for other in axes if other is not axis and other.beside(axis)]
+        end = min((o.column for o in others if o.column > axis.column), default=view.width + 2)
+        on_left = [block for block in blocks if block.axis.column < axis.column and block.axis.beside(axis)]
+        taken = [max([b.axis.column, *(head.column for head in b.heads)]) for b in on_left]
+        columns = range(max(taken, default=0) + 1, min(end, axis.column + _WIDEST))
+        above = [b for b in blocks if b.axis.bottom < axis.top and b.axis.column in columns][-1:]
+        ceiling = max([axis.top - _HEADER_ROWS, 0, *(block.axis.bottom for block in above)])
+        header = Header(view, axis, range(axis.top - 1, ceiling, -1), columns, rooms)
+        heads = [head for head in header.heads(above[0].room_labels if above else {}) if head.column < end]
+        if (
+            on_left
+            and not header.room_labels
+            and not any(head.day and _has_text(view, axis, head) for head in heads)
+        ):
+            heads = []  # the times again, down the right-hand edge
+        periods = filter(None, map(period_in, [*_titles(header.captions), view.tab.title]))
+        period = max(periods, key=_precision, default=blocks[-1].period if blocks else None)
+        blocks.append(_Block(axis, heads, header.room_labels, period))
+    return blocks
+
+
+def _has_text(view: View, axis: Axis, head: Head) -> bool:
+    """Whether anything over the column or its axis makes it a day of its own."""
+    rows = range(max(axis.top - 3, 1), axis.top)
+    own = (view.shown(row, head.column).text or read_date(view.shown(row, axis.column)) for row in rows)
+    before = (read_date(view.shown(row, axis.column - 1)) for row in rows if view.turned)
+    return any(own) or any(before)
+
+
+def _titles(captions: list[str]) -> list[str]:
+    """A column's own label is not the period that it lies in; a lone date above the columns may be."""
+    dated = [text for text in captions if (day := read_date(Plain(text))) and day.month]
+    return [text for text in captions if text not in dated or len(dated) == 1]
+
+
+def _precision(period: Day) -> tuple[bool, ...]:
+    return bool(period.day), bool(period.month), bool(period.year)

@@ -1,0 +1,120 @@
+"""Turning a tab's date labels into dates: the year, the order of day and month, and what a title supplies."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from adapters.sheets.grid.dates import Day
+
+_MONTH_FIRST = {"US"}
+_YEARS_BACK = 11
+_CLOSE = 92  # days
+
+
+class Dated(NamedTuple):
+    date: date | None
+    doubt: str = ""
+
+
+def resolve(labels: Sequence[tuple[Day, Day | None]], today: date, country: str) -> list[Dated]:
+    """Each label comes with the period that its titles name. Labels are in reading order."""
+    usual = country in _MONTH_FIRST
+    readings = []
+    for month_first in (usual, not usual):
+        days = [_within(_ordered(day, month_first), period, month_first, today) for day, period in labels]
+        readings.append((days, nearby_years(days, today)))
+    days, dates = max(readings, key=lambda reading: _plausibility(*reading))
+    return [
+        Dated(found, day.doubt or contradiction(day, found)) for day, found in zip(days, dates, strict=True)
+    ]
+
+
+def contradiction(label: Day, found: date | None) -> str:
+    """A weekday that contradicts its date closes the day."""
+    if found is None:
+        return "its date is incomplete or does not exist"
+    return "" if label.weekday in (None, found.weekday()) else f"its weekday is not that of {found}"
+
+
+def nearby_years(days: Sequence[Day], today: date) -> list[date | None]:
+    """Dates with no year take the nearby year that fits most weekdays of their tab."""
+    if all(day.year for day in days):
+        return _from_year(days, today.year)
+
+    def distance(dates: list[date | None]) -> int:
+        return min((abs((found - today).days) for found in dates if found), default=10**6)
+
+    years = range(today.year + 1, today.year - _YEARS_BACK, -1)
+    nearest, *others = sorted((_from_year(days, year) for year in years), key=distance)
+    best = max([nearest, *others], key=lambda dates: _fits(days, dates))
+    fitting = {
+        found for day, found in zip(days, best, strict=True) if found and day.weekday == found.weekday()
+    }
+    # Any one weekday fits some year. That is no reason to send a day close at hand far away.
+    return nearest if len(fitting) < 2 and distance(nearest) <= _CLOSE else best
+
+
+def _from_year(days: Sequence[Day], year: int) -> list[date | None]:
+    """Each date is the one closest to the date before, which carries a tab over New Year."""
+    dates: list[date | None] = []
+    last: date | None = None
+    for day in days:
+        years = [day.year] if day.year else range(last.year - 1, last.year + 2) if last else [year]
+        options = [found for each in years if (found := _date(each, day.month, day.day))]
+        found = min(options, key=lambda option: abs(option - (last or option)), default=None)
+        dates.append(found)
+        last = found or last
+    return dates
+
+
+def _within(day: Day, period: Day | None, month_first: bool, today: date) -> Day:
+    """Complete "Lundi" or "Lundi 11" from the week or the month in a title."""
+    if period is None or day.year:
+        return day
+    period = _ordered(period, month_first)
+    if day.month:
+        if period.month and period.year:
+            return day._replace(year=period.year + round((period.month - day.month) / 12))
+        # A year alone cannot tell the two sides of New Year apart; the weekdays can.
+        on_its_edge = day.month in (1, 12) and (day.weekday is not None or period.year in _around(today))
+        return day if on_its_edge else day._replace(year=period.year)
+    if period.day is None:
+        return day._replace(month=period.month, year=period.year) if day.day else day
+    if (first := nearby_years([period], today)[0]) is None:
+        return day
+    for found in (first + timedelta(days=ahead) for ahead in range(14 if day.day else 7)):
+        if found.day == day.day or (day.day is None and found.weekday() == day.weekday):
+            # A week with no year that starts mid-week is likely another year's.
+            unsure = day.day is None and not period.year and first.weekday() not in (0, 1, 6)
+            doubt = "its week does not start on a Monday" if unsure else contradiction(period, first)
+            return Day(found.day, found.month, found.year, day.weekday, doubt=day.doubt or doubt)
+    return day
+
+
+def _around(today: date) -> range:
+    return range(today.year - 1, today.year + 2)
+
+
+def _ordered(day: Day, month_first: bool) -> Day:
+    return day._replace(day=day.month, month=day.day) if month_first and day.swappable else day
+
+
+def _plausibility(days: Sequence[Day], dates: list[date | None]) -> int:
+    real = list(dict.fromkeys(found for found in dates if found))
+    if len(real) < 2:
+        return len(real)
+    return len(real) + _fits(days, dates) + sum(abs((b - a).days) <= 7 for a, b in pairwise(real))
+
+
+def _fits(days: Sequence[Day], dates: list[date | None]) -> int:
+    return len(
+        {found for day, found in zip(days, dates, strict=True) if found and day.weekday == found.weekday()}
+    )
+
+
+def _date(year: int, month: int | None, day: int | None) -> date | None:
+    try:
+        return date(year, month or 0, day or 0)
+    except ValueError:
+        return None

@@ -1,0 +1,122 @@
+"""Plain cells: what every kind of workbook is turned into before anything is read from it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from domain.cells import is_empty
+from domain.clinic import NO_FILL
+from domain.guard import Edit
+from domain.schedule import Area
+
+Spot = tuple[int, int]  # row and column, from 1
+EPOCH = datetime(1899, 12, 30)
+LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
+_MARGIN = 16  # a grid may reach a little past its last label
+
+
+class Plain(NamedTuple):
+    text: str = ""
+    value: datetime | timedelta | float | None = None  # a time of day is the time since midnight
+    fill: str = NO_FILL
+    tint: str | None = None  # the fill once conditional rules have run, where the service tells
+    hatched: bool = False
+    note: bool = False
+    formula: bool = False
+    protected: bool = False
+    struck: bool = False
+
+    def typed(self, text: str) -> Self:
+        return self._replace(text=text, value=None, formula=False)
+
+
+class Rule(NamedTuple):
+    """A conditional fill that may show on an empty cell."""
+
+    area: Area
+    colour: str
+
+
+@dataclass(frozen=True, eq=False)
+class Tab:
+    """Never changed in place, so that what was read from it can be kept for as long as it lives."""
+
+    title: str
+    cells: Mapping[Spot, Plain]
+    merges: tuple[Area, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    protections: tuple[Area, ...] = ()
+    hidden: bool = False
+    hidden_rows: frozenset[int] = frozenset()
+    hidden_columns: frozenset[int] = frozenset()
+    # How a cell that is not stored looks: as its row, else as its column, else blank.
+    rows: Mapping[int, Plain] = field(default_factory=dict)
+    columns: Mapping[int, Plain] = field(default_factory=dict)
+    blank: Plain = field(default_factory=Plain)
+
+    def at(self, row: int, column: int) -> Plain:
+        return self.cells.get((row, column)) or self.rows.get(row) or self.columns.get(column) or self.blank
+
+    def shown(self, row: int, column: int) -> Plain:
+        """A merge shows its first cell throughout."""
+        merge = self.merged.get((row, column))
+        return self.at(merge.top, merge.left) if merge else self.at(row, column)
+
+    @cached_property
+    def written(self) -> dict[Spot, Plain]:
+        return {spot: cell for spot, cell in self.cells.items() if cell.text and not is_empty(cell.text)}
+
+    @cached_property
+    def size(self) -> Spot:
+        """The last row and the last column that hold text."""
+        rows, columns = zip((0, 0), *self.written, strict=True)
+        return max(rows), max(columns)
+
+    @cached_property
+    def merged(self) -> dict[Spot, Area]:
+        bottom, right = (last + _MARGIN for last in self.size)
+        return {
+            spot: merge
+            for merge in self.merges
+            for spot in spots(Area(merge.top, merge.left, min(merge.bottom, bottom), min(merge.right, right)))
+        }
+
+    def with_cells(self, cells: Mapping[Spot, Plain]) -> Self:
+        return replace(self, cells={**self.cells, **cells})
+
+    def edited(self, edits: Iterable[Edit]) -> Self:
+        """The tab as these edits should leave it; the same object if none is for it."""
+        ours = {edit.place[1:]: edit for edit in edits if edit.place.tab == self.title}
+        if not ours:
+            return self
+        gone = {edit.unmerge for edit in ours.values()}
+        tab = self.with_cells({spot: self.at(*spot).typed(edit.after) for spot, edit in ours.items()})
+        return replace(tab, merges=tuple(merge for merge in self.merges if merge not in gone))
+
+
+def spots(area: Area) -> Iterator[Spot]:
+    columns = range(area.left, area.right + 1)
+    return ((row, column) for row in range(area.top, area.bottom + 1) for column in columns)
+
+
+def covers(area: Area, row: int, column: int) -> bool:
+    return area.top <= row <= area.bottom and area.left <= column <= area.right
+
+
+def meet(a: Area, b: Area) -> bool:
+    return a.top <= b.bottom and b.top <= a.bottom and a.left <= b.right and b.left <= a.right
+
+
+def from_number(
+    number: float, dated: bool, epoch: datetime = EPOCH
+) -> tuple[str, datetime | timedelta | float]:
+    """The text and value of a stored number. Spreadsheets count dates and times in days."""
+    if not dated or not 0 <= number < 200_000:
+        return f"{number:.15g}", number
+    minutes = round(number * 24 * 60)
+    if number < 2:
+        return f"{minutes // 60}:{minutes % 60:02}", timedelta(minutes=minutes)
+    moment = epoch + timedelta(minutes=minutes)
+    return f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00"), moment

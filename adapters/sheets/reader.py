@@ -1,0 +1,142 @@
+"""From a workbook's plain cells to a `Schedule`, reading again only the tabs that changed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain, pairwise
+from weakref import WeakKeyDictionary
+
+from adapters.sheets.grid.lanes import LaneReader
+from adapters.sheets.grid.layout import Column, find_layout
+from adapters.sheets.grid.rooms import Rooms
+from adapters.sheets.plain import Tab
+from adapters.sheets.review import colour_problems, naming_problems
+from domain.clinic import Clinic
+from domain.entries import Lane
+from domain.errors import BadInput
+from domain.schedule import Cell, Entry, Problem, Schedule
+from domain.text import fold
+from domain.treatment import Table
+
+_ONLY_ROOM = {"fr": "Cabinet", "en": "Room"}
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """One tab's share of the schedule. It does not refer to the tab, whose life it must not prolong."""
+
+    days: dict[date, dict[str, tuple[Cell, ...]]]
+    spans: dict[date, list[tuple[str, int, int, str]]]  # folded room, first and last minute, address
+    entries: tuple[Entry, ...]
+    problems: tuple[Problem, ...]
+    rooms: frozenset[str]
+    as_of: date | None  # the day on which its years were inferred, if any was
+
+
+class GridReader:
+    def __init__(self, clinic: Clinic, today: Callable[[], date], name: str) -> None:
+        self._clinic, self._today, self._name = clinic, today, name
+        self._readings: WeakKeyDictionary[Tab, dict[frozenset[str], _Reading]] = WeakKeyDictionary()
+        self._lanes = LaneReader(clinic, Table(()))
+        self._inputs: object = None
+        self.latest: Schedule | None = None
+
+    def read(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
+        """The same schedule again for the same tabs and table."""
+        inputs = (tuple(tabs), table, problems, [self._reading(tab, table).as_of for tab in tabs])
+        if self.latest is None or inputs != self._inputs:
+            self.latest = None
+            schedule = self.interpret(tabs, table, problems)
+            if not schedule.days:
+                hints = "".join(
+                    f" {p.where}: {p.message}." for p in schedule.problems if p.kind == "closed-day"
+                )
+                raise BadInput(
+                    f"{self._name}: no grid was found. A grid has times down a column or along a row, "
+                    f"and a date over each day.{hints[:300]}"
+                )
+            self.latest, self._inputs = schedule, inputs
+        return self.latest
+
+    def interpret(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
+        """Read tabs without making them the latest read."""
+        readings = [self._reading(tab, table) for tab in tabs]
+        if doubled := frozenset(doubled_days(readings)):
+            for index, tab in enumerate(tabs):
+                here = doubled & {span[3] for spans in readings[index].spans.values() for span in spans}
+                readings[index] = self._reading(tab, table, here)
+        days: dict[date, dict[str, tuple[Cell, ...]]] = {}
+        for reading in readings:
+            for day, lanes in reading.days.items():
+                days[day] = _joined(days[day], lanes) if day in days else lanes
+        rooms = frozenset().union(*(reading.rooms for reading in readings))
+        return Schedule(
+            dict(sorted(days.items())),
+            tuple(chain.from_iterable(reading.entries for reading in readings)),
+            table,
+            (
+                *problems,
+                *naming_problems(table, rooms, self._clinic),
+                *chain.from_iterable(reading.problems for reading in readings),
+            ),
+        )
+
+    def last_day(self, tab: Tab) -> date | None:
+        """Of a tab that has been read and holds a grid."""
+        readings = self._readings.get(tab, {}).values()
+        return max((day for reading in readings for day in reading.days), default=None)
+
+    def _reading(self, tab: Tab, table: Table, doubled: frozenset[str] = frozenset()) -> _Reading:
+        if table is not self._lanes.table:
+            if table != self._lanes.table:
+                self._readings.clear()
+            self._lanes = LaneReader(self._clinic, table)
+        known, today = self._readings.setdefault(tab, {}), self._today()
+        # A day or two makes no difference to which year is nearest.
+        if doubled not in known or abs((today - (known[doubled].as_of or today)).days) > 28:
+            known[doubled] = self._read_tab(tab, table, today, doubled)
+        return known[doubled]
+
+    def _read_tab(self, tab: Tab, table: Table, today: date, doubled: frozenset[str]) -> _Reading:
+        identity = self._clinic.identity
+        known = tuple({fold(room): room for treatment in table for room in treatment.rooms}.values())
+        rooms = Rooms(known, known[0] if len(known) == 1 else _ONLY_ROOM[identity.language])
+        columns, problems, relative = find_layout(tab, rooms, today, identity.country)
+        days: dict[date, dict[str, tuple[Cell, ...]]] = {}
+        spans: dict[date, list[tuple[str, int, int, str]]] = {}
+        lanes: list[Lane] = []
+        for column in columns:
+            if column.where in doubled:
+                column = column._replace(doubt=f"{column.day} appears twice for {column.room}")
+                problems.append(Problem("closed-day", column.where, f"this day is closed: {column.doubt}"))
+            lanes.append(self._lanes.read(column))
+            days[column.day] = _joined(days.get(column.day, {}), {column.room: lanes[-1].cells})
+            spans.setdefault(column.day, []).append(_span(column))
+        problems += chain(colour_problems(lanes), *(lane.problems for lane in lanes))
+        entries = tuple(chain.from_iterable(lane.entries for lane in lanes))
+        names = frozenset(column.room for column in columns)
+        return _Reading(days, spans, entries, tuple(problems), names, today if relative else None)
+
+
+def doubled_days(readings: Sequence[_Reading]) -> Iterator[str]:
+    """A day that appears twice for one room is closed in both places. A morning and an afternoon are not."""
+    by_day: dict[date, list[tuple[str, int, int, str]]] = {}
+    for reading in readings:
+        for day, spans in reading.spans.items():
+            by_day.setdefault(day, []).extend(spans)
+    for spans in by_day.values():
+        for a, b in pairwise(sorted(spans)):
+            if a[0] == b[0] and b[1] < a[2]:
+                yield from (span[3] for span in spans if span[0] == a[0])
+
+
+def _span(column: Column) -> tuple[str, int, int, str]:
+    return fold(column.room), column.steps[0].start, column.steps[-1].end, column.where
+
+
+def _joined(
+    lanes: dict[str, tuple[Cell, ...]], more: dict[str, tuple[Cell, ...]]
+) -> dict[str, tuple[Cell, ...]]:
+    shared = lanes.keys() & more.keys()
+    both = {room: tuple(sorted(lanes[room] + more[room], key=lambda cell: cell.start)) for room in shared}
+    return lanes | more | both

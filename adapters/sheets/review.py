@@ -1,0 +1,38 @@
+"""Problems that only show across a whole tab, or between the table, the grid and the settings."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from domain.clinic import Clinic
+from domain.entries import Lane
+from domain.schedule import Cell, Problem, Why
+from domain.text import fold
+from domain.treatment import Table
+
+
+def colour_problems(lanes: Iterable[Lane]) -> Iterator[Problem]:
+    """One for each colour that closes empty cells with no meaning given to it."""
+    painted: dict[str, list[Cell]] = {}
+    for lane in lanes:
+        for cell in lane.cells:
+            if cell.flaw is Why.UNKNOWN_COLOUR and not cell.use:
+                painted.setdefault(cell.fill, []).append(cell)
+    for colour, cells in painted.items():
+        addresses = ", ".join(cell.place.a1 for cell in cells[:8]) + ("…" if len(cells) > 8 else "")
+        yield Problem(
+            "unknown-colour",
+            str(cells[0].place),
+            f"the fill {colour} closes {len(cells)} empty cell(s) ({addresses}); list it under [colours]",
+        )
+
+
+def naming_problems(table: Table, rooms: Collection[str], clinic: Clinic) -> Iterator[Problem]:
+    on_grid = set(map(fold, rooms))
+    for treatment in table:
+        for room in treatment.rooms:
+            if fold(room) not in on_grid:
+                message = f'{treatment.name} names the room "{room}", which the grid does not have'
+                yield Problem("unknown-room", clinic.schedule.treatments, message)
+    for name in dict.fromkeys(name for names in clinic.policy.combinations for name in names):
+        if table.find(name) is None:
+            message = f'"{name}" is not in the treatment table'
+            yield Problem("unknown-treatment", "clinic.toml: policy.combinations", message)

@@ -1,0 +1,81 @@
+"""What the file and the Google adapters share: a workbook's tabs, with its table, give a schedule."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Protocol
+
+from adapters.sheets.plain import Tab
+from adapters.sheets.reader import GridReader
+from adapters.sheets.treatment_table import Reading, read_csv, read_table
+from domain.clinic import Clinic
+from domain.errors import BadInput
+from domain.ports import Finding, Sheet
+from domain.schedule import Schedule
+from domain.text import fold
+
+
+class Workbook(Sheet, Protocol):
+    """The sheet as the command line needs it, beyond what the worker does."""
+
+    clinic: Clinic
+    today: Callable[[], date]
+
+    def tabs(self) -> tuple[Tab, ...]:
+        """The plain cells as they are now. Needs neither a grid nor a treatment table."""
+
+    def diagnose(self) -> list[Finding]:
+        """Whether the sheet can be read and written, changing nothing that reception sees."""
+
+
+class WorkbookReader:
+    def __init__(self, folder: Path, clinic: Clinic, today: Callable[[], date], name: str) -> None:
+        self.grid = GridReader(clinic, today, name)
+        self._name, self._treatments = name, clinic.schedule.treatments
+        is_file = self._treatments.lower().endswith((".csv", ".tsv", ".txt"))
+        self._csv = folder / self._treatments if is_file else None
+        self._table: tuple[object, Reading] | None = None
+
+    def read(self, tabs: Sequence[Tab]) -> Schedule:
+        return self.grid.read(self._grids(tabs), *self._read_table(tabs))
+
+    def interpret(self, tabs: Sequence[Tab]) -> Schedule:
+        """Tabs that are not, or not yet, the sheet's."""
+        return self.grid.interpret(self._grids(tabs), self._read_table(tabs)[0])
+
+    def _grids(self, tabs: Sequence[Tab]) -> list[Tab]:
+        table = self._table_tab(tabs)
+        return [tab for tab in tabs if tab is not table]
+
+    def _table_tab(self, tabs: Sequence[Tab]) -> Tab | None:
+        wanted = fold(self._treatments)
+        return next((tab for tab in tabs if fold(tab.title) == wanted), None)
+
+    def _read_table(self, tabs: Sequence[Tab]) -> Reading:
+        source = stamp(self._csv) if self._csv else self._table_tab(tabs)
+        if source is None or self._table is None or self._table[0] != source:
+            if self._csv:
+                self._table = source, read_csv(self._csv)
+            elif isinstance(source, Tab):
+                self._table = source, read_table(source, self._name)
+            else:
+                titles = ", ".join(tab.title for tab in tabs[-12:])
+                raise BadInput(
+                    f'{self._name}: no tab is named "{self._treatments}" (among {titles}). '
+                    "Set schedule.treatments in clinic.toml to the treatment table's tab or CSV file."
+                )
+        return self._table[1]
+
+
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def summary(service: str, schedule: Schedule) -> Finding:
+    days = f"{len(schedule.days)} days, until {schedule.last_day}"
+    return Finding(service, True, f"read {days}, and {len(list(schedule.table))} treatments")

@@ -1,0 +1,1 @@
+"""The clinic's schedule in a local .xlsx file."""

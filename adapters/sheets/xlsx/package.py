@@ -1,0 +1,134 @@
+"""An .xlsx file as plain tabs, parsing again only the parts that changed."""
+
+import io
+import posixpath
+import zlib
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar, cast
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from zipfile import BadZipFile, ZipFile
+
+from adapters.sheets.plain import EPOCH, Tab
+from adapters.sheets.xlsx.editing import Calculator
+from adapters.sheets.xlsx.styles import read_styles
+from adapters.sheets.xlsx.worksheet import Shared, read_text, read_worksheet
+from domain.errors import BadInput
+
+T = TypeVar("T")
+LARGEST_FILE = 30_000_000
+LARGEST_UNPACKED = 300_000_000
+LARGEST_PART = 60_000_000
+_DAMAGE = (BadZipFile, zlib.error, EOFError, ElementTree.ParseError, LookupError, ValueError, RuntimeError)
+
+
+class Damaged(BadInput):
+    """Not a whole workbook, which is also how one looks while it is being saved."""
+
+
+def read_file(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(largest + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from error
+    if len(content) > largest:
+        raise BadInput(f"{path}: the file is too large; the limit is {largest // 10**6} MB.")
+    return content
+
+
+class Loader:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._shared: Shared | None = None
+        self._kept: dict[object, object] = {}  # parts, by their checksums
+        self._tabs: dict[object, Tab] = {}
+
+    def load(self, content: bytes) -> tuple[Tab, ...]:
+        """A tab that has not changed since the last load is the same object."""
+        try:
+            with ZipFile(io.BytesIO(content)) as archive, ExitStack() as stack:
+                sizes = [part.file_size for part in archive.infolist()]
+                if sum(sizes) > LARGEST_UNPACKED or max(sizes) > LARGEST_PART:
+                    raise BadInput(
+                        f"{self._path}: the workbook is too large once unpacked; the limit is "
+                        f"{LARGEST_UNPACKED // 10**6} MB, and {LARGEST_PART // 10**6} MB for one tab."
+                    )
+                return self._load(_Package(archive), Calculator(content, stack))
+        except _DAMAGE as error:
+            raise Damaged(
+                f"{self._path}: not a readable .xlsx workbook ({type(error).__name__}). "
+                "Open it and save it as an Excel workbook (.xlsx), with no password."
+            ) from None  # the cause may quote a cell
+
+    def _load(self, package: "_Package", calculator: Calculator) -> tuple[Tab, ...]:
+        name = package.related("", "officeDocument")[0]
+        book, links = package.xml(name), package.links(name)
+        shared = self._read_shared(package, name, book)
+        old = self._shared
+        # Writing adds strings at the end, which leaves every other tab's as they were.
+        same = old and old[1:] == shared[1:] and shared.strings[: len(old.strings)] == old.strings
+        known, tabs = self._tabs if same else {}, {}
+        for sheet in book.iterfind("{*}sheets/*"):
+            kind, part = links[next(value for key, value in sheet.items() if key.endswith("}id"))]
+            if kind != "worksheet":
+                continue
+            title, hidden = sheet.attrib["name"], sheet.get("state", "visible") != "visible"
+            comments = package.related(part, "comments", "threadedComment")
+            key: object = (title, hidden, *map(package.checksum, (part, *comments)))
+            tab = known.get(key)
+            if tab is None:
+                notes = (
+                    n.attrib["ref"] for each in comments for n in package.xml(each).iterfind(".//*[@ref]")
+                )
+                tab = read_worksheet(package.xml(part), title, hidden, notes, shared, calculator.of(title))
+            # What was calculated may rest on another tab, so it is not kept.
+            tabs[object() if title in calculator.used else key] = tab
+        self._shared, self._tabs = shared, tabs
+        return tuple(tabs.values())
+
+    def _read_shared(self, package: "_Package", name: str, book: Element) -> Shared:
+        kept, self._kept = self._kept, {}
+
+        def parsed(read: Callable[..., T], *kinds: str) -> T:
+            parts = [next(iter(package.related(name, kind)), "") for kind in kinds]
+            key = (kinds, *map(package.checksum, parts))
+            self._kept[key] = kept[key] if key in kept else read(*map(package.xml, parts))
+            return cast(T, self._kept[key])
+
+        from_1904 = any(each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr"))
+        return Shared(
+            parsed(lambda strings: list(map(read_text, strings.iterfind("{*}si"))), "sharedStrings"),
+            parsed(read_styles, "styles", "theme"),
+            datetime(1904, 1, 1) if from_1904 else EPOCH,
+        )
+
+
+class _Package:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        self._parts = {part.filename.lower(): part for part in archive.infolist()}
+
+    def xml(self, name: str) -> Element:
+        return ElementTree.fromstring(self._archive.read(self._parts[name])) if name else Element("absent")
+
+    def checksum(self, name: str) -> tuple[int, int] | None:
+        return (self._parts[name].CRC, self._parts[name].file_size) if name else None
+
+    def links(self, name: str) -> dict[str, tuple[str, str]]:
+        """The kind and the name of each part that this one refers to."""
+        folder, file = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        return {
+            link.attrib["Id"]: (
+                link.attrib["Type"].rpartition("/")[2],
+                posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/").lower(),
+            )
+            for link in (self.xml(listing) if listing in self._parts else ())
+        }
+
+    def related(self, name: str, *kinds: str) -> list[str]:
+        return [part for kind, part in self.links(name).values() if kind in kinds and part in self._parts]

@@ -1,0 +1,154 @@
+"""The `Sheet` port over a local file, which is replaced whole or not at all."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from adapters.sheets.landing import require_latest, still_fits
+from adapters.sheets.plain import Tab
+from adapters.sheets.workbook import WorkbookReader, stamp, summary
+from adapters.sheets.xlsx.editing import save_edited
+from adapters.sheets.xlsx.package import Damaged, Loader, read_file
+from domain.clinic import Clinic
+from domain.errors import BadInput, SheetBusy, SheetUnavailable
+from domain.guard import Change, Edit
+from domain.ports import Finding, Surprise, Written
+from domain.schedule import Schedule
+
+_LOCK_SECONDS = 10
+_SAVE_SECONDS = 0.2
+
+
+class XlsxSheet:
+    def __init__(self, folder: Path, clinic: Clinic, today: Callable[[], date]) -> None:
+        self.clinic, self.today = clinic, today
+        named = folder / clinic.schedule.workbook
+        self.path = named.resolve() if named.is_symlink() else named
+        self.backup = self.path.with_name(f".{self.path.name}.backup")
+        self._draft = self.path.with_name(f".draft.{self.path.name}")
+        self._loader = Loader(self.path)
+        self._reader = WorkbookReader(folder, clinic, today, str(self.path))
+        self._stamp: object = None
+        self._content = b""
+        self._tabs: tuple[Tab, ...] = ()
+
+    def tabs(self) -> tuple[Tab, ...]:
+        if self._stamp is None or stamp(self.path) != self._stamp:
+            try:
+                self._load()
+            except Damaged:
+                time.sleep(_SAVE_SECONDS)  # it may be halfway through a save
+                self._load()
+        return self._tabs
+
+    def read(self) -> Schedule:
+        return self._reader.read(self.tabs())
+
+    def apply(self, change: Change) -> Written:
+        require_latest(change, self._reader.grid.latest)
+        with self._writing():
+            self._require_closed()
+            self._load()
+            if not still_fits(change.edits, now := self.read()):
+                return Written(False, now)
+            content, tabs = self._prepare(change.edits)
+            self.backup.write_bytes(self._content)
+            shutil.copymode(self.path, self.backup)
+            self._require_closed()
+            if read_file(self.path) != self._content:
+                return Written(False, self.read())
+            try:
+                self._draft.replace(self.path)
+            except PermissionError as error:  # how Windows says that the file is open
+                raise SheetBusy(f"{self.path} is open in another program") from error
+            _flush_folder(self.path.parent)
+            self._stamp, self._content, self._tabs = None, content, tabs
+            return Written(True, self.read())
+
+    def settle(self, operation: str, edits: Sequence[Edit]) -> tuple[Surprise, ...]:
+        """A write is one rename, so once no writer holds the lock there is only a draft to clear away."""
+        try:
+            with self._writing():
+                return ()
+        except SheetBusy as error:
+            raise SheetUnavailable(str(error)) from error
+
+    def diagnose(self) -> list[Finding]:
+        try:
+            findings = [summary("workbook", self.read())]
+            self._require_closed()
+        except BadInput as error:
+            return [Finding("workbook", False, str(error))]
+        except SheetBusy as error:
+            findings.append(Finding("workbook", False, f"{error}: nothing is booked until it is closed"))
+        if not all(os.access(path, os.W_OK) for path in (self.path, self.path.parent)):
+            findings.append(Finding("workbook", False, f"{self.path} and its folder must be writable"))
+        return findings
+
+    def _load(self) -> None:
+        seen, content = stamp(self.path), read_file(self.path)
+        if content != self._content or not content:
+            self._tabs = self._loader.load(content)
+        self._stamp, self._content = seen, content
+
+    def _prepare(self, edits: Sequence[Edit]) -> tuple[bytes, tuple[Tab, ...]]:
+        """Save a draft, and check that it differs from the workbook by these edits alone."""
+        try:
+            save_edited(self._content, edits, self._draft)
+        except RuntimeError:
+            raise SheetUnavailable(f"{self.path} could not be edited") from None
+        with self._draft.open("r+b") as draft:
+            content = draft.read()
+            os.fsync(draft.fileno())
+        tabs, meant = self._loader.load(content), [tab.edited(edits) for tab in self._tabs]
+        if len(tabs) != len(meant) or not all(map(_same, tabs, meant)):
+            raise SheetUnavailable(f"{self.path} was left as it is: saving it would have changed other cells")
+        shutil.copymode(self.path, self._draft)
+        return content, tabs
+
+    def _require_closed(self) -> None:
+        """An office program would save over our booking. Its lock is only a file beside the workbook."""
+        name = self.path.name
+        for lock in (f"~${name}", f"~${name[1:]}", f"~${name[2:]}", f".~lock.{name}#"):
+            if self.path.with_name(lock).exists():
+                raise SheetBusy(f"{self.path} is open in Excel or LibreOffice ({lock} lies beside it)")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=_LOCK_SECONDS):
+                try:
+                    yield
+                finally:
+                    self._draft.unlink(missing_ok=True)
+        except Timeout as error:
+            raise SheetBusy(f"another process is writing to {self.path}") from error
+        except OSError as error:
+            raise SheetUnavailable(f"{self.path} could not be written: {error.strerror}") from error
+        except BadInput as error:
+            raise SheetUnavailable(str(error)) from error
+
+
+def _same(a: Tab, b: Tab) -> bool:
+    def frame(tab: Tab) -> object:
+        return tab.title, set(tab.merges), set(tab.rules), tab.hidden, tab.hidden_rows, tab.hidden_columns
+
+    return a is b or (
+        frame(a) == frame(b) and all(a.at(*spot) == b.at(*spot) for spot in {*a.cells, *b.cells})
+    )
+
+
+def _flush_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is on disk. Windows cannot open a folder."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

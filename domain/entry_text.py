@@ -1,0 +1,131 @@
+"""What the words of an entry say: whose it is, for what, and whether it still stands."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from domain.label import ALPHABET, CONTINUATION, is_unverified, reference_in
+from domain.phone import dialled, parse_phone
+from domain.text import fold, words
+from domain.treatment import Table, Treatment
+
+_OUR_MARK = re.compile(rf"{CONTINUATION}\s*#[{ALPHABET}]+\b")
+_DITTO_WORD = re.compile(
+    r"id|idem|ditto|dito|do|suite|cont|contd|cont d|continued|same|same as above|x+|v|ii|ll"
+)
+_NOT_A_NUMBER = re.compile(
+    r"(?<![\d./-])\d\d?([./-])\d\d?\1(?:\d{4}|\d\d)(?![./-]?\d)"  # a date
+    r"|(?<!\d)\d\d?(?::\d\d|[hH](?:\d\d)?|\s?(?:€|min|mn|ans))(?![^\W_])"  # a time, a price, an age
+)
+_DIGIT_RUN = re.compile(r"\+? ?\d(?:(?:[^\S\n]|[./()\-–]){0,3}\d){7,}")
+_VOID = re.compile(
+    r"\b(?:absente?|abs|annulee?|annulation|reportee?|(?:pas|non) venue?"
+    r"|cancell?ed|no ?show|dna|did not attend)\b"
+)
+_TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[^\s.]|\n")
+_PARTICLES = {"de", "du", "des", "le", "la", "van", "von", "der", "den", "da", "di", "el", "al", "ben"}
+_NOT_A_NAME = re.compile(
+    r"m|mr|mrs|ms|miss|mme|mlle|madame|monsieur|rdv|tel|port|portable|phone|mob|mobile|new|nouve(?:au|lle)"
+    r"|patiente?|cliente?|urgent|urgence|attention|nb|ok|vip|allergi\w+|allergy|enceinte|pregnant|diabet\w+"
+    r"|vih|hiv|retard|late|(?:im)?payee?|(?:un)?paid|acompte|deposit|confirmee?|confirmed|rappeler|call|a"
+    r"|absente?|abs|annulee?|reportee?|cancell?ed|no|dna|pas|non|avec|with|pour|for|seance|session|arrivee"
+    r"|arrival|pause|dejeuner|lunch|break|reunion|meeting|ferme|closed|reserve|reserved|x+"
+)
+_DOCTORS = {"dr", "docteur", "doctor", "avec", "with"}
+_LONGEST_NAME = 3
+
+
+class Number(NamedTuple):
+    phone: str
+    lost_zero: bool
+
+
+def is_ditto(text: str) -> bool:
+    """A mark that says "as above": one of ours, a run of quotes, arrows or strokes, or a word like "idem"."""
+    if len(text) > 16 or "#" in text:
+        return bool(_OUR_MARK.search(text))
+    said = " ".join(words(text))
+    return bool(_DITTO_WORD.fullmatch(said)) if said else not {"?", "!"} & set(text)
+
+
+def remark_beside(mark: str) -> str:
+    """What reception added to a continuation mark of ours."""
+    return _OUR_MARK.sub("", mark).strip() if _OUR_MARK.search(mark) else ""
+
+
+def numbers_in(text: str, country: str) -> list[Number]:
+    runs = _DIGIT_RUN.findall(_NOT_A_NUMBER.sub("|", text))
+    return [number for run in runs for number in _numbers_of(run.strip(), country)]
+
+
+def owner(text: str, country: str) -> str | None:
+    """An entry belongs to the one number in it, however spelled; with none or two it has no owner."""
+    phones = {number.phone for number in numbers_in(text, country)}
+    return phones.pop() if len(phones) == 1 and not is_unverified(text) else None
+
+
+def treatments_in(text: str, table: Table) -> tuple[Treatment, ...]:
+    return table.named_in(_split_heading(text, table)[1])
+
+
+def is_void(text: str, table: Table) -> bool:
+    """Marked absent or cancelled."""
+    return bool(_VOID.search(fold(_split_heading(text, table)[1]).replace("-", " ")))
+
+
+def name_in(text: str, table: Table, treatments: tuple[Treatment, ...]) -> str:
+    """The first run of capitalised words that are no treatment, title or usual remark."""
+    if name := _split_heading(text, table)[0]:
+        return name
+    said = f" {' '.join(words(text))} "
+    taken = {word for each in treatments for name in _names(each) if name in said for word in name.split()}
+    run: list[str] = []
+    doctor = False
+    for token in _TOKEN.findall(text.split("#")[0]):
+        parts = _token_words(token)
+        plain = " ".join(parts)
+        fits = not (taken.issuperset(parts) or plain in _DOCTORS or _NOT_A_NAME.fullmatch(plain))
+        if fits and token[0].isalpha() and (not token.islower() or plain in _PARTICLES):
+            if not doctor:
+                run.append(token)
+        elif any(not word.islower() for word in run):
+            break
+        else:
+            run, doctor = [], plain in _DOCTORS
+    while run and run[-1].islower():
+        run.pop()
+    return " ".join(run) if sum(fold(word) not in _PARTICLES for word in run) <= _LONGEST_NAME else ""
+
+
+def _split_heading(text: str, table: Table) -> tuple[str, str]:
+    """The name and the rest, where we wrote the entry: a patient's name is never read as anything else."""
+    if reference_in(text):
+        name, *rest = text.split("\n")
+        ours = len(rest) >= 3 and all(table.find(part) for part in rest[0].split(" + "))
+        if ours and not re.search(r"\d| - |[(,;]", name.partition('("')[0]):
+            return name.strip().removeprefix("'"), "\n".join(rest)
+    return "", text
+
+
+_token_words = lru_cache(maxsize=8192)(words)
+
+
+@lru_cache(maxsize=1024)
+def _names(treatment: Treatment) -> list[str]:
+    return [f" {' '.join(words(name))} " for name in (treatment.name, treatment.code, *treatment.other_names)]
+
+
+@lru_cache(maxsize=65536)
+def _numbers_of(run: str, country: str) -> tuple[Number, ...]:
+    """A run of digits may hold two numbers, or one beside a stray figure."""
+    groups = re.findall(r"(?:\+ ?)?\d+", run)[:24]
+    spans = [(start, end) for start in range(len(groups)) for end in range(len(groups), start, -1)]
+    for start, end in spans:
+        typed = "".join(groups[start:end]).replace(" ", "")
+        prefixed = typed[0] in "0+"
+        # A piece cut out of a longer run is a number only if it starts as numbers do.
+        bounded = prefixed or end - start in (1, len(groups))
+        if len(typed) >= 8 and bounded and (phone := parse_phone(typed, country)):
+            lost_zero = not prefixed and re.sub(r"\D", "", dialled(phone, country)) == f"0{typed}"
+            return (Number(phone, lost_zero), *_numbers_of(" ".join(groups[end:]), country))
+    return ()

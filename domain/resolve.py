@@ -74,6 +74,8 @@ def _less(wanted: Wanted, excluded: tuple[When, ...], now: datetime, anchor: dat
     """A weekday ruled out is ruled out every week, unless that leaves nothing of what was asked for."""
     calendar = Calendar(now.date(), anchor.date() if anchor else None)
     for when in excluded:
+        if anchor is None and when.day and when.day.from_anchor:
+            continue
         for reading in (_habitual(when), when):
             narrower = replace(wanted, excluded=(*wanted.excluded, *_options(reading, calendar, anchor)))
             if narrower.windows(now, days_ahead=366 if when.until or when.before else 62):

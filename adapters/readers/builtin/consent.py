@@ -1,0 +1,61 @@
+"""Whether a message says yes. A yes changes the schedule, so it is the words left over that decide."""
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.topics import TOPICS
+from domain.intent import Awaiting
+
+AGREEING = (Cue.YES, Cue.FINE, Cue.COMMITS)
+HARMLESS = (*AGREEING, Cue.THANKS, Cue.GREETING, Cue.FILLER)
+RESERVATIONS = (Cue.HEDGE, Cue.NO, Cue.WAIT, Cue.GIVES_UP, Cue.UNDECIDED, Cue.UNABLE, Cue.ABSENT, Cue.RATHER)
+CHANGES = (Cue.MOVE, Cue.CANCEL, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY, Cue.OTHERS)
+
+
+def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
+    """The caller has checked that the message names no other time or treatment."""
+    agreed = message.all(*AGREEING) if awaiting else message.all(Cue.YES, Cue.COMMITS)
+    if not agreed:
+        return False
+    # "Pas de souci" holds a "pas", but inside words of agreement.
+    against = message.all(*RESERVATIONS, *CHANGES)
+    spoken_for = (*AGREEING, Cue.THANKS, Cue.GREETING, *TOPICS)
+    if any(message.unexplained(range(match.start, match.end), *spoken_for) for match in against):
+        return False
+    first = min(match.start for match in agreed)
+    if message.unexplained(range(first), *HARMLESS):
+        return _only_questions(message, range(first)) and _stands_apart(message, first)
+    rest = message.unexplained(message.everywhere, *HARMLESS)
+    if not rest:
+        return message.tokens[message.sentence(first).stop].word != "?"
+    if awaiting is not Awaiting.CONFIRMATION:
+        return False
+    committed = any(_stands_apart(message, match.start) for match in message.all(Cue.COMMITS))
+    return committed or _only_questions(message, range(rest[0], len(message.tokens)))
+
+
+def says_no(message: Message) -> bool:
+    return message.has(Cue.NO, Cue.GIVES_UP, Cue.UNABLE, Cue.ABSENT)
+
+
+def _stands_apart(message: Message, at: int) -> bool:
+    clause = message.clause(at)
+    return not message.unexplained(clause, *HARMLESS) and message.tokens[clause.stop].word != "?"
+
+
+def _only_questions(message: Message, places: range) -> bool:
+    """Whether all that is said here is a question on the side, such as the address."""
+    sentences = {message.sentence(at).start: at for at in message.unexplained(places, *HARMLESS)}
+    return all(
+        message.within(message.sentence(at), *TOPICS) or _asks_something_else(message, at)
+        for at in sentences.values()
+    )
+
+
+def _asks_something_else(message: Message, at: int) -> bool:
+    sentence = message.sentence(at)
+    about_the_visit = message.within(sentence, Cue.BOOK, Cue.VISIT, Cue.HELD) or any(
+        "{number}" in message.tokens[each].values for each in sentence
+    )
+    opens = [match.start for match in message.within(sentence, Cue.ASKS)]
+    after_a_yes = bool(opens) and not message.unexplained(range(sentence.start, opens[0]), *HARMLESS)
+    return after_a_yes and not about_the_visit

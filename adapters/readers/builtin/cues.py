@@ -1,0 +1,95 @@
+"""What a phrase can signal. Each language lists its phrases for these under `[cues]`."""
+
+from enum import StrEnum, auto
+
+
+class Cue(StrEnum):
+    # Requests
+    BOOK = auto()
+    WANT = auto()  # desire or availability: a booking only if nothing else explains it
+    VISIT = auto()  # any word for an appointment
+    HELD = auto()  # an appointment that exists
+    ANOTHER = auto()  # one more, besides that
+    MOVE = auto()
+    POSTPONE = auto()
+    ADVANCE = auto()
+    RATHER = auto()
+    CANCEL = auto()
+    ABSENT = auto()  # cannot come: a move if another time follows, or else a cancellation
+    KEEP = auto()
+    UNDECIDED = auto()
+    LIST = auto()
+    LATE = auto()
+    HUMAN = auto()
+    OTHER_PERSON = auto()
+    STOP = auto()
+    SERIES = auto()
+    SAME_AS_LAST = auto()
+
+    # Questions
+    ASKS = auto()
+    INQUIRES = auto()  # only wants to know
+    PRICE = auto()
+    DURATION = auto()
+    PREPARATION = auto()
+    ADDRESS = auto()
+    HOURS = auto()
+    PHONE = auto()
+    TREATMENTS = auto()
+    PRACTICAL = auto()  # parking, payment, insurance: for the clinic's own answers
+
+    # Answers
+    YES = auto()
+    FINE = auto()  # a yes only in answer to a question
+    COMMITS = auto()
+    NO = auto()
+    HEDGE = auto()
+    FILLER = auto()
+    GIVES_UP = auto()
+    GREETING = auto()
+    THANKS = auto()
+    WAIT = auto()
+    EARLIER = auto()
+    LATER = auto()
+    OTHER_DAY = auto()
+    OTHERS = auto()
+    PICK = auto()
+    PICK_LAST = auto()
+    NAME = auto()
+    NAME_LEAD = auto()  # comes before a name only when one was asked for
+
+    # What a time or a treatment is doing in its sentence
+    BREAK = auto()
+    EXCEPT = auto()
+    UNABLE = auto()
+    BUSY = auto()
+    SUITS = auto()
+    INSTEAD_OF = auto()
+    ONTO = auto()
+    OF = auto()
+    EVENT = auto()
+    ASIDE = auto()
+    PAST = auto()
+    AHEAD_OF_IT = auto()
+    AFTER_IT = auto()
+    CORRECTION = auto()
+    OTHERWISE = auto()
+    PURPOSE = auto()
+    PROCEDURE = auto()  # known to exist, whether or not this clinic does it
+    METHOD = auto()  # makes another treatment of a known one: "à la cire"
+    NOT_CARE = auto()  # a treatment's name in its everyday sense
+    BODY = auto()
+
+    # Health
+    DANGER = auto()
+    SYMPTOM = auto()
+    ACHE = auto()
+    SEVERE = auto()
+    MILD = auto()
+    DENIES = auto()
+    AFTERMATH = auto()
+    CONDITION = auto()
+    ILLNESS = auto()
+    CLINICAL = auto()
+    EXPOSURE = auto()  # sun, sport, make-up: clinical once asked about
+    PERMISSION = auto()

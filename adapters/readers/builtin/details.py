@@ -1,0 +1,97 @@
+"""Short answers: a name, a choice among those offered, a shift of the times."""
+
+import re
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.treatments import is_everyday
+from domain.intent import Courtesy, Shift
+from domain.text import fold, one_line
+
+LONGEST_NAME = 80
+MOST_NAME_WORDS = 6
+MOST_CHOICES = 9
+_NAME_WORD = re.compile(r"[ :]*([^\W\d_]+(?:['’-][^\W\d_]+)*)")
+_PARTICLES = frozenset({"de", "du", "le", "la", "van", "von", "der", "den", "el", "al", "ben", "da", "di"})
+_SHIFTS = {
+    Cue.OTHER_DAY: Shift.OTHER_DAY,
+    Cue.EARLIER: Shift.EARLIER,
+    Cue.LATER: Shift.LATER,
+    Cue.OTHERS: Shift.OTHERS,
+}
+_COURTESIES = {Cue.WAIT: Courtesy.WAIT, Cue.THANKS: Courtesy.THANKS, Cue.GREETING: Courtesy.GREETING}
+_NOT_A_NAME = (
+    *(Cue.NO, Cue.GIVES_UP, Cue.WAIT, Cue.ASKS, Cue.BOOK, Cue.WANT, Cue.MOVE, Cue.CANCEL, Cue.HUMAN, Cue.STOP),
+    *(Cue.DANGER, Cue.LIST, Cue.RATHER, Cue.OTHER_PERSON, Cue.UNABLE, Cue.CLINICAL, Cue.CONDITION, Cue.LATE),
+    *(Cue.OTHER_DAY, Cue.EARLIER, Cue.LATER, Cue.AFTERMATH),
+)
+
+
+def introduced_name(message: Message, *leads: Cue) -> range | None:
+    """Where in the text the name after "je m'appelle" stands."""
+    for match in sorted(message.all(*leads), key=lambda match: -match.end)[:1]:
+        position = message.tokens[match.end - 1].end
+        words: list[re.Match[str]] = []
+        while len(words) < MOST_NAME_WORDS and (word := _NAME_WORD.match(message.text, position)):
+            if not _could_be_name(word[1], len(words), message):
+                break
+            words.append(word)
+            position = word.end()
+        while words and fold(words[-1][1]) in _PARTICLES:
+            words.pop()
+        return range(words[0].start(1), words[-1].end()) if words else None
+    return None
+
+
+def _could_be_name(word: str, place: int, message: Message) -> bool:
+    folded = fold(word)
+    if folded in _PARTICLES:
+        return True
+    first = re.split("['-]", folded)[0]
+    if first in message.words.months or (word.istitle() and place < 2 and len(first) > 2):
+        return first not in message.words.weekdays
+    return not any(map(is_everyday, (folded, first))) or ("'" in folded and word[0] in "DON")
+
+
+def bare_name(message: Message) -> str:
+    """The answer to "your name?" as typed, however odd, unless it is plainly something else."""
+    said = message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NAME_LEAD)
+    if not said or message.text.rstrip().endswith("?") or _is_something_else(message, said):
+        return ""
+    polite = [match for match in message.all(Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NAME_LEAD)]
+    start = message.tokens[said[0]].start if any(m.end <= said[0] for m in polite) else 0
+    end = message.tokens[said[-1]].end if any(m.start > said[-1] for m in polite) else len(message.text)
+    name = one_line(message.text[start:end].replace("#", " ").strip(" ,.;:!\n"), LONGEST_NAME + 1)
+    return name if len(name) <= LONGEST_NAME and any(map(str.isalpha, name)) else ""
+
+
+def _is_something_else(message: Message, said: list[int]) -> bool:
+    tokens = [message.tokens[at] for at in said]
+    if message.has(Cue.DANGER) or any("{weekday}" in token.values for token in tokens):
+        return True
+    typed = message.text.split()
+    if len(typed) > 1 and all(word.istitle() for word in typed) and not message.has(Cue.NO, Cue.CANCEL):
+        return False  # "Will Payne", "Rose Blanche"
+    everyday = all(is_everyday(token.word) or token.values for token in tokens)
+    timed = everyday and any("{month}" not in token.values for token in tokens) and len(tokens) > 1
+    complains = message.has(Cue.SYMPTOM, Cue.ACHE) and len(tokens) > 2
+    return timed or complains or message.has(*_NOT_A_NAME) or len(typed) > MOST_NAME_WORDS + 2
+
+
+def read_ordinal(message: Message) -> tuple[int, range] | None:
+    """The choice, and the tokens that say it."""
+    picks = message.all(Cue.PICK, Cue.PICK_LAST)
+    kept = [m for m in picks if not message.within(message.leading(m.start, 2), Cue.EXCEPT)]
+    chosen = {-1 if m.label is Cue.PICK_LAST else m.slots[0][1] if m.slots else 1: m for m in kept}
+    if len(chosen) != 1:
+        return None
+    ((ordinal, match),) = chosen.items()
+    return (ordinal, range(match.start, match.end)) if ordinal and ordinal <= MOST_CHOICES else None
+
+
+def read_shift(message: Message) -> Shift | None:
+    return next((shift for cue, shift in _SHIFTS.items() if message.has(cue)), None)
+
+
+def read_courtesy(message: Message) -> Courtesy | None:
+    return next((courtesy for cue, courtesy in _COURTESIES.items() if message.has(cue)), None)

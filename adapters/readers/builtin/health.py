@@ -1,0 +1,66 @@
+"""Triage, as a nurse would do it on the phone: in doubt, a person reads the message."""
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.patterns import Match
+from domain.intent import Act
+
+ALARMING_TOGETHER = 3  # signs that are ordinary one by one
+
+
+def triage(message: Message, routine: frozenset[Act]) -> Act | None:
+    """`routine` is what else the message asks: an illness given as the reason for a move needs no nurse."""
+    if _reported(message, Cue.DANGER):
+        return Act.URGENT
+    symptoms, aches = _reported(message, Cue.SYMPTOM), _reported(message, Cue.ACHE)
+    treated = message.has(Cue.AFTERMATH)
+    excuse = bool(routine & {Act.MOVE, Act.CANCEL, Act.LATE}) and not treated
+    asks = message.has(Cue.CLINICAL) or _asks_permission(message)
+    if excuse and not asks and (message.has(Cue.ILLNESS) or not symptoms):
+        return None
+    if signs := symptoms + aches:
+        if _alarming(signs, symptoms, message):
+            return Act.URGENT
+        if symptoms or treated or not routine:
+            return Act.MEDICAL
+    if asks or (_reported(message, Cue.CONDITION) and not excuse):
+        return Act.MEDICAL
+    if routine:
+        return None
+    # Words that no list has, about a part of the body after a treatment, are for a nurse to judge.
+    unexplained = treated and not message.has(Cue.THANKS, Cue.PRICE, Cue.PRACTICAL)
+    return Act.MEDICAL if unexplained or (message.has(Cue.ILLNESS) and message.has(Cue.PERMISSION)) else None
+
+
+def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:
+    """Leaves out what is denied ("aucune brûlure ni cloque") or only wondered about."""
+    return [match for match in message.all(cue) if not _denied(match, message)]
+
+
+def _denied(match: Match[Cue], message: Message) -> bool:
+    for at in message.leading(match.start, 6):
+        if message.within([at], Cue.DENIES):
+            return True
+        if message.unexplained([at], Cue.SYMPTOM, Cue.ACHE) and message.tokens[at].word not in message.words.small:
+            return False
+    return False
+
+
+def _alarming(signs: list[Match[Cue]], symptoms: list[Match[Cue]], message: Message) -> bool:
+    plain = [sign for sign in signs if not message.within(_around(sign, message, 4), Cue.MILD)]
+    if not symptoms and not message.has(Cue.AFTERMATH):
+        plain = [sign for sign in plain if not message.has(Cue.BOOK, Cue.WANT, Cue.CLINICAL)]
+    severe = any(message.within(message.sentence(sign.start), Cue.SEVERE) for sign in plain)
+    distinct = {message.tokens[sign.end - 1].word for sign in plain}
+    return severe or (bool(symptoms) and len(distinct) >= ALARMING_TOGETHER and not message.has(Cue.MILD))
+
+
+def _around(match: Match[Cue], message: Message, reach: int) -> range:
+    clause = message.clause(match.start)
+    return range(max(clause.start, match.start - reach), min(clause.stop, match.end + 2))
+
+
+def _asks_permission(message: Message) -> bool:
+    return any(
+        message.within(message.sentence(match.start), Cue.PERMISSION) for match in message.all(Cue.EXPOSURE)
+    )

@@ -1,0 +1,116 @@
+"""Loads one language's word files."""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.patterns import Notation, Patterns
+from domain.clinic import Language
+from domain.text import fold
+
+Facts = tuple[tuple[str, int | str], ...]
+
+_ELIDED = re.compile(r"[^']+'?")
+_STRETCHED = re.compile(r"(.)\1+")
+SHORTEST_TYPO = 5  # below this, one letter off is usually another word
+
+
+class Signal(NamedTuple):
+    cue: Cue
+    exception: bool = False  # voids the matches of that cue which it overlaps
+
+
+class Lexicon:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        tables = _load(language)
+        lists = {name: fold(words).split() for name, words in tables["lists"].items()}
+        self.common, self.soft = frozenset(lists["common"]), frozenset(lists["soft"])
+        self.small, self.articles = frozenset(lists["small"]), frozenset(lists["one"])
+        self.joiners = frozenset(lists["joiners"])
+        self.weekdays = {word: n for n, word in enumerate(lists["weekdays"])}
+        self.months = {word: n for n, word in enumerate(lists["months"], 1)}
+        self.spelling = _inverted(tables["spelling"])
+        self.synonyms = _inverted(tables["synonyms"])
+        self._misspelt = lists["often_misspelt"] + lists["weekdays"] + lists["months"]
+
+        notation = Notation(tables["phrases"], lambda word: self.respell(fold(word)))
+        self.cues: Patterns[Signal] = Patterns()
+        for table, exception in (("cues", False), ("unless", True)):
+            for name, pattern in tables[table].items():
+                self.cues.add(notation.parse(pattern), Signal(Cue(name), exception))
+        self.time: Patterns[Facts] = Patterns()
+        for meaning, pattern in tables["time"].items():
+            self.time.add(notation.parse(pattern), _facts(meaning))
+
+        self._stems = frozenset(key for key in notation.keys if key.endswith("*"))
+        words = {key for key in notation.keys if key.isalpha()}.union(*lists.values())
+        self._vocabulary = frozenset(words | self.spelling.keys())
+
+    def stems(self, word: str) -> list[str]:
+        return [stem for end in range(3, min(len(word), 15) + 1) if (stem := f"{word[:end]}*") in self._stems]
+
+    def knows(self, word: str) -> bool:
+        return word in self._vocabulary or bool(self.stems(word))
+
+    def respell(self, chunk: str) -> list[str]:
+        """Standard words for a folded run of letters: "jpeux", "j'ai", "can't"."""
+        if chunk in self.spelling:
+            return self.spelling[chunk].split()
+        parts = [self.spelling.get(part) or self._bare(part) for part in _ELIDED.findall(chunk)]
+        return " ".join(parts).split()
+
+    def _bare(self, part: str) -> str:
+        word = part.rstrip("'")
+        return self.spelling.get(word, word)
+
+    def mend(self, word: str) -> list[str]:
+        """The word most likely meant by one that no list has."""
+        for squeezed in (_STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)):
+            if squeezed in self._vocabulary:
+                return self.respell(squeezed)
+        if len(word) >= SHORTEST_TYPO:
+            slips = 2 if len(word) >= 9 else 1
+            near = process.extractOne(word, self._misspelt, scorer=OSA.distance, score_cutoff=slips)
+            if near and near[0][0] == word[0]:
+                return self.respell(near[0])
+        # An apostrophe left out: "jarrive", "lannuler".
+        if (elided := self.spelling.get(f"{word[0]}'")) and word[1:2] in "aeiouh" and len(word) > 4:
+            return [elided, *self.respell(word[1:])] if self.knows(word[1:]) else [word]
+        return [word]
+
+
+@cache
+def lexicon(language: Language) -> Lexicon:
+    return Lexicon(language)
+
+
+def _load(language: Language) -> dict[str, dict[str, str]]:
+    tables: dict[str, dict[str, str]] = defaultdict(dict)
+    folder = files("adapters.readers.builtin") / "words" / language
+    for file in sorted(folder.iterdir(), key=lambda each: each.name):
+        if file.name.endswith(".toml"):
+            for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                if twice := tables[name].keys() & table.keys():
+                    raise ValueError(f"{language}/{file.name}: [{name}] {min(twice)} is defined twice")
+                tables[name].update(table)
+    return tables
+
+
+def _inverted(table: dict[str, str]) -> dict[str, str]:
+    return {fold(form): fold(standard) for standard, forms in table.items() for form in forms.split("|")}
+
+
+def _facts(meaning: str) -> Facts:
+    """Reads `weeks=1 span=week`, where a name alone stands for name=1."""
+    pairs = (fact.partition("=") for fact in meaning.split())
+    return tuple(
+        (name, int(value or 1) if not value or value.lstrip("-").isdigit() else value) for name, _, value in pairs
+    )

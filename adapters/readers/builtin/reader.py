@@ -1,0 +1,136 @@
+"""Reads one message into an `Intent`, with no model and no network."""
+
+from dataclasses import replace
+
+from adapters.readers.builtin.care import Care, read_care
+from adapters.readers.builtin.consent import says_no, says_yes
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.details import (
+    bare_name,
+    introduced_name,
+    read_courtesy,
+    read_ordinal,
+    read_shift,
+)
+from adapters.readers.builtin.health import triage
+from adapters.readers.builtin.lexicon import lexicon
+from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.patterns import CARE
+from adapters.readers.builtin.phones import find_phone, mask_phones
+from adapters.readers.builtin.requests import read_requests
+from adapters.readers.builtin.roles import assign_roles
+from adapters.readers.builtin.terms import read_times
+from adapters.readers.builtin.timing import with_times
+from adapters.readers.builtin.tokens import LANGUAGES, chunks, language_of, tokenise
+from adapters.readers.builtin.topics import read_topics
+from adapters.readers.builtin.treatments import Mention, catalogue, is_everyday
+from domain.clinic import Language
+from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Topic
+
+LONGEST = 8192  # characters; twice what any channel delivers in one message
+CHOOSING = (Awaiting.CHOICE, Awaiting.APPOINTMENT, Awaiting.TREATMENT)
+_PLAIN_ACTS = {Cue.HUMAN: Act.HUMAN, Cue.OTHER_PERSON: Act.OTHER_PERSON, Cue.STOP: Act.STOP}
+
+
+class BuiltinReader:
+    name = "builtin"
+
+    def __init__(self) -> None:
+        for language in LANGUAGES:  # now, so that no patient waits for it
+            lexicon(language)
+
+    async def read(self, text: str, context: Context) -> Intent:
+        return self.parse(text, context)
+
+    def parse(self, text: str, context: Context) -> Intent:
+        text = text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
+        phone, text = find_phone(text, context.country), mask_phones(text)
+        message, mentions, language = _prepare(text, context)
+        asked_name = context.awaiting is Awaiting.NAME
+        name = ""
+        if span := introduced_name(message, Cue.NAME):
+            # The rest is read without it, so that Mme Avril asks for no month.
+            name = text[span.start : span.stop]
+            message, mentions, language = _prepare(f"{text[: span.start]},{text[span.stop :]}", context)
+        elif asked_name and (name := bare_name(message)):
+            return Intent(name=name, phone=phone)
+        intent = _understand(message, mentions, context)
+        if (name or phone) and intent.acts == {Act.CHAT}:
+            intent = replace(intent, acts=frozenset())
+        return replace(intent, name=name, phone=phone, language=language)
+
+
+def _prepare(text: str, context: Context) -> tuple[Message, list[Mention], Language | None]:
+    found = chunks(text)
+    language, shown = language_of(found, context.language)
+    tokens = tokenise(text, found, language)
+    mentions = catalogue(context.table).mentions(tokens)
+    for at in {at for m in mentions for at in m.places if m.whole or not is_everyday(tokens[at].word)}:
+        tokens[at].keys += (CARE,)
+    return Message(text, tokens, language), mentions, language if shown else None
+
+
+def _understand(message: Message, mentions: list[Mention], context: Context) -> Intent:
+    awaiting = context.awaiting
+    care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
+    times = read_times(message, context.now)
+    pick = read_ordinal(message) if awaiting in CHOOSING else None
+    if pick:
+        times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
+    phrases = assign_roles(times.phrases, message)
+    requests = read_requests(message, phrases, care, awaiting)
+    health = triage(message, requests)
+    if health is Act.URGENT:
+        return Intent(frozenset({Act.URGENT}))
+
+    acts = {*requests, *(act for cue, act in _PLAIN_ACTS.items() if message.has(cue))}
+    acts |= {health} if health else set()
+    topics = read_topics(message, busy=bool(acts))
+    intent = Intent(
+        frozenset(acts | ({Act.QUESTION} if topics else set())),
+        same_as_last=message.has(Cue.SAME_AS_LAST) and not care.asked,
+        series=Act.BOOK in acts and message.has(Cue.SERIES),
+        ordinal=pick[0] if pick else None,
+        shift=read_shift(message) if awaiting or Act.MOVE in acts else None,
+        gives_up=message.has(Cue.GIVES_UP) and not requests & {Act.BOOK, Act.MOVE},
+        topics=topics,
+        courtesy=read_courtesy(message),
+    )
+    intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
+    return _with_answer(intent, message, awaiting)
+
+
+def _with_care(intent: Intent, care: Care) -> Intent:
+    apart = bool(care.asked and care.held and intent.acts & {Act.MOVE, Act.CANCEL, Act.LIST})
+    return replace(
+        intent,
+        treatments=care.asked if apart else tuple(dict.fromkeys(care.asked + care.held)),
+        appointment_treatments=care.held if apart else (),
+        candidates=care.candidates,
+        unknown_treatment=care.unknown and not intent.same_as_last,
+    )
+
+
+def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) -> Intent:
+    """Adds yes, no, or what is left when the message asks for nothing."""
+    acts, topics = set(intent.acts), intent.topics
+    proposes = bool(intent.wish or intent.doubt or intent.shift or intent.ordinal)
+    about_care = bool(intent.treatments or intent.candidates or intent.unknown_treatment)
+    for_a_person = acts & {Act.MEDICAL, Act.HUMAN, Act.OTHER_PERSON, Act.STOP}
+    if not (proposes or for_a_person or (about_care and not topics)) and says_yes(message, awaiting):
+        acts = (acts - {Act.BOOK}) | {Act.CONFIRM}
+    elif says_no(message) and (awaiting or not acts and len(message.tokens) <= 6) and not intent.ordinal:
+        acts.add(Act.DECLINE)
+    waits = intent.courtesy is Courtesy.WAIT
+    if not (acts or proposes or waits) and _asks(message) and not (awaiting and about_care):
+        acts, topics = {Act.QUESTION}, (Topic.OTHER,)
+    courtesy = intent.courtesy or (Courtesy.THANKS if message.has(Cue.FINE) and not acts else None)
+    if not (acts or proposes or about_care or intent.same_as_last) and courtesy:
+        acts = {Act.CHAT}
+    gives_up = intent.gives_up and not proposes
+    return replace(intent, acts=frozenset(acts), topics=topics, courtesy=courtesy, gives_up=gives_up)
+
+
+def _asks(message: Message) -> bool:
+    said = message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FINE, Cue.YES, Cue.FILLER)
+    return len(said) > 1 and (message.has(Cue.INQUIRES) or any(map(message.is_question, said[:: len(said) - 1])))

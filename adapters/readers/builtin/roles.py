@@ -1,0 +1,239 @@
+"""What each time phrase is doing: wanted, ruled out, the appointment held, or beside the point."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.message import REACH, Message
+from adapters.readers.builtin.patterns import Match
+from adapters.readers.builtin.terms import Kind, Term
+
+
+class Role(Enum):
+    WANTED = auto()
+    REFUSED = auto()
+    HELD = auto()
+    EVENT = auto()  # a wedding, a departure: a limit only if the patient says "avant" or "après"
+    ASIDE = auto()
+
+
+@dataclass
+class Phrase:
+    terms: list[Term]
+    role: Role = Role.WANTED
+    cue: Cue | None = None  # what gave it the role
+
+    @property
+    def start(self) -> int:
+        return self.terms[0].start
+
+    @property
+    def end(self) -> int:
+        return self.terms[-1].end
+
+    def names(self, kind: Kind) -> bool:
+        return any(term.kind is kind for term in self.terms)
+
+
+# Where two cues end on the same word, the longer wins, and then the first here.
+BEFORE = {
+    Cue.INSTEAD_OF: Role.HELD,
+    Cue.ABSENT: Role.REFUSED,
+    Cue.UNABLE: Role.REFUSED,
+    Cue.BUSY: Role.REFUSED,
+    Cue.EXCEPT: Role.REFUSED,
+    Cue.PAST: Role.ASIDE,
+    Cue.ASIDE: Role.ASIDE,
+    Cue.EVENT: Role.EVENT,
+    Cue.CANCEL: Role.HELD,
+    Cue.LIST: Role.HELD,
+    Cue.HELD: Role.HELD,
+    Cue.KEEP: Role.HELD,
+    Cue.MOVE: Role.HELD,
+    Cue.HOURS: Role.ASIDE,
+    Cue.BOOK: Role.WANTED,
+    Cue.WANT: Role.WANTED,
+    Cue.SUITS: Role.WANTED,
+    Cue.RATHER: Role.WANTED,
+    Cue.OTHERWISE: Role.WANTED,
+    Cue.VISIT: Role.WANTED,
+}
+AFTER = {cue: role for cue, role in BEFORE.items() if cue not in (Cue.EXCEPT, Cue.INSTEAD_OF, Cue.OTHERWISE)}
+_RANK = {cue: rank for rank, cue in enumerate(BEFORE)}
+_OPEN_ENDED = ("after", "since", "before", "until", "between")
+
+
+def assign_roles(found: list[list[Term]], message: Message) -> list[Phrase]:
+    phrases: list[Phrase] = []
+    for at, terms in enumerate(found):
+        phrase = Phrase(terms)
+        limit = found[at + 1][0].start if at + 1 < len(found) else len(message.tokens)
+        _assign(phrase, phrases[-1] if phrases else None, limit, message)
+        phrases += _split(phrase, message)
+    _find_held(phrases, message)
+    _apply_limits(phrases, message)
+    return _corrected(phrases, message)
+
+
+def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Message) -> None:
+    floor = previous.end if previous else 0
+    clause = message.clause(phrase.end - 1)
+    before = _cue_before(phrase, max(floor, message.clause(phrase.start).start), message)
+    after = _cue_after(phrase, range(phrase.end, min(clause.stop, limit)), limit, message)
+    if before and after and _overrules(after, before, phrase):
+        before = None
+    if cue := before or after:
+        phrase.cue, phrase.role = cue.label, BEFORE[cue.label]
+    elif previous and _continues(phrase, previous, message):
+        phrase.cue, phrase.role = previous.cue, previous.role
+    elif verdict := _next_clause(phrase, limit, message):
+        phrase.cue, phrase.role = verdict.label, BEFORE[verdict.label]
+
+    if phrase.terms[0].firm:
+        phrase.role, phrase.cue = Role.WANTED, Cue.WANT
+    elif phrase.role is Role.HELD and _is_destination(phrase, previous, message):
+        phrase.role, phrase.cue = Role.WANTED, Cue.ONTO
+    elif phrase.role is Role.REFUSED and phrase.cue is not Cue.BUSY:
+        _turn_round(phrase)
+    elif phrase.role is Role.EVENT and phrase.terms[0].bound in _OPEN_ENDED:
+        phrase.role = Role.WANTED
+
+
+def _cue_before(phrase: Phrase, floor: int, message: Message) -> Match[Cue] | None:
+    places = range(max(floor, phrase.start - REACH), phrase.start + 1)
+    found = [m for m in message.within(places, *BEFORE) if m.start < phrase.start and m.end > floor]
+    found = [m for m in found if m.label is not Cue.EXCEPT or m.end >= phrase.start - 1]
+    # A word such as "rdv" or "possible" says less than the phrase that it stands in.
+    strong = [m for m in found if m.label not in (Cue.VISIT, Cue.SUITS, Cue.RATHER)]
+    if strong and strong[-1].label in (Cue.CANCEL, Cue.UNABLE, Cue.PAST, Cue.MOVE):
+        found = [m for m in found if m.label is not Cue.VISIT]
+    return min(found, key=lambda m: (-m.end, m.start, _RANK[m.label]), default=None)
+
+
+def _cue_after(phrase: Phrase, places: range, limit: int, message: Message) -> Match[Cue] | None:
+    found = [m for m in message.within(places[:6], *AFTER) if m.end > phrase.end]
+    cue = min(found, key=lambda m: (m.start, -m.end, _RANK[m.label]), default=None)
+    # In "jeudi je travaille le matin", what follows belongs to the next phrase.
+    return None if cue and limit <= cue.end and limit in message.clause(cue.start) else cue
+
+
+def _overrules(after: Match[Cue], before: Match[Cue], phrase: Phrase) -> bool:
+    """In "j'avais dit jeudi mais je vois que mardi ne va pas", the verdict comes last."""
+    distant = before.end < phrase.start - 2 or before.label in (Cue.RATHER, Cue.VISIT)
+    return distant and after.start <= phrase.end and after.label in (Cue.UNABLE, Cue.SUITS)
+
+
+def _next_clause(phrase: Phrase, limit: int, message: Message) -> Match[Cue] | None:
+    """A phrase set off by a comma takes the verdict that follows: "lundi, je ne peux pas"."""
+    if message.tokens[phrase.end].word != "," or phrase.start != message.clause(phrase.start).start:
+        return None
+    clause = message.clause(phrase.end + 1)
+    found = message.within(clause[:3], Cue.UNABLE, Cue.BUSY, Cue.ABSENT) if clause.stop <= limit else []
+    return found[0] if found else None
+
+
+def _continues(phrase: Phrase, previous: Phrase, message: Message) -> bool:
+    between = [token.word for token in message.tokens[previous.end : min(phrase.start, previous.end + REACH)]]
+    if phrase.start in message.clause(previous.end - 1):
+        return previous.role is not Role.ASIDE or len(between) <= 2
+    if between != [","]:
+        return False
+    if previous.role is Role.HELD:  # "j'ai rendez-vous mardi, à 10 h"
+        return not phrase.names(Kind.DAY) and not previous.names(Kind.HOUR)
+    listed = len(phrase.terms) > 1 or message.tokens[phrase.end].word == ","
+    return listed and phrase.terms[0].kind is previous.terms[-1].kind
+
+
+def _is_destination(phrase: Phrase, previous: Phrase | None, message: Message) -> bool:
+    if phrase.cue in (Cue.INSTEAD_OF, Cue.CANCEL):
+        return False
+    first = phrase.terms[0]
+    if first.bound in _OPEN_ENDED:
+        return True
+    lead = message.within(range(first.start, min(first.start + 2, first.end)), Cue.ONTO, Cue.OF)
+    moves = message.within(range(message.sentence(first.start).start, first.start), Cue.MOVE)
+    if lead and lead[0].label is Cue.OF and not (previous and previous.role is Role.HELD and moves):
+        return False
+    if previous and previous.role is Role.HELD:
+        completes = not phrase.names(Kind.DAY) and not previous.names(Kind.HOUR) and first.link != "to"
+        moved_since = any(move.start >= previous.end for move in moves)
+        return moved_since or (bool(lead and lead[0].label is Cue.ONTO) and not completes)
+    loose = "span" in first.facts or "section" in first.facts or "part" in first.facts
+    return bool(moves) and (bool(lead) or loose)
+
+
+def _turn_round(phrase: Phrase) -> None:
+    """Who cannot come "jeudi avant 17 h" is asking for Thursday after five."""
+    opposite = {"before": "since", "after": "until"}
+    last = phrase.terms[-1]
+    if last.kind is Kind.HOUR and last.bound in opposite and sum(t.kind is Kind.HOUR for t in phrase.terms) == 1:
+        last.bound, phrase.role = opposite[last.bound], Role.WANTED
+
+
+def _split(phrase: Phrase, message: Message) -> list[Phrase]:
+    """In "mon rdv de mercredi à vendredi", the second half is where it goes."""
+    if phrase.role is Role.HELD and phrase.cue is not Cue.LIST:
+        for at, term in enumerate(phrase.terms[1:], 1):
+            repeats = any(earlier.kind is term.kind for earlier in phrase.terms[:at])
+            arrow = term.link == "to" and term.hint != "hour" and message.tokens[term.start].word != "-"
+            onto = term.link not in ("or", "and") and (repeats or term.bound in _OPEN_ENDED)
+            if (arrow or onto) and (message.has(Cue.MOVE) or not message.has(Cue.CANCEL)):
+                term.link = None
+                term.bound = None if term.bound == "until" else term.bound  # "postpone until Friday"
+                return [Phrase(phrase.terms[:at], Role.HELD, phrase.cue), Phrase(phrase.terms[at:], cue=Cue.ONTO)]
+    if phrase.cue is Cue.ONTO and phrase.terms[0].bound == "until":
+        phrase.terms[0].bound = None
+    return [phrase]
+
+
+def _find_held(phrases: list[Phrase], message: Message) -> None:
+    """A move names the old time somehow, if only as the day that no longer suits."""
+    if any(phrase.role is Role.HELD for phrase in phrases):
+        return
+    if not message.has(Cue.MOVE, Cue.CANCEL, Cue.ABSENT, Cue.HELD):
+        return
+    told = [phrase for phrase in phrases if phrase.role is not Role.ASIDE]
+    for phrase in told[:1]:
+        one_day = sum(term.kind is Kind.DAY for term in phrase.terms) <= 1 and not phrase.terms[0].bound
+        habit = phrase.terms[0].facts.get("which") == "every" or not phrase.names(Kind.DAY)
+        changes = message.all(Cue.MOVE, Cue.CANCEL)
+        announced = bool(changes) and all(change.start >= phrase.end for change in changes)
+        if phrase.role is Role.WANTED:
+            gives_way = announced and not phrase.cue and any(p.role is Role.WANTED for p in told[1:])
+        else:
+            gives_way = phrase.cue is not Cue.EXCEPT and not habit and (announced or phrase.role is Role.REFUSED)
+        if one_day and gives_way:
+            phrase.role = Role.HELD
+
+
+def _apply_limits(phrases: list[Phrase], message: Message) -> None:
+    """A lone "avant" points back at a date: "je pars le 26, il me faut ma séance avant"."""
+    for cue, bound in ((Cue.AHEAD_OF_IT, "before"), (Cue.AFTER_IT, "after")):
+        for match in message.all(cue)[:1]:
+            dated = [p for p in phrases if p.names(Kind.DAY) and p.role is not Role.ASIDE]
+            events = [p for p in dated if p.role is Role.EVENT]
+            earlier = [p for p in dated if p.end <= match.start and (p.role is Role.REFUSED or not p.cue)]
+            for phrase in (events or earlier)[-1:]:
+                days = [term for term in phrase.terms if term.kind is Kind.DAY]
+                limit = days[0] if bound == "before" else days[-1]
+                if "month" in days[-1].facts and "day" in limit.facts:
+                    limit.facts.setdefault("month", days[-1].facts["month"])
+                if not any(p.role is Role.WANTED and p is not phrase and _is_precise(p) for p in dated):
+                    limit.bound, limit.link = bound, None
+                    phrase.terms, phrase.role = [limit], Role.WANTED
+
+
+def _is_precise(phrase: Phrase) -> bool:
+    return any(term.facts.keys() & {"day", "days", "weekday"} for term in phrase.terms)
+
+
+def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
+    """In "mardi… non pardon, mercredi", the second takes the place of the first."""
+    for old, new in pairwise(phrases):
+        between = range(old.end, min(new.start + 1, old.end + REACH))
+        if old.role is new.role and new.start - old.end <= 8 and message.within(between, Cue.CORRECTION):
+            kept = [term for term in old.terms if not new.names(term.kind)]
+            new.terms[0].link = None
+            old.terms = kept
+    return [phrase for phrase in phrases if phrase.terms]

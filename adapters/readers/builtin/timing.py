@@ -1,0 +1,86 @@
+"""Shares a message's time phrases between the wish and the appointment meant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.message import REACH, Message
+from adapters.readers.builtin.roles import Phrase, Role
+from adapters.readers.builtin.terms import Times
+from adapters.readers.builtin.wishes import possibilities
+from domain.intent import Act, Awaiting, Doubt, Intent, Shift
+from domain.wish import Day, When, Wish
+
+SAME_DAY = Day(days=0, from_anchor=True)
+MOST_PHRASES = 12
+
+
+def with_times(
+    intent: Intent, phrases: Sequence[Phrase], times: Times, message: Message, awaiting: Awaiting | None
+) -> Intent:
+    wanted, refused, held = ([p for p in phrases if p.role is r] for r in (Role.WANTED, Role.REFUSED, Role.HELD))
+    acts = intent.acts
+    about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
+    if awaiting is Awaiting.APPOINTMENT and not (held and wanted):
+        return replace(intent, appointment=_wish(held or wanted, message), wish=_wish(held or wanted, message))
+    if not acts & {Act.BOOK, Act.MOVE}:
+        if about_existing or message.has(Cue.KEEP):
+            return replace(intent, appointment=_wish(held or refused or wanted, message))
+        if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or message.has(Cue.WAIT, Cue.UNDECIDED):
+            return intent
+        if not awaiting and (acts or message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT)):
+            return intent
+    if not about_existing:
+        # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
+        refused += [phrase for phrase in held if phrase.cue is Cue.INSTEAD_OF and not wanted]
+        wanted = wanted or [phrase for phrase in held if phrase.cue is not Cue.INSTEAD_OF]
+        held = []
+
+    appointment = _wish(held[:1], message)
+    wish = replace(
+        _wish(wanted, message),
+        excluded=tuple(when for phrase in refused[:MOST_PHRASES] for when in possibilities(phrase.terms)),
+        soonest=times.soonest,
+        postpones=Act.MOVE in acts and message.has(Cue.POSTPONE),
+    )
+    if Act.MOVE in acts:
+        wish = _beside(wish, appointment, intent.shift)
+    unclear = len(wanted) > MOST_PHRASES or _unexplained(times, phrases, wish, message)
+    wish = wish if wish else Wish()
+    return replace(intent, wish=wish, appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None)
+
+
+def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
+    for before, phrase in pairwise(phrases):
+        between = range(max(before.end, phrase.start - REACH), phrase.start)
+        if message.within(between, Cue.OTHERWISE):
+            phrase.terms[0].link = "or"
+    return Wish(possibilities([term for phrase in phrases for term in phrase.terms]))
+
+
+def _beside(wish: Wish, appointment: Wish, shift: Shift | None) -> Wish:
+    """What a move leaves unsaid follows from the appointment: "de 11 h à 16 h" stays on its day."""
+    if not any(when.day for when in appointment.options) or not wish.options:
+        return wish
+    if shift is Shift.OTHER_DAY:
+        return replace(wish, excluded=(*wish.excluded, When(SAME_DAY)))
+    if not any(when.names_days for when in wish.options):
+        return replace(wish, options=tuple(replace(when, day=SAME_DAY) for when in wish.options))
+    if shift in (Shift.LATER, Shift.EARLIER) and all(when.day and when.day.span for when in wish.options):
+        limit = {"after": SAME_DAY} if shift is Shift.LATER else {"before": SAME_DAY}
+        sides = tuple(When(**(vars(when) | limit)) for when in wish.options)
+        return replace(wish, options=sides)
+    return wish
+
+
+def _unexplained(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Message) -> bool:
+    """Time words that the grammar could not place make a question, unless they are plainly an aside."""
+    if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
+        return False
+    asides = (Cue.PAST, Cue.ASIDE, Cue.BUSY, Cue.DURATION, Cue.SERIES, Cue.HELD, Cue.EVENT, Cue.UNABLE)
+    clauses = {message.clause(phrase.start).start for phrase in phrases if phrase.role is Role.WANTED}
+    return any(
+        not message.within(message.leading(at), *asides) and (not wish or message.clause(at).start in clauses)
+        for at in times.vague
+    )

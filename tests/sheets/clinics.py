@@ -6,10 +6,13 @@ from datetime import date
 from pathlib import Path
 
 from adapters.clinic_file import load_clinic
+from adapters.sheets.google.client import Client
+from adapters.sheets.google.sheet import GoogleSheet
 from adapters.sheets.opening import open_sheet
 from domain.clinic import Clinic
 from domain.schedule import Schedule
 from domain.treatment import Table, Treatment
+from tests.servers.sheets import KEY
 
 CLINICS = Path(__file__).parents[1] / "data" / "clinics"
 NAMES = ["tilleuls", "stacked-days", "tab-per-room", "times-across", "formula-dates"]
@@ -69,3 +72,22 @@ def assert_read_as_expected(name: str, schedule: Schedule) -> None:
         (row["code"], row["name"], int(row["preparation"]), int(row["duration"]), row["rooms"])
         for row in expected(name, "treatments")
     ]
+
+
+class Clock:
+    """Time that passes only by sleeping."""
+
+    def __init__(self):
+        self.now = 0.0
+
+    def __call__(self) -> float:
+        return self.now
+
+    def sleep(self, seconds: float) -> None:
+        self.now += seconds
+
+
+def open_google(server, folder: Path, clock: Clock | None = None, *, per_minute: int = 10_000) -> GoogleSheet:
+    clock = clock or Clock()
+    client = Client(KEY, None, server.url, per_minute, clock, clock.sleep)
+    return GoogleSheet(client, folder, load_clinic(folder), lambda: TODAY)

@@ -6,7 +6,8 @@ from openpyxl.styles import PatternFill
 
 from adapters.sheets.memory import MemorySheet
 from bot.testing.contracts.sheet import SheetContract
-from tests.sheets.clinics import open_file
+from tests.servers.sheets import SheetsServer
+from tests.sheets.clinics import open_file, open_google
 from tests.sheets.workbooks import small_clinic
 
 
@@ -46,3 +47,14 @@ class TestXlsx(SheetContract):
     @pytest.fixture
     def reception(self, sheet):
         return OfficeHand(sheet.path)
+
+
+class TestGoogle(SheetContract):
+    @pytest.fixture
+    def sheet(self, tmp_path, reception):
+        return open_google(reception, tmp_path)
+
+    @pytest.fixture
+    def reception(self, tmp_path):
+        with SheetsServer(small_clinic(tmp_path) / "planning.xlsx") as server:
+            yield server

@@ -1,0 +1,124 @@
+"""Judging an exchange from its journals, and working out how to take it back. Reception always wins."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from adapters.sheets.google.journal import Address, Put, State, Swap, state_at
+from adapters.sheets.google.mirror import Mirror
+from adapters.sheets.plain import Tab, spots
+from domain.cells import is_empty
+from domain.guard import Edit
+from domain.ports import Surprise
+from domain.schedule import Area, Place
+
+T = TypeVar("T")
+Plan = tuple[list[Put], list[tuple[int, Area]]]  # what to put, and what to unmerge first
+
+
+def writing(mirror: Mirror, edits: Sequence[Edit]) -> Plan:
+    ids = {page.tab.title: sheet for sheet, page in mirror.pages.items()}
+    unmerges = [(ids[edit.place.tab], edit.unmerge) for edit in edits if edit.unmerge]
+    puts = {at: Put(at, State(), "") for sheet, area in unmerges for at in _cells(sheet, area)}
+    for edit in edits:
+        at = Address(ids[edit.place.tab], *edit.place[1:])
+        # A bare number cannot be matched as text, so it is cleared outright and checked afterwards.
+        is_text = "stringValue" in (state_at(mirror, at).value or {})
+        value = {"stringValue": edit.after} if edit.after else None
+        puts[at] = Put(at, State(value), edit.before if is_text and not value else None)
+    return list(puts.values()), unmerges
+
+
+def as_landed(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> list[Edit] | None:
+    """The edits at the cells that they reached, if every one of them took effect and is still there."""
+    by_aim = {swap.aimed: swap for swap in swaps}
+    landed = []
+    for edit in edits:
+        swap = by_aim.get(edit.place)
+        if swap is None or swap.at is None:
+            return None
+        text = mirror.pages[swap.at.sheet].tab.at(*swap.at[1:]).text
+        # She is free to use a cell that we freed.
+        if text != edit.after and (edit.after or text == edit.before):
+            return None
+        landed.append(replace(edit, place=Place(edit.place.tab, *swap.at[1:])))
+    return landed
+
+
+def without_ours(mirror: Mirror, swaps: Sequence[Swap]) -> list[Tab]:
+    """The clinic's tabs as they would be had the exchange not happened."""
+    tabs = {tab: tab for tab in mirror.tabs()}
+    for swap in swaps:
+        if swap.at and (live := mirror.pages[swap.at.sheet].tab) in tabs:
+            spot, was = swap.at[1:], swap.cell
+            cell = live.at(*spot)._replace(text=was.text, value=was.value, formula=was.formula)
+            merges = [swap.at.area(swap.found.span)] if swap.found.span else []
+            tabs[live] = replace(tabs[live].with_cells({spot: cell}), merges=(*tabs[live].merges, *merges))
+    return list(tabs.values())
+
+
+def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
+    """What would leave each cell as reception last had it. Nothing, once the operation is undone."""
+    wanted = {}
+    for at, history in _histories(swaps).items():
+        live = state_at(mirror, at)
+        wanted[at] = State(
+            _hers([(swap.found.value, swap.wrote.value) for swap in history], live.value),
+            _hers([(swap.found.span, swap.wrote.span) for swap in history], live.span),
+        )
+    puts: dict[Address, Put] = {}
+    unmerges = []
+    for at, state in wanted.items():
+        live = state_at(mirror, at)
+        inside = list(_cells(at.sheet, at.area(state.span)))[1:]
+        merged = mirror.pages[at.sheet].tab.merged
+        if state.span != live.span and any(
+            wanted.get(each, state_at(mirror, each)).value or each[1:] in merged for each in inside
+        ):
+            state = state._replace(span=None)  # merging would wipe out what she has put there since
+        if state.span != live.span and live.span:
+            unmerges.append((at.sheet, at.area(live.span)))
+            puts = {each: Put(each, State(), "") for each in _cells(*unmerges[-1])} | puts
+        if state.span != live.span and state.span:
+            puts = {each: Put(each, State()) for each in inside} | puts
+        if state != live:
+            ours = (live.value or {}).get("stringValue") if not state.value else None
+            span = state.span if state.span != live.span else None
+            puts[at] = Put(at, State(state.value, span), "" if state.value == live.value else ours)
+    return list(puts.values()), unmerges
+
+
+def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> tuple[Surprise, ...]:
+    """After an undo: whatever of hers we ran into, or else just where it happened."""
+    expected = {edit.place: edit.before for edit in edits}
+    found = []
+    for at, history in _histories(swaps).items():
+        where = str(Place(mirror.pages[at.sheet].tab.title, *at[1:]))
+        for index, swap in enumerate(history):
+            if is_empty(swap.cell.text) or (index and swap.found.value == history[index - 1].wrote.value):
+                continue
+            since = [*(later.wrote.value for later in history[index:]), state_at(mirror, at).value]
+            restored = swap.found.value in since
+            if not restored or swap.cell.text != expected.get(swap.aimed):
+                found.append(Surprise(where, swap.cell.text, restored))
+    return tuple(dict.fromkeys(found)) or (Surprise(str(swaps[0].aimed), "", True),)
+
+
+def _hers(history: list[tuple[T, T]], live: T) -> T:
+    """Whatever stands in a cell that we did not put there last is hers, and her latest counts."""
+    hers = ours = history[0][0]
+    for found, wrote in [*history, (live, live)]:
+        hers, ours = hers if found == ours else found, wrote
+    return hers
+
+
+def _histories(swaps: Sequence[Swap]) -> dict[Address, list[Swap]]:
+    histories: dict[Address, list[Swap]] = {}
+    for swap in swaps:
+        if swap.at:
+            histories.setdefault(swap.at, []).append(swap)
+    return histories
+
+
+def _cells(sheet: int, area: Area) -> Iterator[Address]:
+    return (Address(sheet, *spot) for spot in spots(area))

@@ -73,7 +73,9 @@ def _is_free_text(text: str, own: Intent, context: Context) -> bool:
         return False
     if (context.awaiting is Awaiting.NAME and own.name) or (context.awaiting is Awaiting.PHONE and own.phone):
         return False
-    bare = replace(own, acts=frozenset(), ordinal=None, courtesy=None, language=None, gives_up=False) == Intent()
+    bare = (
+        replace(own, acts=frozenset(), ordinal=None, courtesy=None, language=None, gives_up=False) == Intent()
+    )
     if bare and own.acts == {Act.CONFIRM}:
         return len(said) > 2 * PLAIN_WORDS
     answers = own.acts in ({Act.DECLINE}, {Act.STOP}) or (own.ordinal is not None and not own.acts)

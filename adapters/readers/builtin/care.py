@@ -27,7 +27,9 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     mentions = [m for m in mentions if m.whole or _stands_alone(m, message, expected, bool(sure))]
     named = {at for mention in mentions for at in mention.places}
     foreign = [m for m in message.all(Cue.METHOD) if named.isdisjoint(range(m.start, m.end))]
-    altered = {at for match in foreign[:8] for at in message.clause(match.start) if abs(at - match.start) <= 5}
+    altered = {
+        at for match in foreign[:8] for at in message.clause(match.start) if abs(at - match.start) <= 5
+    }
     kept = [m for m in mentions if m.places.isdisjoint(altered) and not _elsewhere(m, message, named)]
     unknown = len(kept) < len(mentions) or _asks_unknown(message, named, expected)
 

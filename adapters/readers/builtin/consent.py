@@ -16,6 +16,8 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     agreed = message.all(*AGREEING) if awaiting else message.all(Cue.YES, Cue.COMMITS)
     if not agreed:
         return False
+    if awaiting is Awaiting.CONFIRMATION and _repeats_the_request(message):
+        return True
     # "Pas de souci" holds a "pas", but inside words of agreement.
     against = message.all(*RESERVATIONS, *CHANGES)
     spoken_for = (*AGREEING, Cue.THANKS, Cue.GREETING, *TOPICS)
@@ -35,6 +37,14 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
 
 def says_no(message: Message) -> bool:
     return message.has(Cue.NO, Cue.GIVES_UP, Cue.UNABLE, Cue.ABSENT)
+
+
+def _repeats_the_request(message: Message) -> bool:
+    """As in "oui, annulez-le". The reading keeps the cancellation too, for a read-back that offered none."""
+    opens = message.within([1], Cue.YES, Cue.COMMITS) and message.has(Cue.CANCEL, Cue.MOVE)
+    rest = message.unexplained(message.everywhere, *HARMLESS, Cue.CANCEL, Cue.MOVE, Cue.HELD, Cue.WANT)
+    small = all(message.tokens[at].word in message.words.small for at in rest)
+    return bool(opens) and small and not message.has(*RESERVATIONS) and message.tokens[-1].word != "?"
 
 
 def _stands_apart(message: Message, at: int) -> bool:

@@ -20,8 +20,20 @@ _SHIFTS = {
     Cue.OTHERS: Shift.OTHERS,
 }
 _COURTESIES = {Cue.WAIT: Courtesy.WAIT, Cue.THANKS: Courtesy.THANKS, Cue.GREETING: Courtesy.GREETING}
+_AROUND_A_NAME = (Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NAME_LEAD)
 _NOT_A_NAME = (
-    *(Cue.NO, Cue.GIVES_UP, Cue.WAIT, Cue.ASKS, Cue.BOOK, Cue.WANT, Cue.MOVE, Cue.CANCEL, Cue.HUMAN, Cue.STOP),
+    *(
+        Cue.NO,
+        Cue.GIVES_UP,
+        Cue.WAIT,
+        Cue.ASKS,
+        Cue.BOOK,
+        Cue.WANT,
+        Cue.MOVE,
+        Cue.CANCEL,
+        Cue.HUMAN,
+        Cue.STOP,
+    ),
     *(Cue.DANGER, Cue.LIST, Cue.RATHER, Cue.OTHER_PERSON, Cue.UNABLE, Cue.CLINICAL, Cue.CONDITION, Cue.LATE),
     *(Cue.OTHER_DAY, Cue.EARLIER, Cue.LATER, Cue.AFTERMATH),
 )
@@ -55,10 +67,10 @@ def _could_be_name(word: str, place: int, message: Message) -> bool:
 
 def bare_name(message: Message) -> str:
     """The answer to "your name?" as typed, however odd, unless it is plainly something else."""
-    said = message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NAME_LEAD)
+    said = message.unexplained(message.everywhere, *_AROUND_A_NAME)
     if not said or message.text.rstrip().endswith("?") or _is_something_else(message, said):
         return ""
-    polite = [match for match in message.all(Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NAME_LEAD)]
+    polite = message.all(*_AROUND_A_NAME)
     start = message.tokens[said[0]].start if any(m.end <= said[0] for m in polite) else 0
     end = message.tokens[said[-1]].end if any(m.start > said[-1] for m in polite) else len(message.text)
     name = one_line(message.text[start:end].replace("#", " ").strip(" ,.;:!\n"), LONGEST_NAME + 1)

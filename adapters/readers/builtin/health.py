@@ -41,7 +41,10 @@ def _denied(match: Match[Cue], message: Message) -> bool:
     for at in message.leading(match.start, 6):
         if message.within([at], Cue.DENIES):
             return True
-        if message.unexplained([at], Cue.SYMPTOM, Cue.ACHE) and message.tokens[at].word not in message.words.small:
+        if (
+            message.unexplained([at], Cue.SYMPTOM, Cue.ACHE)
+            and message.tokens[at].word not in message.words.small
+        ):
             return False
     return False
 

@@ -112,5 +112,6 @@ def _facts(meaning: str) -> Facts:
     """Reads `weeks=1 span=week`, where a name alone stands for name=1."""
     pairs = (fact.partition("=") for fact in meaning.split())
     return tuple(
-        (name, int(value or 1) if not value or value.lstrip("-").isdigit() else value) for name, _, value in pairs
+        (name, int(value or 1) if not value or value.lstrip("-").isdigit() else value)
+        for name, _, value in pairs
     )

@@ -119,8 +119,10 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     for_a_person = acts & {Act.MEDICAL, Act.HUMAN, Act.OTHER_PERSON, Act.STOP}
     if not (proposes or for_a_person or (about_care and not topics)) and says_yes(message, awaiting):
         acts = (acts - {Act.BOOK}) | {Act.CONFIRM}
-    elif says_no(message) and (awaiting or not acts and len(message.tokens) <= 6) and not intent.ordinal:
-        acts.add(Act.DECLINE)
+    elif says_no(message) and (awaiting or (not acts and len(message.tokens) <= 6)) and not intent.ordinal:
+        # "Jeudi, je ne peux pas le matin" narrows a wish; only a "non" turns the offer down.
+        narrows = intent.wish and awaiting is not Awaiting.CONFIRMATION and not message.has(Cue.NO)
+        acts |= set() if narrows else {Act.DECLINE}
     waits = intent.courtesy is Courtesy.WAIT
     if not (acts or proposes or waits) and _asks(message) and not (awaiting and about_care):
         acts, topics = {Act.QUESTION}, (Topic.OTHER,)
@@ -133,4 +135,6 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
 
 def _asks(message: Message) -> bool:
     said = message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FINE, Cue.YES, Cue.FILLER)
-    return len(said) > 1 and (message.has(Cue.INQUIRES) or any(map(message.is_question, said[:: len(said) - 1])))
+    return len(said) > 1 and (
+        message.has(Cue.INQUIRES) or any(map(message.is_question, said[:: len(said) - 1]))
+    )

@@ -59,9 +59,9 @@ def _change(
     if acts or message.has(Cue.KEEP):
         return None
     elsewhen = proposes or message.has(Cue.OTHER_DAY, Cue.OTHERS, Cue.EARLIER, Cue.LATER)
-    if message.has(Cue.ABSENT) and not message.has(Cue.UNDECIDED):
-        if not message.has(Cue.BOOK) or message.has(Cue.HELD):
-            return Act.MOVE if elsewhen or message.has(Cue.BOOK) else Act.CANCEL
+    absent = message.has(Cue.ABSENT) and not message.has(Cue.UNDECIDED)
+    if absent and (message.has(Cue.HELD) or not message.has(Cue.BOOK)):
+        return Act.MOVE if elsewhen or message.has(Cue.BOOK) else Act.CANCEL
     if separate or awaiting:
         return None
     replaces = any(phrase.cue is Cue.INSTEAD_OF for phrase in held) and not message.has(Cue.BOOK)
@@ -91,7 +91,7 @@ def _books(message: Message, timed: bool, care: Care, awaiting: Awaiting | None)
         if not message.within(message.clause(match.start), Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, *TOPICS)
     ]
     if message.has(Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.EXPOSURE, Cue.CONDITION, Cue.SYMPTOM, *TOPICS):
-        return bool(wants) and timed and not message.has(Cue.EXPOSURE, Cue.HUMAN, Cue.HOURS)
+        return bool(wants) and timed and not message.has(Cue.EXPOSURE, Cue.HUMAN)
     if awaiting:
         return bool(wants and care) and awaiting is not Awaiting.CONFIRMATION
     visit = message.has(Cue.VISIT, Cue.SAME_AS_LAST) and not message.has(Cue.HELD)

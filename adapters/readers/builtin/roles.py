@@ -51,7 +51,7 @@ BEFORE = {
     Cue.HELD: Role.HELD,
     Cue.KEEP: Role.HELD,
     Cue.MOVE: Role.HELD,
-    Cue.HOURS: Role.ASIDE,
+    Cue.HOURS: Role.WANTED,
     Cue.BOOK: Role.WANTED,
     Cue.WANT: Role.WANTED,
     Cue.SUITS: Role.WANTED,
@@ -149,7 +149,7 @@ def _is_destination(phrase: Phrase, previous: Phrase | None, message: Message) -
     if phrase.cue in (Cue.INSTEAD_OF, Cue.CANCEL):
         return False
     first = phrase.terms[0]
-    if first.bound in _OPEN_ENDED:
+    if first.bound in _OPEN_ENDED or first.relative:
         return True
     lead = message.within(range(first.start, min(first.start + 2, first.end)), Cue.ONTO, Cue.OF)
     moves = message.within(range(message.sentence(first.start).start, first.start), Cue.MOVE)
@@ -167,7 +167,11 @@ def _turn_round(phrase: Phrase) -> None:
     """Who cannot come "jeudi avant 17 h" is asking for Thursday after five."""
     opposite = {"before": "since", "after": "until"}
     last = phrase.terms[-1]
-    if last.kind is Kind.HOUR and last.bound in opposite and sum(t.kind is Kind.HOUR for t in phrase.terms) == 1:
+    if (
+        last.kind is Kind.HOUR
+        and last.bound in opposite
+        and sum(t.kind is Kind.HOUR for t in phrase.terms) == 1
+    ):
         last.bound, phrase.role = opposite[last.bound], Role.WANTED
 
 
@@ -177,11 +181,14 @@ def _split(phrase: Phrase, message: Message) -> list[Phrase]:
         for at, term in enumerate(phrase.terms[1:], 1):
             repeats = any(earlier.kind is term.kind for earlier in phrase.terms[:at])
             arrow = term.link == "to" and term.hint != "hour" and message.tokens[term.start].word != "-"
-            onto = term.link not in ("or", "and") and (repeats or term.bound in _OPEN_ENDED)
+            onto = term.link not in ("or", "and") and (repeats or term.relative or term.bound in _OPEN_ENDED)
             if (arrow or onto) and (message.has(Cue.MOVE) or not message.has(Cue.CANCEL)):
                 term.link = None
                 term.bound = None if term.bound == "until" else term.bound  # "postpone until Friday"
-                return [Phrase(phrase.terms[:at], Role.HELD, phrase.cue), Phrase(phrase.terms[at:], cue=Cue.ONTO)]
+                return [
+                    Phrase(phrase.terms[:at], Role.HELD, phrase.cue),
+                    Phrase(phrase.terms[at:], cue=Cue.ONTO),
+                ]
     if phrase.cue is Cue.ONTO and phrase.terms[0].bound == "until":
         phrase.terms[0].bound = None
     return [phrase]
@@ -200,11 +207,17 @@ def _find_held(phrases: list[Phrase], message: Message) -> None:
         changes = message.all(Cue.MOVE, Cue.CANCEL)
         announced = bool(changes) and all(change.start >= phrase.end for change in changes)
         if phrase.role is Role.WANTED:
-            gives_way = announced and not phrase.cue and any(p.role is Role.WANTED for p in told[1:])
+            gives_way = announced and not phrase.cue and any(_rivals(phrase, p) for p in told[1:])
         else:
-            gives_way = phrase.cue is not Cue.EXCEPT and not habit and (announced or phrase.role is Role.REFUSED)
+            gives_way = (
+                phrase.cue is not Cue.EXCEPT and not habit and (announced or phrase.role is Role.REFUSED)
+            )
         if one_day and gives_way:
             phrase.role = Role.HELD
+
+
+def _rivals(first: Phrase, second: Phrase) -> bool:
+    return second.role is Role.WANTED and second.names(first.terms[0].kind)
 
 
 def _apply_limits(phrases: list[Phrase], message: Message) -> None:

@@ -13,7 +13,14 @@ from domain.wish import Day
 Value = int | str
 DAY_FACTS = frozenset(each.name for each in fields(Day))
 HOUR_FACTS = frozenset({"hour", "minute", "minus", "meridiem", "part", "later_by"})
-_SLOT_NAMES = {"date": "day", "mm": "month", "yy": "year", "late_day": "day", "week": "nth", "spoken": "minute"}
+_SLOT_NAMES = {
+    "date": "day",
+    "mm": "month",
+    "yy": "year",
+    "late_day": "day",
+    "week": "nth",
+    "spoken": "minute",
+}
 # Facts that cannot describe one same day: "demain la semaine prochaine" is two.
 _COUNTED = frozenset({"days", "weeks", "months"})
 
@@ -35,10 +42,14 @@ class Term:
     hint: Value | None = None  # what a bare number would be here
     firm: bool = False  # "pas avant 17 h" is a wish whatever stands around it
 
-    def takes(self, kind: Kind, facts: dict[str, Value]) -> bool:
-        mine, new = self.facts.keys(), facts.keys()
+    @property
+    def relative(self) -> bool:
+        return "from_anchor" in self.facts or "later_by" in self.facts
+
+    def takes(self, other: "Term") -> bool:
+        mine, new = self.facts.keys(), other.facts.keys()
         clash = mine & new - {"span", "which"} or (mine & _COUNTED and new & _COUNTED)
-        return kind is self.kind and not clash
+        return other.kind is self.kind and not clash and (not other.relative or "span" in new)
 
 
 @dataclass
@@ -87,14 +98,14 @@ def _cover(message: Message) -> list[Match[Facts]]:
     scores, last = [0.0], list[Match[Facts] | None]([None])
     for end in range(1, len(message.tokens) + 1):
         options = [(scores[m.start] + _worth(m), m) for m in ending.get(end, ())]
-        score, match = max([(scores[-1], None), *options], key=lambda option: option[0])
+        score, best = max([(scores[-1], None), *options], key=lambda option: option[0])
         scores.append(score)
-        last.append(match)
+        last.append(best)
     pieces, end = [], len(message.tokens)
     while end > 0:
-        piece = last[end]
-        pieces += [piece] if piece else []
-        end = piece.start if piece else end - 1
+        chosen = last[end]
+        pieces += [chosen] if chosen else []
+        end = chosen.start if chosen else end - 1
     return pieces[::-1]
 
 
@@ -136,11 +147,10 @@ def _settled(phrase: list[Term], message: Message) -> list[Term]:
             _become(term, "hour")  # "two in the afternoon"
         elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
             after_weekday = at > 0 and "weekday" in phrase[at - 1].facts and not (term.hint or term.bound)
+            from_to = following.kind is Kind.NUMBER and following.link == "to" and term.bound == "from"
             if "day" in following.facts:
                 _become(term, "day")
-            elif "hour" in following.facts and not (after_weekday and following.hint == "hour"):
-                _become(term, "hour")
-            elif following.kind is Kind.NUMBER and following.link == "to" and term.bound == "from":
+            elif from_to or ("hour" in following.facts and not (after_weekday and following.hint == "hour")):
                 _become(term, "hour")
     for before, term in zip([None, *phrase], phrase, strict=False):
         if term.kind is Kind.NUMBER:
@@ -181,7 +191,7 @@ def _merged(phrase: list[Term]) -> list[Term]:
     for term in phrase:
         # "Jeudi matin 14 janvier": the day may be picked up again after a part of the day.
         near = terms[-2:] if "day" in term.facts and terms and "part" in terms[-1].facts else terms[-1:]
-        host = next((each for each in near if each.takes(term.kind, term.facts)), None)
+        host = next((each for each in near if each.takes(term)), None)
         if host and not term.link and term.bound in (None, "from"):
             host.facts |= term.facts
             terms[-1].end = term.end

@@ -7,10 +7,10 @@ from itertools import pairwise
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import REACH, Message
 from adapters.readers.builtin.roles import Phrase, Role
-from adapters.readers.builtin.terms import Times
+from adapters.readers.builtin.terms import Kind, Term, Times
 from adapters.readers.builtin.wishes import possibilities
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
-from domain.wish import Day, When, Wish
+from domain.wish import Day, Span, When, Wish
 
 SAME_DAY = Day(days=0, from_anchor=True)
 MOST_PHRASES = 12
@@ -19,23 +19,28 @@ MOST_PHRASES = 12
 def with_times(
     intent: Intent, phrases: Sequence[Phrase], times: Times, message: Message, awaiting: Awaiting | None
 ) -> Intent:
-    wanted, refused, held = ([p for p in phrases if p.role is r] for r in (Role.WANTED, Role.REFUSED, Role.HELD))
+    wanted, refused, held = (
+        [p for p in phrases if p.role is r] for r in (Role.WANTED, Role.REFUSED, Role.HELD)
+    )
     acts = intent.acts
     about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
     if awaiting is Awaiting.APPOINTMENT and not (held and wanted):
-        return replace(intent, appointment=_wish(held or wanted, message), wish=_wish(held or wanted, message))
+        return replace(
+            intent, appointment=_wish(held or wanted, message), wish=_wish(held or wanted, message)
+        )
     if not acts & {Act.BOOK, Act.MOVE}:
-        if about_existing or message.has(Cue.KEEP):
+        if about_existing or message.has(Cue.KEEP) or (held and message.has(Cue.COMMITS)):
             return replace(intent, appointment=_wish(held or refused or wanted, message))
         if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or message.has(Cue.WAIT, Cue.UNDECIDED):
             return intent
-        if not awaiting and (acts or message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT)):
+        if not awaiting and (acts or (message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT))):
             return intent
     if not about_existing:
         # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
         refused += [phrase for phrase in held if phrase.cue is Cue.INSTEAD_OF and not wanted]
         wanted = wanted or [phrase for phrase in held if phrase.cue is not Cue.INSTEAD_OF]
         held = []
+        _rebase([term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY])
 
     appointment = _wish(held[:1], message)
     wish = replace(
@@ -51,6 +56,17 @@ def with_times(
     return replace(intent, wish=wish, appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None)
 
 
+def _rebase(days: Sequence[Term]) -> None:
+    """In "pas cette semaine, la suivante", the count starts from the day just named."""
+    for before, term in pairwise(days):
+        if term.relative and not before.relative:
+            own, shift = term.facts, int(term.facts.get("days", 0)) + 7 * int(term.facts.get("weeks", 0))
+            kept = {name: own[name] for name in own.keys() & {"span", "weekday"}}
+            base = {name: value for name, value in before.facts.items() if name != "weekday" or not kept}
+            if "months" not in own:
+                term.facts = base | kept | {"then": int(before.facts.get("then", 0)) + shift}
+
+
 def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
     for before, phrase in pairwise(phrases):
         between = range(max(before.end, phrase.start - REACH), phrase.start)
@@ -63,14 +79,18 @@ def _beside(wish: Wish, appointment: Wish, shift: Shift | None) -> Wish:
     """What a move leaves unsaid follows from the appointment: "de 11 h à 16 h" stays on its day."""
     if not any(when.day for when in appointment.options) or not wish.options:
         return wish
+    if wish.options == (When(Day(weeks=1, span=Span.WEEK), later_by=0),):  # "same time next week"
+        weekday = next(when.day.weekday for when in appointment.options if when.day)
+        return replace(wish, options=(When(Day(weekday, weeks=1, span=Span.WEEK), later_by=0),))
     if shift is Shift.OTHER_DAY:
         return replace(wish, excluded=(*wish.excluded, When(SAME_DAY)))
     if not any(when.names_days for when in wish.options):
         return replace(wish, options=tuple(replace(when, day=SAME_DAY) for when in wish.options))
     if shift in (Shift.LATER, Shift.EARLIER) and all(when.day and when.day.span for when in wish.options):
-        limit = {"after": SAME_DAY} if shift is Shift.LATER else {"before": SAME_DAY}
-        sides = tuple(When(**(vars(when) | limit)) for when in wish.options)
-        return replace(wish, options=sides)
+        after, before = (SAME_DAY, None) if shift is Shift.LATER else (None, SAME_DAY)
+        return replace(
+            wish, options=tuple(replace(when, after=after, before=before) for when in wish.options)
+        )
     return wish
 
 

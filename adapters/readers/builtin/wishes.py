@@ -16,7 +16,13 @@ Fields = dict[str, Any]  # of a `When`
 MOST_TERMS = 24  # beyond this it is not a wish, and the combinations would multiply
 _DAY = TypeAdapter(Day)
 _DAY_FIELDS = {"after": "after", "since": "since", "before": "before", "until": "until"}
-_HOUR_FIELDS = {"after": "earliest", "since": "earliest", "before": "latest", "until": "latest", "about": "around"}
+_HOUR_FIELDS = {
+    "after": "earliest",
+    "since": "earliest",
+    "before": "latest",
+    "until": "latest",
+    "about": "around",
+}
 _FRAME = frozenset({"weeks", "months", "month", "year", "span", "section", "from_anchor"})
 _MORNINGS = (Part.EARLY_MORNING, Part.MORNING, Part.MID_MORNING)
 _EVENINGS = (Part.END_OF_DAY, Part.EVENING)
@@ -68,6 +74,8 @@ def _share(terms: list[Term]) -> None:
     for first, second in pairwise(terms):
         if not second.link:
             continue
+        if first.bound == "about" and second.link == "or" and first.kind is second.kind:
+            second.bound = second.bound or "about"
         if "hour" in first.facts and "hour" in second.facts and "meridiem" in second.facts:
             if int(first.facts["hour"]) % 12 <= int(second.facts["hour"]) % 12:
                 first.facts.setdefault("meridiem", second.facts["meridiem"])
@@ -146,7 +154,7 @@ def _alternatives(run: list[Term]) -> list[Fields]:
 
 
 def _apart(current: Fields, fields: Fields) -> bool:
-    """Whether "et" lists two times ("avant 10 h et après 17 h") or narrows one ("après 10 h et avant midi")."""
+    """Two times, as in "avant 10 h et après 17 h", or one: "après 10 h et avant midi"."""
     if "latest" in current and "earliest" in fields:
         return _clock(current["latest"], None) <= _clock(fields["earliest"], None)
     return "part" in current or "part" in fields or "day" in fields
@@ -158,12 +166,18 @@ def _slots(fields: Fields) -> set[str]:
 
 def _fields(term: Term) -> Fields:
     if term.kind is Kind.DAY:
-        facts: Fields = term.facts | ({"about": True} if term.bound == "about" and "day" in term.facts else {})
+        facts: Fields = term.facts | (
+            {"about": True} if term.bound == "about" and "day" in term.facts else {}
+        )
         if facts.get("which") == "every" and (facts.keys() - {"weekday", "which", "span"} or term.bound):
             del facts["which"]  # "le mardi 12" is one Tuesday
         return {_DAY_FIELDS.get(term.bound or "", "day"): _DAY.validate_python(facts)}
     fields: Fields = {name: term.facts[name] for name in term.facts.keys() & {"part", "later_by"}}
-    if "hour" in term.facts:
+    if "hour" in term.facts and "part" in fields and term.bound in _DAY_FIELDS:
+        # In "après 3 h de l'après-midi" the part of the day only says which three o'clock.
+        clock = _clock(term.facts, Part(fields.pop("part")))
+        fields[_HOUR_FIELDS[term.bound]] = {"hour": clock.hour, "minute": clock.minute, "meridiem": "exact"}
+    elif "hour" in term.facts:
         fields[_HOUR_FIELDS.get(term.bound or "", "at")] = term.facts
     return fields
 
@@ -176,7 +190,7 @@ def _when(fields: Fields) -> When:
             clocks["earliest"] = clocks["earliest"].replace(hour=fields["earliest"]["hour"])  # "7 to 9"
         elif clocks["latest"].hour < 12:
             clocks["latest"] = clocks["latest"].replace(hour=clocks["latest"].hour + 12)  # "5 to 8"
-    return When(**(fields | clocks | {"part": part}))
+    return When(**dict(fields, part=part, **clocks))
 
 
 def _clock(facts: dict[str, Value], part: Part | None) -> time:

@@ -5,6 +5,7 @@ from datetime import time
 from typing import Annotated, Literal, Self
 from zoneinfo import available_timezones
 
+import holidays
 import phonenumbers
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -49,6 +50,15 @@ class Identity(Section):
     timezone: Annotated[str, AfterValidator(_timezone)] = "Europe/Paris"
     language: Annotated[Language, BeforeValidator(lambda value: str(value).strip().lower())] = "fr"
     emergency_numbers: tuple[Annotated[str, BeforeValidator(str)], ...] = Field(("112",), min_length=1)
+    region: str | None = None  # where public holidays differ within the country, such as "ENG" or "57"
+
+    @model_validator(mode="after")
+    def _known_holidays(self) -> Self:
+        try:
+            holidays.country_holidays(self.country, self.region)
+        except NotImplementedError as error:
+            raise ValueError(f"no public holidays are known for {self.region or self.country!r}") from error
+        return self
 
 
 class Source(Section):

@@ -46,3 +46,11 @@ class Unreachable(Undeliverable):
 
 class WindowClosed(Undeliverable):
     """The channel takes only templates until the patient writes again."""
+
+
+class StoreUnavailable(Exception):
+    """The database could not be reached. Nothing was committed."""
+
+
+class LeaseLost(Exception):
+    """Another worker is the active one. Nothing was committed."""

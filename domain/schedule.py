@@ -111,7 +111,7 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    """One reading of the sheet. Equal only to itself, so that an adapter can tell a fresh read from an old one."""
+    """One reading of the sheet. Equal only to itself, so an adapter can tell a fresh read from an old one."""
 
     days: Mapping[date, Mapping[str, tuple[Cell, ...]]]  # each room's cells, in time order
     entries: tuple[Entry, ...]

@@ -1,0 +1,91 @@
+"""The rules that a whole request must pass: while it is drafted, and again on a fresh read before writing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from domain import guard, label, policy
+from domain.conversation.decision import Request
+from domain.conversation.facts import Facts
+from domain.conversation.state import Draft, Goal
+from domain.policy import Refusal
+from domain.schedule import Schedule
+from domain.visit import Visit
+
+
+def refuse_treatments(draft: Draft, facts: Facts) -> Refusal | None:
+    if draft.any_treatment:
+        return policy.check_known(facts.table, draft.treatments)
+    return policy.check_treatments(facts.table, draft.treatments, facts.clinic.policy)
+
+
+def refuse_patient(draft: Draft, facts: Facts) -> Refusal | None:
+    """Rules for a new booking. A move adds no appointment and no treatment."""
+    if draft.any_treatment or draft.goal is not Goal.BOOK:
+        return None
+    visit, history = Visit(facts.table, draft.treatments), facts.patient.named(draft.name).history
+    too_many = policy.check_max_upcoming(facts.upcoming_count, facts.clinic.policy)
+    return too_many or policy.check_consultation_first(visit, history, facts.table)
+
+
+def refuse_change(draft: Draft, facts: Facts) -> Refusal | None:
+    if not (appointment := draft.appointment):
+        return None
+    return (
+        policy.check_owner(appointment, facts.patient)
+        or policy.check_freeable(facts.patient.entries[appointment], facts.schedule)
+        or (
+            None
+            if draft.late_change
+            else policy.check_change_notice(appointment, facts.clinic.policy, facts.now)
+        )
+    )
+
+
+def refuse(draft: Draft, facts: Facts) -> Refusal | None:
+    refusal = refuse_change(draft, facts)
+    if refusal or not draft.slot:
+        return refusal
+    return (
+        refuse_treatments(draft, facts)
+        or refuse_patient(draft, facts)
+        or facts.search(draft).refusal(draft.slot)
+    )
+
+
+def plan(request: Request, facts: Facts, operation: str, reference: str) -> guard.Change | Refusal:
+    """Rerun every rule, then have the guard make the change."""
+    draft, identity = request.draft, facts.clinic.identity
+    if draft.slot and draft.slot.arrival <= facts.now:
+        return Refusal.BOOKING_NOTICE
+    # Notice counts from the yes: the patient is not to lose by our wait for the sheet or for approval.
+    facts = replace(facts, now=request.agreed_at)
+    if refusal := refuse(draft, facts):
+        return refusal
+    old = facts.patient.entries[draft.appointment] if draft.appointment else None
+    text = ""
+    if draft.slot:
+        names = [facts.table[code].name for code in draft.treatments]
+        # A moved entry keeps its words, and so whatever reception had remarked in it.
+        text = (
+            old.text if old else label.heading(draft.name, names, request.phone, request.verified, identity)
+        )
+        text = label.stamped(text, draft.slot.arrival, reference, identity)
+    change = guard.make_change(
+        facts.schedule, operation, write=draft.slot, text=text, reference=reference, free=old
+    )
+    return change or Refusal.NOT_OPEN
+
+
+def landed(request: Request, reference: str, edits: Sequence[guard.Edit], schedule: Schedule) -> bool:
+    """Whether a write whose answer we never got is on the sheet."""
+    if not request.draft.slot:
+        first = edits[0]
+        cells = (cell for cell in schedule.lane(first.start.date(), first.room) if cell.start == first.start)
+        return any(cell.text != first.before for cell in cells)
+    first = next(edit for edit in edits if edit.after)
+    marked = schedule.entries_marked(reference)
+    if request.draft.appointment and request.draft.appointment.reference:
+        written = min(edit.start for edit in edits if edit.after)
+        return any((entry.room, entry.start) == (first.room, written) for entry in marked)
+    # A new reference can only be our write, wherever reception has put it since.
+    return bool(marked)

@@ -1,0 +1,78 @@
+"""Our own record of what we hold and what we wrote, and how it follows reception's edits."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from domain.schedule import Entry, Schedule, Why
+from domain.slot import Slot
+
+HOLD = timedelta(minutes=10)
+
+
+class Taken(NamedTuple):
+    """Time in a room that is spoken for."""
+
+    room: str
+    start: datetime
+    end: datetime
+    treatments: tuple[str, ...]
+
+
+class Standing(StrEnum):
+    BOOKED = "booked"
+    DISTURBED = "disturbed"  # still written, but typed over in part or painted out of reach
+    LOST = "lost"  # reception removed it
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class Booking:
+    reference: str
+    conversation: int
+    phone: str
+    verified: bool
+    name: str
+    treatments: tuple[str, ...]
+    slot: Slot
+    cell: datetime  # the start of its first cell, which may come before the arrival
+    made_on: date
+    standing: Standing = Standing.BOOKED
+
+    @property
+    def active(self) -> bool:
+        return self.standing in (Standing.BOOKED, Standing.DISTURBED)
+
+
+def locate(booking: Booking, schedule: Schedule) -> Entry | None:
+    """Found by its reference. Of several copies, the one that stayed in place, else the nearest."""
+    return min(
+        schedule.entries_marked(booking.reference),
+        key=lambda entry: (abs(entry.start - booking.cell), entry.room != booking.slot.room),
+        default=None,
+    )
+
+
+def legible(booking: Booking, schedule: Schedule) -> bool:
+    """A day that cannot be read says nothing about the bookings on it."""
+    lane = schedule.lane(booking.cell.date(), booking.slot.room)
+    return any(cell.start <= booking.cell < cell.end and cell.flaw is not Why.UNCERTAIN for cell in lane)
+
+
+def follow(booking: Booking, schedule: Schedule) -> Booking:
+    """The booking as the sheet now shows it: reception always wins."""
+    entry = locate(booking, schedule)
+    if entry is None or entry.cells[0].flaw is Why.UNCERTAIN:
+        return replace(booking, standing=Standing.LOST) if legible(booking, schedule) else booking
+    if entry.void:
+        return replace(booking, standing=Standing.LOST)
+    shift, old = entry.start - booking.cell, booking.slot
+    slot = Slot(entry.room, old.arrival + shift, old.start + shift, old.end + shift)
+    painted = any(cell.flaw in (Why.RESERVED, Why.CLOSED) for cell in entry.cells)
+    crossed = any(
+        other is not entry and other.room == slot.room and slot.overlaps(other.start, other.end)
+        for other in schedule.entries_on(entry.start.date())
+    )
+    standing = Standing.DISTURBED if painted or crossed else Standing.BOOKED
+    return replace(booking, slot=slot, cell=entry.start, standing=standing)

@@ -1,0 +1,67 @@
+"""Who we talk to, where they stand, and what was said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, select
+
+from adapters.store.rows import Rows
+from adapters.store.tables import addresses, conversations, lines
+from domain.conversation.state import State
+from domain.intent import Line
+from domain.messages import Button
+
+
+@dataclass
+class Conversation:
+    channel: str
+    address: str  # the latest that the patient wrote from
+    state: State
+    phone: str | None = None  # proved by the channel
+    buttons: tuple[Button, ...] = ()  # of our last question, so that a number or a label can be typed
+    stopped: bool = False  # no reminders
+    reachable: bool = True  # False after a block or a STOP, until they write again
+    heard_at: datetime | None = None  # opens the channel's window
+    id: int = 0
+
+
+_AT_ADDRESS = (
+    select(conversations)
+    .join(addresses)
+    .where(addresses.c.channel == bindparam("channel"), addresses.c.address == bindparam("address"))
+)
+_OF_PHONE = select(conversations).where(conversations.c.phone == bindparam("phone")).order_by("id")
+_ADD_LINE = lines.insert()
+_LAST_LINES = (
+    select(lines.c.who, lines.c.text)
+    .where(lines.c.conversation == bindparam("conversation"))
+    .order_by(lines.c.id.desc())
+    .limit(bindparam("most"))
+)
+
+
+class Conversations(Rows[Conversation]):
+    table, shape = conversations, Conversation
+
+    def at(self, channel: str, known_as: Sequence[str]) -> Conversation | None:
+        found = (self._first(_AT_ADDRESS, channel=channel, address=address) for address in known_as)
+        return next(filter(None, found), None)
+
+    def link(self, conversation: Conversation, known_as: Sequence[str]) -> None:
+        for address in dict.fromkeys(known_as):
+            if not self.at(conversation.channel, [address]):
+                row = {"channel": conversation.channel, "address": address, "conversation": conversation.id}
+                self._db.execute(addresses.insert(), row)
+
+    def of_phone(self, phone: str) -> list[Conversation]:
+        """One patient's conversations, the one they last wrote in first."""
+        found = self._all(_OF_PHONE, phone=phone)
+        return sorted(found, key=lambda each: (each.state.heard_at or datetime.min, each.id), reverse=True)
+
+    def add_line(self, conversation: int, at: datetime, line: Line) -> None:
+        self._db.execute(_ADD_LINE, {"conversation": conversation, "at": at, **vars(line)})
+
+    def last_lines(self, conversation: int, most: int) -> tuple[Line, ...]:
+        rows = self._db.execute(_LAST_LINES, {"conversation": conversation, "most": most}).all()
+        return tuple(Line(*row) for row in reversed(rows))

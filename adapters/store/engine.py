@@ -1,0 +1,85 @@
+"""Connecting to SQLite or PostgreSQL, and bringing the schema up to date."""
+
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from domain.errors import BadInput
+
+DATABASE_FILE = "creneau.db"
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_POSTGRESQL = {
+    "connect_timeout": 5,
+    "tcp_user_timeout": 10_000,
+    # The server ends a frozen worker's transaction, and frees its locks, before its lease lapses.
+    "options": "-c idle_in_transaction_session_timeout=4000 -c lock_timeout=15000",
+}
+_MIGRATION_LOCK = 0xC4E7EA0
+
+
+def database_url(folder: Path, setting: str | None) -> URL:
+    if not setting:
+        return URL.create("sqlite", database=str((folder / DATABASE_FILE).resolve()))
+    try:
+        url = make_url(setting)
+    except (ArgumentError, ValueError) as error:
+        raise BadInput(
+            "DATABASE_URL is not an address such as postgresql://user:password@host/name"
+        ) from error
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or not url.database:
+        raise BadInput("DATABASE_URL must name a PostgreSQL database or an SQLite file")
+    return url
+
+
+def connect(url: URL) -> Engine:
+    # Errors would otherwise quote their parameters, which are patients' words.
+    if url.get_backend_name() == "postgresql":
+        return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=_POSTGRESQL)
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 15, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def begin(connection: Connection, write: bool) -> None:
+    """SQLite cannot turn a read into a write once another process has written, so a writer locks first."""
+    connection.begin()
+    if connection.dialect.name == "sqlite":
+        driver: Any = connection.connection.driver_connection
+        driver.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+
+
+def alembic_config(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "migrations:")
+    return config
+
+
+def migrate(engine: Engine) -> None:
+    """Instances that start together take turns."""
+    where = engine.url.render_as_string() if engine.url.host else engine.url.database
+    try:
+        with engine.connect() as connection:
+            begin(connection, write=True)
+            if engine.dialect.name == "postgresql":
+                connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '60s'"))
+                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+            command.upgrade(alembic_config(connection), "head")
+            connection.commit()
+    except DBAPIError as error:
+        raise BadInput(
+            f"{where}: the database cannot be opened: {str(error.orig).splitlines()[0]}"
+        ) from error
+    except CommandError as error:
+        raise BadInput(f"{where}: written by a later version of Créneau ({error})") from error

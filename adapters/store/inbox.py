@@ -1,0 +1,64 @@
+"""Events stored before they are acknowledged. A handled one keeps only its key, to know a repeat by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from adapters.store.rows import Rows
+from adapters.store.tables import inbox
+from domain.messages import DESK, Event, PatientMessage, Reachability, Receipt
+
+RECEIPTS = "receipts"
+_BATCH = 20
+
+
+@dataclass
+class Item:
+    key: str
+    lane: str
+    event: Event
+    received: float
+    at: datetime
+    attempts: int = 0
+    id: int = 0
+
+
+def lane_of(event: Event) -> str:
+    """Events of one lane are handled in order; lanes run side by side."""
+    if isinstance(event, PatientMessage | Reachability):
+        return f"{event.channel}:{event.address}"
+    return RECEIPTS if isinstance(event, Receipt) else DESK
+
+
+_ADD_ONCE = {
+    "sqlite": sqlite.insert(inbox).on_conflict_do_nothing(),
+    "postgresql": postgresql.insert(inbox).on_conflict_do_nothing(),
+}
+_WAITING = select(inbox).where(inbox.c.lane == bindparam("lane")).order_by("id").limit(_BATCH)
+# A range, because SQLite will not use the index for IS NOT NULL.
+_OLDEST_BY_LANE = select(inbox.c.lane, func.min(inbox.c.received)).where(inbox.c.lane > "").group_by("lane")
+
+
+class Inbox(Rows[Item]):
+    table, shape = inbox, Item
+
+    def store(self, events: Sequence[Event], received: float, at: datetime) -> None:
+        common = {"attempts": 0, "received": received, "at": at}
+        rows = [{"key": event.key, "lane": lane_of(event), "event": event, **common} for event in events]
+        self._db.execute(_ADD_ONCE[self._db.dialect.name], rows)
+
+    def waiting(self, lane: str) -> list[Item]:
+        return self._all(_WAITING, lane=lane)
+
+    def lanes(self) -> dict[str, float]:
+        """Lanes with work, and when their oldest event came."""
+        return {row[0]: row[1] for row in self._db.execute(_OLDEST_BY_LANE)}
+
+    def count_attempt(self, item: Item) -> None:
+        self._db.execute(self._update, {"_key": item.id, "attempts": item.attempts + 1})
+
+    def finish(self, items: Sequence[Item]) -> None:
+        self._db.execute(self._update, [{"_key": item.id, "lane": None, "event": None} for item in items])

@@ -1,0 +1,116 @@
+"""Messages waiting to leave, and what became of those that did."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from adapters.store.rows import Rows
+from adapters.store.tables import outbox
+from domain.messages import DESK, Outgoing
+
+
+class Kind(StrEnum):
+    # To a patient
+    REPLY = "reply"
+    ASIDE = "aside"  # not worth a template once the channel's window has closed
+    RELAY = "relay"  # reception's own words
+    REMINDER = "reminder"
+    REOPEN = "reopen"
+    # To reception
+    CARD = "card"  # a reply to it reaches the patient
+    NOTICE = "notice"
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    SENDING = "sending"  # found at rest, its outcome is unknown
+    HELD = "held"  # until the patient writes again
+    SENT = "sent"
+    DELIVERED = "delivered"
+    FAILED = "failed"
+    DROPPED = "dropped"
+
+
+@dataclass
+class Letter:
+    channel: str
+    lane: str | None
+    kind: str
+    message: Outgoing | None
+    at: datetime  # queued, then last tried
+    queued: float
+    conversation: int | None = None
+    topic: str = ""  # the key of its last phrase
+    priority: int = 0  # lower goes first; the same for all of a patient's letters, which keeps their order
+    source: str | None = None  # the ref of reception's message, or the mark of a reminder
+    status: str = Status.WAITING
+    attempts: int = 0
+    not_before: float = 0
+    started: float | None = None  # the first attempt
+    ref: str | None = None
+    id: int = 0
+
+
+_NEXT = select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(1)
+_TO_PATIENT = (outbox.c.conversation == bindparam("conversation")) & (outbox.c.channel != DESK)
+_LAST = select(outbox.c.topic, outbox.c.started).where(_TO_PATIENT).order_by(outbox.c.id.desc()).limit(1)
+_HELD = select(outbox).where(_TO_PATIENT, outbox.c.status == Status.HELD).order_by("id")
+_LANES = (
+    select(outbox.c.lane, func.min(outbox.c.queued), func.max(outbox.c.not_before))
+    .where(outbox.c.lane > "")
+    .group_by("lane")
+)
+
+
+class Outbox(Rows[Letter]):
+    table, shape = outbox, Letter
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self.touched: set[str] = set()  # lanes to wake once this transaction commits
+
+    def post(self, letter: Letter) -> None:
+        self.add(letter)
+        self.touched.add(letter.lane or "")
+
+    def requeue(self, letter: Letter) -> None:
+        letter.status, letter.not_before = Status.WAITING, 0
+        letter.lane = f"{letter.channel}:{letter.conversation}"
+        self.save(letter)
+        self.touched.add(letter.lane)
+
+    def note(self, letter: Letter) -> None:
+        """Save its progress, which leaves the message itself as it is."""
+        fields = ("lane", "status", "attempts", "not_before", "started", "at", "ref")
+        self._db.execute(
+            self._update, {"_key": letter.id, **{name: getattr(letter, name) for name in fields}}
+        )
+
+    def next_in(self, lane: str) -> Letter | None:
+        return self._first(_NEXT, lane=lane)
+
+    def lanes(self) -> dict[str, tuple[float, float]]:
+        """Lanes with work: when their oldest letter was queued, and when they may try again."""
+        return {lane: (queued, not_before) for lane, queued, not_before in self._db.execute(_LANES)}
+
+    def last_sent(self, conversation: int, before: float) -> str:
+        """The topic of our last message, if it was on its way before that time."""
+        row = self._db.execute(_LAST, {"conversation": conversation}).first()
+        return str(row.topic) if row and row.started is not None and row.started <= before else ""
+
+    def held(self, conversation: int) -> list[Letter]:
+        return self._all(_HELD, conversation=conversation)
+
+    def card(self, ref: str) -> Letter | None:
+        return self._first(select(outbox).where(outbox.c.ref == ref, outbox.c.kind == Kind.CARD))
+
+    def card_ref(self, conversation: int) -> str | None:
+        found = select(outbox.c.ref).where(outbox.c.conversation == conversation, outbox.c.topic == "card")
+        ref: str | None = self._db.scalar(found.order_by(outbox.c.id.desc()).limit(1))
+        return ref
+
+    def unsent_reminders(self) -> list[Letter]:
+        waiting = (outbox.c.lane > "") & (outbox.c.status == Status.WAITING)
+        return self._all(select(outbox).where(waiting, outbox.c.kind == Kind.REMINDER))

@@ -1,0 +1,80 @@
+"""A patient's data across all tables: shown, erased on request, and aged out."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Text, false, or_, select, type_coerce
+
+from adapters.store import tables
+from adapters.store.tables import addresses, audit, bookings, conversations, handoffs, inbox, lines, outbox
+
+_KEYS_KEPT = timedelta(days=45)  # longer than any channel repeats a message
+_PER_PATIENT = (
+    addresses,
+    lines,
+    outbox,
+    tables.holds,
+    bookings,
+    tables.operations,
+    handoffs,
+    audit,
+    tables.marks,
+)
+
+
+class Privacy:
+    def __init__(self, connection: Connection) -> None:
+        self._db = connection
+
+    def conversations_of(self, phone: str) -> list[int]:
+        """Those that proved the number, and those that proved none and typed it."""
+        typed = type_coerce(conversations.c.state, Text).contains(f'"typed_phone":"{phone}"')
+        booked = conversations.c.id.in_(select(bookings.c.conversation).where(bookings.c.phone == phone))
+        theirs = or_(conversations.c.phone == phone, conversations.c.phone.is_(None) & or_(typed, booked))
+        return list(self._db.scalars(select(conversations.c.id).where(theirs).order_by("id")))
+
+    def export(self, phone: str) -> dict[str, list[dict[str, Any]]]:
+        ids = self.conversations_of(phone)
+        queries = [select(conversations).where(conversations.c.id.in_(ids))]
+        queries += [select(table).where(table.c.conversation.in_(ids)) for table in _PER_PATIENT]
+        queries += [select(inbox).where(inbox.c.lane.in_(self._lanes(ids)))]
+        names = [table.name for table in (conversations, *_PER_PATIENT, inbox)]
+        return {
+            name: [dict(row) for row in self._db.execute(query).mappings()]
+            for name, query in zip(names, queries, strict=True)
+        }
+
+    def forget(self, phone: str) -> int:
+        """Every other table follows by cascade. Returns how many conversations there were."""
+        ids = self.conversations_of(phone)
+        self._db.execute(
+            inbox.update().where(inbox.c.lane.in_(self._lanes(ids))).values(lane=None, event=None)
+        )
+        # Text that reception typed may name the patient in a record that is no one's.
+        states = self._db.scalars(select(conversations.c.state).where(conversations.c.id.in_(ids)))
+        names = {state.name for state in states}
+        names.update(self._db.scalars(select(bookings.c.name).where(bookings.c.conversation.in_(ids))))
+        words = type_coerce(audit.c.words, Text)
+        naming = [
+            words.icontains(part, autoescape=True) for name in names for part in name.split() if part[2:]
+        ]
+        for theirs in (audit.c.conversation.in_(ids), audit.c.conversation.is_(None) & or_(false(), *naming)):
+            self._db.execute(audit.update().where(theirs).values(conversation=None, person=None, words=None))
+        self._db.execute(conversations.delete().where(conversations.c.id.in_(ids)))
+        return len(ids)
+
+    def erase_text(self, before: datetime) -> None:
+        """What patients and reception wrote. Who booked what stays, for the audit."""
+        self._db.execute(lines.delete().where(lines.c.at < before))
+        self._db.execute(outbox.delete().where(outbox.c.at < before, outbox.c.lane.is_(None)))
+        self._db.execute(
+            audit.update().where(audit.c.at < before, audit.c.words.is_not(None)).values(words=None)
+        )
+        self._db.execute(handoffs.delete().where(handoffs.c.closed_at < before))
+
+    def drop_old_keys(self, now: datetime) -> None:
+        self._db.execute(inbox.delete().where(inbox.c.at < now - _KEYS_KEPT, inbox.c.lane.is_(None)))
+
+    def _lanes(self, ids: list[int]) -> list[str]:
+        rows = self._db.execute(select(addresses).where(addresses.c.conversation.in_(ids)))
+        return [f"{row.channel}:{row.address}" for row in rows]

@@ -1,0 +1,247 @@
+"""The schema. `DateTime` columns are the clinic's wall clock; `Double` ones are Unix time."""
+
+from enum import StrEnum
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+from domain.conversation.decision import Request
+from domain.conversation.state import Draft, State
+from domain.guard import Edit
+from domain.handoff import Reason
+from domain.ledger import Standing
+from domain.messages import Button, Event, Outgoing
+from domain.slot import Slot
+
+metadata = MetaData()
+
+
+class Json(TypeDecorator[Any]):
+    """A domain value kept as JSON text."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+        self._adapter: TypeAdapter[Any] = TypeAdapter(shape)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else self._adapter.dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._adapter.validate_json(value)
+
+
+class Word(TypeDecorator[Any]):
+    """A member of a `StrEnum`, kept as plain text so that a new member needs no migration."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, words: type[StrEnum]) -> None:
+        super().__init__()
+        self.words = words
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return str(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> StrEnum:
+        return self.words(value)
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True)
+
+
+def _conversation(nullable: bool = False) -> Column[int]:
+    return Column(
+        "conversation", ForeignKey("conversations.id", ondelete="CASCADE"), nullable=nullable, index=True
+    )
+
+
+def _needed(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+# Ids are quoted in buttons and receipts, so SQLite must never give one out twice.
+conversations = Table(
+    "conversations",
+    metadata,
+    _id(),
+    _needed("channel", Text),
+    _needed("address", Text),
+    Column("phone", Text, index=True),
+    _needed("state", Json(State)),
+    _needed("buttons", Json(tuple[Button, ...])),
+    _needed("stopped", Boolean),
+    _needed("reachable", Boolean),
+    Column("heard_at", DateTime),
+    sqlite_autoincrement=True,
+)
+
+addresses = Table(
+    "addresses",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("address", Text, primary_key=True),
+    _conversation(),
+)
+
+lines = Table(
+    "lines",
+    metadata,
+    _id(),
+    _conversation(),
+    _needed("at", DateTime, index=True),
+    _needed("who", Text),
+    _needed("text", Text),
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    _id(),
+    _needed("key", Text, unique=True),
+    Column("lane", Text, index=True),  # null once handled
+    Column("event", Json(Event)),
+    _needed("attempts", Integer),
+    _needed("received", Double),
+    _needed("at", DateTime, index=True),
+    sqlite_autoincrement=True,
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    _id(),
+    _conversation(nullable=True),
+    _needed("channel", Text),
+    Column("lane", Text, index=True),  # null once there is nothing more to try
+    _needed("kind", Text),
+    _needed("topic", Text),
+    _needed("priority", Integer),
+    Column("message", Json(Outgoing)),
+    _needed("status", Text),
+    _needed("attempts", Integer),
+    _needed("queued", Double),
+    _needed("not_before", Double),
+    Column("started", Double),
+    _needed("at", DateTime, index=True),
+    Column("ref", Text, index=True),
+    Column("source", Text),
+    sqlite_autoincrement=True,
+)
+
+holds = Table(
+    "holds",
+    metadata,
+    # This key is what keeps two patients apart. A cell's address would not: rows get inserted.
+    Column("room", Text, primary_key=True),
+    Column("start", DateTime, primary_key=True),
+    _needed("end", DateTime),
+    _needed("treatments", Json(tuple[str, ...])),
+    _conversation(),
+    _needed("expires", DateTime),
+)
+
+bookings = Table(
+    "bookings",
+    metadata,
+    Column("reference", Text, primary_key=True),
+    _conversation(),
+    _needed("phone", Text, index=True),
+    _needed("verified", Boolean),
+    _needed("name", Text),
+    _needed("treatments", Json(tuple[str, ...])),
+    _needed("slot", Json(Slot)),
+    _needed("cell", DateTime, index=True),
+    _needed("made_on", Date),
+    _needed("standing", Word(Standing)),
+)
+
+operations = Table(
+    "operations",
+    metadata,
+    _id(),
+    _conversation(),
+    _needed("request", Json(Request)),
+    _needed("reference", Text),
+    _needed("stage", Text),
+    _needed("attempt", Text),
+    _needed("tries", Integer),
+    _needed("edits", Json(tuple[Edit, ...])),
+    _needed("told", Text),
+    _needed("approver", Text),
+    _needed("queued", Double),
+    _needed("deadline", DateTime),
+    sqlite_autoincrement=True,
+)
+
+handoffs = Table(
+    "handoffs",
+    metadata,
+    _id(),
+    _conversation(),
+    _needed("reason", Word(Reason)),
+    Column("draft", Json(Draft)),
+    _needed("slots", Json(tuple[Slot, ...])),
+    _needed("opened_at", DateTime),
+    _needed("active_at", DateTime),
+    Column("waiting_since", DateTime),
+    Column("nudge_at", DateTime),
+    Column("taken_by", Text),
+    _needed("answered", Boolean),
+    Column("closed_at", DateTime, index=True),
+    sqlite_autoincrement=True,
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    _id(),
+    _needed("at", DateTime),
+    _needed("type", Text),
+    _needed("rule", Text),
+    _needed("thread", Text, index=True),
+    Column("reference", Text, index=True),
+    _needed("facts", Json(dict[str, Any])),
+    # The three that may be blanked. A trigger refuses every other change.
+    Column("conversation", Integer, index=True),
+    Column("person", Json(dict[str, Any])),
+    Column("words", Json(dict[str, Any])),
+    Index("ix_audit_at", "at"),
+    sqlite_autoincrement=True,
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _needed("value", Text),
+    _conversation(nullable=True),
+)
+
+lease = Table(
+    "lease",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    _needed("holder", Text),
+    _needed("expires", Double),
+)

@@ -1,0 +1,55 @@
+"""The `creneau` command. Each command imports what it needs when it runs, so that it starts quickly."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from bot.cli import chat, check, data, reconcile, run, slots, understand
+from bot.logs import configure_logs
+from domain.errors import BadInput, SheetUnavailable, StoreUnavailable
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+_PANELS = {
+    "Try it": (chat.chat, understand.understand),
+    "Set a clinic up": (check.check, slots.slots, reconcile.reconcile),
+    "Serve patients": (run.run, run.templates),
+    "Stored data": (data.audit, data.export, data.forget, data.backup, data.restore),
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"creneau {version('creneau')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Créneau: a clinic's reception assistant that books on the clinic's own spreadsheet."""
+
+
+def main() -> None:
+    configure_logs()
+    try:
+        app()
+    except BadInput as error:
+        _fail(str(error))
+    except SheetUnavailable as error:
+        _fail(f"the sheet cannot be reached: {error}")
+    except StoreUnavailable as error:
+        _fail(f"the database cannot be reached ({error})")
+
+
+def _fail(cause: str) -> None:
+    print(f"creneau: {cause}", file=sys.stderr)
+    sys.exit(2)

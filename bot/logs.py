@@ -1,0 +1,53 @@
+"""One JSON object a line on standard error, with no token, phone number or message text in it."""
+
+import logging
+import re
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+_NUMBER = re.compile(r"(?:\+|%2B|\b0)\d(?:[ .]?\d){7,}")
+
+
+def configure_logs(secrets: Sequence[str] = (), level: int = logging.WARNING) -> None:
+    def redact(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+        """Our own events hold none of these. A library's might."""
+        for key, value in event.items():
+            if isinstance(value, str):
+                for secret in secrets:
+                    value = value.replace(secret, "[secret]")
+                event[key] = _NUMBER.sub("[number]", value)
+        return event
+
+    chain: list[Processor] = [
+        _without_message,
+        redact,
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper("iso"),
+    ]
+    render = structlog.processors.JSONRenderer()
+    structlog.configure(
+        processors=[*chain, render],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+    )
+    # Below WARNING the SDKs log whole requests, tokens included.
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=chain))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+
+
+def _without_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+    """An exception's message may quote a patient. Its type and place are enough to find the bug."""
+    info = event.pop("exc_info", None)
+    error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
+    if isinstance(error, BaseException):
+        frames = traceback.extract_tb(error.__traceback__)[-8:]
+        event["error"] = type(error).__name__
+        event["at"] = [f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames]
+    return event

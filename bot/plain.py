@@ -1,0 +1,26 @@
+"""Domain values as JSON shows them."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from datetime import date, datetime
+from typing import Any
+
+from domain.slot import Slot
+
+
+def plain(value: Any) -> Any:
+    """Local times to the minute, and a dataclass without its defaults."""
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%dT%H:%M}"
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, Slot):
+        return plain(value._asdict())
+    if is_dataclass(value):
+        given = ((field.name, getattr(value, field.name), field.default) for field in fields(value))
+        return {name: shown for name, it, default in given if it != default and (shown := plain(it)) != {}}
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list | frozenset):
+        return [plain(item) for item in (sorted(value) if isinstance(value, frozenset) else value)]
+    return value

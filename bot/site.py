@@ -1,0 +1,113 @@
+"""A clinic's folder and environment, and the real adapters that they call for.
+
+SDKs are imported only when switched on: together they take seconds to load.
+"""
+
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from adapters.clinic_file import load_clinic
+from adapters.sheets.opening import open_sheet
+from adapters.sheets.workbook import Workbook
+from bot.clock import Clock
+from bot.settings import Settings
+from domain.errors import BadInput
+
+if TYPE_CHECKING:
+    from adapters.channels.telegram import Telegram
+    from adapters.channels.whatsapp import WhatsApp
+    from adapters.readers.mistral import MistralReader
+    from adapters.store.store import Store
+
+_FILE_REFRESH_SECONDS = 1
+
+
+class Site:
+    def __init__(
+        self,
+        folder: Path,
+        now: datetime | None = None,
+        *,
+        runs: bool = False,
+        settings: Settings | None = None,
+    ) -> None:
+        self.folder = folder
+        self.settings = settings or Settings.from_environment()
+        self.clinic = load_clinic(folder)
+        self.clock = Clock(self.clinic.identity.timezone, now, runs=runs)
+
+    @cached_property
+    def sheet(self) -> Workbook:
+        account, url = self.settings.google_service_account, self.settings.google_sheets_api_url
+        return open_sheet(
+            self.folder, self.clinic, lambda: self.clock().date(), google_account=account, google_url=url
+        )
+
+    @property
+    def on_google(self) -> bool:
+        return "://" in self.clinic.schedule.workbook
+
+    @property
+    def refresh_seconds(self) -> float:
+        """Looking at an unchanged file costs nothing, whereas Google counts each read."""
+        return self.clinic.schedule.refresh_seconds if self.on_google else _FILE_REFRESH_SECONDS
+
+    @property
+    def has_store(self) -> bool:
+        from adapters.store.engine import DATABASE_FILE
+
+        return bool(self.settings.database_url) or (self.folder / DATABASE_FILE).exists()
+
+    def open_store(self) -> "Store":
+        from adapters.store.engine import database_url
+        from adapters.store.store import Store
+
+        return Store(database_url(self.folder, self.settings.database_url))
+
+    @cached_property
+    def model(self) -> "MistralReader | None":
+        settings = self.settings
+        if not settings.mistral_api_key:
+            return None
+        from adapters.readers.mistral import MODEL, MistralReader
+
+        name = settings.mistral_model or MODEL
+        return MistralReader(settings.mistral_api_key, model=name, server_url=settings.mistral_server_url)
+
+    @cached_property
+    def telegram(self) -> "Telegram | None":
+        settings = self.settings
+        if not settings.telegram_bot_token:
+            return None
+        if settings.telegram_reception_chat_id is None:
+            raise BadInput(
+                "TELEGRAM_RECEPTION_CHAT_ID is not set: with no reception group, no one could take over."
+            )
+        from adapters.channels.telegram import Telegram
+
+        return Telegram(
+            settings.telegram_bot_token,
+            settings.telegram_reception_chat_id,
+            api_url=settings.telegram_api_url,
+            language=self.clinic.identity.language,
+        )
+
+    @cached_property
+    def whatsapp(self) -> "WhatsApp | None":
+        settings = self.settings
+        if not settings.twilio_account_sid:
+            return None
+        if not (settings.twilio_auth_token and settings.twilio_whatsapp_from and settings.public_url):
+            raise BadInput("WhatsApp needs TWILIO_AUTH_TOKEN, TWILIO_WHATSAPP_FROM and PUBLIC_URL as well.")
+        from adapters.channels.whatsapp import WhatsApp
+
+        return WhatsApp(
+            settings.twilio_account_sid,
+            settings.twilio_auth_token,
+            settings.twilio_whatsapp_from,
+            settings.public_url,
+            api_url=settings.twilio_api_url,
+            signing_secret=settings.twilio_signing_secret,
+        )

@@ -1,0 +1,27 @@
+"""The one place where a worker is put together. Production and tests differ only in what they pass."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+
+from adapters.store.store import Store
+from bot.understanding import Understanding
+from bot.worker.office import Office
+from bot.worker.worker import Worker
+from domain.clinic import Clinic
+from domain.ports import Channel, Reader, Sheet, Transcriber
+
+
+def build_worker(
+    clinic: Clinic,
+    *,
+    sheet: Sheet,
+    store: Store,
+    channels: Iterable[Channel],
+    clock: Callable[[], datetime],
+    reader: Reader | None = None,
+    transcriber: Transcriber | None = None,
+    refresh_seconds: float = 0,
+) -> Worker:
+    """With no `reader`, the built-in one reads alone. One channel must be named `desk`."""
+    office = Office(clinic, store, channels, clock)
+    return Worker(office, sheet, Understanding(reader), transcriber, refresh_seconds)

@@ -1,0 +1,173 @@
+"""Filling the catalogues' templates. Values go in as text: nothing in them is ever formatted again."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime, time
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import groupby
+from string import Formatter
+from typing import Any
+
+from babel.dates import format_date, get_day_names
+from babel.numbers import format_currency, get_territory_currencies
+
+from domain.clinic import Clinic, Language
+from domain.conversation.decision import Phrase
+from domain.conversation.state import Choice, Pick
+from domain.messages import Button
+from domain.opening import Spans
+from domain.patient import Appointment
+from domain.slot import Slot
+from domain.treatment import Table
+from domain.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
+
+_LOCALES = {"fr": "fr_FR", "en": "en_GB"}
+_LISTED = (Pick.SLOT, Pick.APPOINTMENT, Pick.TREATMENT, Pick.NAME)
+
+
+@cache
+def catalogue(language: Language) -> dict[str, str]:
+    def flatten(tree: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+        for key, value in tree.items():
+            yield from (
+                flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+            )
+
+    parts = {"": f"patient.{language}.toml", "desk.": f"desk.{language}.toml"}
+    trees = {
+        prefix: tomllib.loads((files(__package__) / name).read_text("utf-8"))
+        for prefix, name in parts.items()
+    }
+    return {key: text for prefix, tree in trees.items() for key, text in flatten(tree, prefix)}
+
+
+@lru_cache(maxsize=2048)
+def _date(day: date, pattern: str, language: Language) -> str:
+    text = format_date(day, pattern, locale=_LOCALES[language])
+    return text.replace(" 1 ", " 1er ") if language == "fr" and pattern.startswith("EEEE") else text
+
+
+class Wording(Formatter):
+    """In a template, `{value:day}` calls the method `day` below, and so on for each of them."""
+
+    def __init__(self, clinic: Clinic, table: Table, language: Language) -> None:
+        self.language = language
+        self._identity, self._table = clinic.identity, table
+
+    def say(self, key: str, /, **values: object) -> str:
+        return self.vformat(catalogue(self.language)[key], (), {"clinic": self._identity, **values})
+
+    def message(self, phrases: Sequence[Phrase], choices: Sequence[Choice]) -> tuple[str, bool]:
+        """One text for a whole turn, and whether it already numbers the choices."""
+        listing = "\n".join(f"{number}. {self._long(choice)}" for number, choice in enumerate(choices, 1))
+        text = ""
+        for phrase in phrases:
+            said = self.say(phrase.key, choices=listing, **phrase.values)
+            text += ("\n" if said.startswith("•") else "\n\n") + said
+        return text.strip(), bool(choices) and choices[0].pick in _LISTED
+
+    def button(self, choice: Choice) -> Button:
+        moment = choice.slot or choice.appointment
+        if choice.pick in (Pick.SLOT, Pick.APPOINTMENT) and moment:
+            return Button(choice.id, self.short(moment.start))
+        return Button(choice.id, self._long(choice))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return str(getattr(self, format_spec)(value) if format_spec else value)
+
+    def day(self, moment: date) -> str:
+        return _date(moment.date() if isinstance(moment, datetime) else moment, "EEEE d MMMM", self.language)
+
+    def time(self, moment: datetime | time) -> str:
+        return self.say("form.time", hour=moment.hour, minute=f"{moment.minute:02}")
+
+    def when(self, moment: datetime) -> str:
+        return self.say("form.when", moment=moment)
+
+    def short(self, moment: datetime) -> str:
+        return f"{_date(moment.date(), 'EEE d MMM', self.language)} {self.time(moment)}"
+
+    def minutes(self, count: int) -> str:
+        hours, rest = divmod(count, 60)
+        return f"{rest} min" if not hours else f"{hours} h {rest:02}" if rest else f"{hours} h"
+
+    def names(self, codes: Sequence[str]) -> str:
+        return " + ".join(map(self._name, codes)) or self.say("form.some_treatment")
+
+    def commas(self, items: Sequence[str]) -> str:
+        return ", ".join(map(self._name, items))
+
+    def either(self, items: Sequence[str]) -> str:
+        return self.say("form.or").join(items)
+
+    def price(self, typed: str) -> str:
+        if not re.fullmatch(r"\d+([.,]\d\d?)?", typed):
+            return typed
+        amount, (currency, *_) = (
+            float(typed.replace(",", ".")),
+            get_territory_currencies(self._identity.country),
+        )
+        shown = format_currency(amount, currency, locale=_LOCALES[self.language])
+        return re.sub(r"[.,]00\b", "", shown) if amount else self.say("form.free")
+
+    def arrival(self, slot: Slot) -> str:
+        early = int((slot.start - slot.arrival).total_seconds() // 60)
+        return self.say("form.arrive_early" if early else "form.arrive", slot=slot, early=early)
+
+    def appointment(self, appointment: Appointment) -> str:
+        early = appointment.due != appointment.start
+        text = self.say("form.appointment_early" if early else "form.appointment", it=appointment)
+        return f"{text} – {appointment.name}" if appointment.name else text
+
+    def whose(self, appointment: Appointment) -> str:
+        return (
+            self.say("form.whose", it=appointment) if appointment.name else self.names(appointment.treatments)
+        )
+
+    def expected(self, appointment: Appointment) -> str:
+        return self.say(
+            "form.expected" if appointment.due != appointment.start else "form.when_due", it=appointment
+        )
+
+    def week(self, week: Mapping[int, Spans]) -> str:
+        names = get_day_names(locale=_LOCALES[self.language])
+        lines = []
+        for spans, group in groupby(range(7), key=week.get):
+            if spans:
+                first, *rest = (names[weekday] for weekday in group)
+                days = self.say("form.weekdays", first=first, last=rest[-1]) if rest else first
+                hours = ", ".join(f"{self.time(start)}–{self.time(end)}" for start, end in spans)
+                lines.append(self.say("form.open", days=days, hours=hours))
+        return "\n".join(lines)
+
+    def wanted(self, wanted: Wanted) -> str:
+        parts = [self.either([self._option(option) for option in wanted.options[:6]])]
+        parts += [self.say("form.except", option=self._option(option)) for option in wanted.excluded[:6]]
+        return ", ".join(filter(None, [*parts, self.say("form.soonest") if wanted.soonest else ""]))
+
+    def _option(self, option: Option) -> str:
+        days, hours, parts = option.days, option.hours, []
+        if days.first and days.first == days.last:
+            parts.append(self.day(days.first))
+        elif days != ANY_DAY:
+            parts += [get_day_names(locale=_LOCALES[self.language])[weekday] for weekday in days.weekdays]
+            bounds = (("form.from", days.first), ("form.until", days.last))
+            parts += [self.say(key, day=day) for key, day in bounds if day]
+        if hours != ANY_HOUR:
+            start, end = (self.time(time(*divmod(min(at, DAY - 1), 60))) for at in (hours.start, hours.end))
+            parts.append(start if hours.fit is Fit.AT else f"{start}–{end}")
+        return " ".join(parts)
+
+    def _name(self, code: str) -> str:
+        return self._table[code].name if code in self._table else code
+
+    def _long(self, choice: Choice) -> str:
+        if choice.pick is Pick.SLOT and choice.slot:
+            return self.when(choice.slot.start)
+        if choice.pick is Pick.APPOINTMENT and choice.appointment:
+            return self.appointment(choice.appointment)
+        if choice.pick is Pick.TREATMENT:
+            return self._name(choice.value)
+        return choice.value if choice.pick is Pick.NAME else self.say(f"button.{choice.pick}")

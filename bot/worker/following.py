@@ -1,0 +1,46 @@
+"""Taking in a new read of the sheet: the ledger follows it, and reception hears what her edits touched."""
+
+from collections.abc import Sequence
+
+from adapters.store.store import Transaction
+from bot.worker.case import Case
+from bot.worker.office import Office
+from bot.worker.posting import tell_reception
+from bot.worker.tracing import trace
+from domain.conversation.decision import Record
+from domain.ledger import Booking, Standing, follow
+from domain.patient import appointment_of
+from domain.ports import Surprise
+from domain.schedule import Schedule
+
+
+def adopt(office: Office, schedule: Schedule, tx: Transaction) -> None:
+    """Runs on the store's thread, so no turn sees the new schedule with the old ledger."""
+    office.schedule, office.readable = schedule, True
+    for booking in tx.bookings.coming(office.now()):
+        followed = follow(booking, schedule)
+        if followed != booking:
+            tx.bookings.save(followed)
+            _report(Case.of(office, tx, booking.conversation), booking, followed)
+
+
+def report_surprises(office: Office, surprises: Sequence[Surprise], tx: Transaction) -> None:
+    cards = office.cards
+    for surprise in surprises:
+        text = "" if cards.discreet or not surprise.text else f"« {cards.quote(surprise.text)} »"
+        key = "edit.restored" if surprise.restored else "edit.retype"
+        tell_reception(office, tx, cards.desk(key, where=surprise.where, text=text).strip())
+        values = {"where": surprise.where, "restored": surprise.restored, "text": surprise.text}
+        trace(tx, office.now(), Record("collision", "reception_wins", values))
+
+
+def _report(case: Case, before: Booking, after: Booking) -> None:
+    edit = "back" if after.standing is Standing.BOOKED else str(after.standing)
+    if after.active and after.slot != before.slot:
+        edit = "moved"
+    values = {"reference": after.reference, "edit": edit, **after.slot._asdict()}
+    case.trace(Record("followed", "reception_wins", values))
+    cards = case.office.cards
+    buttons = [cards.action("tell", after.reference)] if edit in ("moved", "lost") else []
+    who = cards.who(case.conversation, after.name)
+    case.notice(f"edit.{edit}", *buttons, who=who, before=appointment_of(before), after=after.slot)

@@ -1,0 +1,161 @@
+"""A patient's turn: take what is waiting, have it read, decide, and commit."""
+
+import asyncio
+import time
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+import structlog
+
+from adapters.store.conversations import Conversation
+from adapters.store.inbox import Item
+from adapters.store.ledger import Told
+from adapters.store.store import Transaction
+from bot.understanding import Reading
+from bot.worker.case import Case
+from bot.worker.flood import Flood
+from bot.worker.hearing import Hearing, as_tapped, together
+from bot.worker.office import Office
+from domain.conversation import events
+from domain.conversation.decide import decide
+from domain.conversation.decision import Record
+from domain.conversation.facts import Heard
+from domain.conversation.state import State
+from domain.handoff import Reason
+from domain.intent import Act, Awaiting, Context, Courtesy, Line
+from domain.messages import PatientMessage, Reachability
+
+log = structlog.get_logger()
+
+MOST_ATTEMPTS = 5
+_TURNS_OF_CONTEXT = 4
+
+
+@dataclass
+class Waiting:
+    items: list[Item]
+    message: PatientMessage  # all of them as one
+    context: Context
+
+
+class Patients:
+    def __init__(self, office: Office, hearing: Hearing) -> None:
+        self._office, self._hearing = office, hearing
+        self._flood = Flood(office.clinic.limits.messages_per_minute)
+
+    async def work(self, lane: str) -> None:
+        office, more = self._office, True
+        while more:
+            if office.paced and (wait := self._flood.wait(lane)):
+                await asyncio.sleep(wait)
+            waiting = await office.commit(lambda tx: self._take(tx, lane))
+            if not waiting:
+                return
+            self._flood.count(lane)
+            # Outside any transaction: reception may take over meanwhile, and the decision below will see it.
+            heard, reading = await self._hearing.hear(waiting.message, waiting.context)
+            more = await office.commit(partial(self._decide, waiting, heard, reading))
+            elapsed = time.time() - waiting.items[0].received
+            office.metrics.turn_seconds.observe(elapsed)
+            log.info("turn", item=waiting.items[0].id, reader=reading.reader, ms=round(elapsed * 1000))
+
+    def _take(self, tx: Transaction, lane: str) -> Waiting | None:
+        while items := tx.inbox.waiting(lane):
+            first = items[0].event
+            if isinstance(first, Reachability):
+                if conversation := tx.conversations.at(first.channel, [first.address]):
+                    conversation.reachable = first.reachable
+                    tx.conversations.save(conversation)
+            elif isinstance(first, PatientMessage) and items[0].attempts < MOST_ATTEMPTS:
+                return self._prepare(tx, items, first)
+            elif isinstance(first, PatientMessage):
+                self._park(tx, first)
+            tx.inbox.finish(items[:1])
+        return None
+
+    def _prepare(self, tx: Transaction, items: list[Item], message: PatientMessage) -> Waiting | None:
+        office = self._office
+        known = tx.conversations.at(message.channel, (message.address, *message.aliases))
+        operation = tx.operations.of(known.id) if known else None
+        if operation and operation.told == Told.NOTHING:
+            return None
+        # Committed before the turn, so that a message that kills the process is counted too.
+        tx.inbox.count_attempt(items[0])
+        # One that has crashed before is tried alone, so that it cannot take others with it.
+        items = (not items[0].attempts and together(items)) or items[:1]
+        message = replace(
+            message,
+            text="\n".join(item.event.text for item in items if isinstance(item.event, PatientMessage)),
+        )
+        state = known.state if known else self._first_state(message)
+        ticket = known and tx.handoffs.open_for(known.id)
+        relaying = ticket and (ticket.reason is not Reason.QUESTION or ticket.taken_by is not None)
+        history = tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else ()
+        awaiting = Awaiting.RECEPTION if relaying else state.awaiting
+        country = office.clinic.identity.country
+        context = Context(office.now(), office.schedule.table, awaiting, state.language, country, history)
+        return Waiting(items, as_tapped(message, known, bool(relaying)), context)
+
+    def _decide(self, waiting: Waiting, heard: Heard, reading: Reading, tx: Transaction) -> bool:
+        """Returns whether more is waiting in the lane."""
+        message, first = waiting.message, waiting.items[0]
+        left = tx.inbox.waiting(first.lane)
+        if not left or left[0].id != first.id:
+            return bool(left)  # the patient was forgotten meanwhile
+        case, proved = self._open(tx, message, heard.text)
+        last_sent = tx.outbox.last_sent(case.conversation.id, before=first.received - message.age)
+        proved = proved and not heard.text and not heard.command
+        decision = decide(case.state, replace(heard, proved_phone=proved), case.facts(last_sent))
+        read = {
+            "text": heard.text,
+            "intent": reading.intent,
+            "reader": reading.reader,
+            "fallback": reading.fallback,
+        }
+        case.trace(Record("message", "button" if heard.choice else "read", read), decision.thread)
+        case.carry_out(decision)
+        if decision.relays or (decision.handoff and message.media):
+            closing = heard.intent.courtesy is Courtesy.THANKS and heard.intent.acts <= {Act.CHAT}
+            case.relay(heard.text, message.media, needs_answer=not closing)
+        tx.inbox.finish(waiting.items)
+        return len(left) > len(waiting.items)
+
+    def _park(self, tx: Transaction, message: PatientMessage) -> None:
+        log.error("message_parked", attempts=MOST_ATTEMPTS)
+        case, _ = self._open(tx, message, message.text)
+        case.trace(Record("parked", "keeps_crashing", {"text": message.text}))
+        # The draft may be what crashes, so nothing is built on it.
+        case.carry_out(events.handed_over(replace(case.state, draft=None), Reason.FAILURE, case.facts()))
+
+    def _open(self, tx: Transaction, message: PatientMessage, text: str) -> tuple[Case, bool]:
+        """The sender's conversation, with the message noted. Also whether it proves a new number."""
+        office, known_as = self._office, (message.address, *message.aliases)
+        conversation = tx.conversations.at(message.channel, known_as)
+        if not conversation or message.aliases:
+            new = Conversation(message.channel, message.address, self._first_state(message))
+            conversation = conversation or tx.conversations.add(new)
+            tx.conversations.link(conversation, known_as)
+        proved = message.phone is not None and message.phone != conversation.phone
+        conversation.phone = message.phone or conversation.phone
+        conversation.address, conversation.reachable = message.address, True
+        conversation.heard_at = office.now() - timedelta(seconds=message.age)
+        case = Case(office, tx, conversation)
+        if proved and case.twins:
+            conversation.stopped = any(twin.stopped for twin in case.twins)
+            conversation.state = replace(case.state, name=case.state.name or case.twins[0].state.name)
+        if office.channels[message.channel].traits.window:
+            for letter in tx.outbox.held(conversation.id):
+                tx.outbox.requeue(letter)
+        tx.conversations.add_line(conversation.id, case.now, Line("patient", text or _command(message)))
+        return case, proved
+
+    def _first_state(self, message: PatientMessage) -> State:
+        device = (message.language or "")[:2]
+        return State(
+            "en" if device == "en" else "fr" if device == "fr" else self._office.clinic.identity.language
+        )
+
+
+def _command(message: PatientMessage) -> str:
+    return f"/{message.command}" if message.command else ""

@@ -1,0 +1,161 @@
+"""The one part that touches the sheet: it rereads it, and writes what patients have agreed to."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+from uuid import uuid4
+
+import structlog
+
+from adapters.store.ledger import Operation, Stage, Told
+from adapters.store.store import Transaction
+from bot.worker import outcomes
+from bot.worker.case import Case
+from bot.worker.following import adopt, report_surprises
+from bot.worker.office import Office
+from bot.worker.outages import Outages
+from domain.conversation import checks
+from domain.errors import BadInput, SheetBusy, SheetUnavailable, StaleChange
+from domain.guard import Change
+from domain.handoff import Reason
+from domain.policy import Refusal
+from domain.ports import Sheet, Written
+from domain.schedule import Schedule
+
+log = structlog.get_logger()
+T = TypeVar("T")
+
+_MOST_TRIES = 5
+_RETRY_SECONDS = 3
+_GRACE_SECONDS = 300  # offers may rest on a read this old, since a write rereads anyway
+
+
+class Scribe:
+    def __init__(self, office: Office, sheet: Sheet, outages: Outages, refresh_seconds: float) -> None:
+        self._office, self._sheet, self._outages = office, sheet, outages
+        self._refresh_seconds = refresh_seconds
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sheet")
+        self._read_at = self._failed_at = float("-inf")
+        self._reread = True
+        self._followed: Schedule | None = None  # the last read that the ledger has taken in
+        self._called_at: float | None = None
+        self.failure: Exception | None = None
+
+    @property
+    def due(self) -> bool:
+        now = time.monotonic()
+        if self.failure:
+            return now - self._failed_at >= _RETRY_SECONDS
+        return self._reread or now - self._read_at >= self._refresh_seconds
+
+    @property
+    def call_seconds(self) -> float:
+        """How long the call in progress has lasted."""
+        return time.monotonic() - self._called_at if self._called_at else 0
+
+    def demand_read(self) -> None:
+        self._reread = True
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    async def work(self, _: str) -> None:
+        office = self._office
+        if self.failure and office.live and not self.due:
+            await office.commit(partial(outcomes.tell_delays, office, True))
+            return
+        try:
+            while operation := await office.look(lambda tx: tx.operations.next()):
+                await (self._settle if operation.stage == Stage.WRITING else self._write)(operation)
+            if self.failure or self.due:
+                await self._read()
+        except (BadInput, SheetBusy, SheetUnavailable) as error:
+            log.warning("sheet_failed", cause=type(error).__name__)
+            self.failure, self._failed_at = error, time.monotonic()
+            if isinstance(error, BadInput) or time.monotonic() - self._read_at > _GRACE_SECONDS:
+                office.readable = False
+            await office.commit(partial(outcomes.tell_delays, office, True))
+            await self._outages.observe("sheet", failed=True, certain=not isinstance(error, SheetUnavailable))
+        else:
+            self.failure = None
+            await self._outages.observe("sheet", failed=False)
+
+    async def _call(self, call: Callable[[], T]) -> T:
+        self._called_at = time.monotonic()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, call)
+        finally:
+            self._called_at = None
+
+    async def _fresh(self) -> Schedule:
+        self._reread = False
+        schedule = await self._call(self._sheet.read)
+        self._read_at = time.monotonic()
+        return schedule
+
+    async def _read(self) -> None:
+        schedule = await self._fresh()
+        if schedule is not self._followed or not self._office.readable:
+            await self._office.commit(partial(adopt, self._office, schedule))
+            self._followed = schedule
+
+    async def _write(self, operation: Operation) -> None:
+        """Record the intention, reread, rerun the rules, write, verify, and only then confirm."""
+        await self._read()
+        change = await self._office.commit(partial(self._plan, operation.id))
+        if not change:
+            return
+        try:
+            written = await self._call(lambda: self._sheet.apply(change))
+        except (SheetBusy, StaleChange) as error:
+            await self._office.commit(partial(self._put_back, operation.id, isinstance(error, SheetBusy)))
+            if isinstance(error, SheetBusy):
+                raise
+        else:
+            await self._office.commit(partial(self._conclude, operation.id, written))
+            self._followed = written.schedule
+
+    async def _settle(self, operation: Operation) -> None:
+        """We died or lost the line in the middle of this write. The sheet says how it ended."""
+        surprises = await self._call(lambda: self._sheet.settle(operation.attempt, operation.edits))
+        schedule = await self._fresh()
+        landed = checks.landed(operation.request, operation.reference, operation.edits, schedule)
+        await self._office.commit(partial(self._conclude, operation.id, Written(landed, schedule, surprises)))
+
+    def _plan(self, operation_id: int, tx: Transaction) -> Change | None:
+        if not (operation := tx.operations.get(operation_id)):
+            return None  # withdrawn while we read
+        case = Case.of(self._office, tx, operation.conversation)
+        attempt = uuid4().hex
+        planned: Change | Refusal | Reason = Reason.SHEET
+        if operation.tries < _MOST_TRIES:
+            planned = checks.plan(operation.request, case.facts(), attempt, operation.reference)
+        if not isinstance(planned, Change):
+            outcomes.give_up(case, operation, planned)
+            return None
+        operation.stage, operation.attempt, operation.edits = Stage.WRITING, attempt, planned.edits
+        operation.tries += 1
+        tx.operations.save(operation)
+        return planned
+
+    def _put_back(self, operation_id: int, free_try: bool, tx: Transaction) -> None:
+        if operation := tx.operations.get(operation_id):
+            operation.stage, operation.tries = Stage.WAITING, operation.tries - free_try
+            tx.operations.save(operation)
+
+    def _conclude(self, operation_id: int, written: Written, tx: Transaction) -> None:
+        office, operation = self._office, tx.operations.get(operation_id)
+        report_surprises(office, written.surprises, tx)
+        case = Case.of(office, tx, operation.conversation) if operation else None
+        if case and operation and written.applied:
+            outcomes.enter(case, operation)
+        adopt(office, written.schedule, tx)
+        if case and operation and written.applied:
+            outcomes.confirm(case, operation)
+        elif case and operation and operation.told == Told.HANDED_OVER:
+            case.close_operation(operation)
+        else:
+            self._put_back(operation_id, False, tx)

@@ -90,18 +90,18 @@ def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
 
 def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> tuple[Surprise, ...]:
     """After an undo: whatever of hers we ran into, or else just where it happened."""
-    expected = {edit.place: edit.before for edit in edits}
-    found = []
-    for at, history in _histories(swaps).items():
-        where = str(Place(mirror.pages[at.sheet].tab.title, *at[1:]))
-        for index, swap in enumerate(history):
-            if is_empty(swap.cell.text) or (index and swap.found.value == history[index - 1].wrote.value):
-                continue
-            since = [*(later.wrote.value for later in history[index:]), state_at(mirror, at).value]
-            restored = swap.found.value in since
-            if not restored or swap.cell.text != expected.get(swap.aimed):
-                found.append(Surprise(where, swap.cell.text, restored))
-    return tuple(dict.fromkeys(found)) or (Surprise(str(swaps[0].aimed), "", True),)
+    ours, expected = {edit.after for edit in edits}, {edit.before for edit in edits}
+    met: dict[tuple[str, str], bool] = {}
+    for swap in swaps:
+        text = (swap.found.value or {}).get("formulaValue", swap.cell.text)
+        if swap.at is None or is_empty(text) or text in ours - expected:
+            continue
+        restored = swap.found.value in (swap.wrote.value, state_at(mirror, swap.at).value)
+        if not restored or text not in expected:
+            key = str(Place(mirror.pages[swap.at.sheet].tab.title, *swap.at[1:])), text
+            met[key] = restored and met.get(key, True)
+    found = tuple(Surprise(where, text, restored) for (where, text), restored in met.items())
+    return found or (Surprise(str(swaps[0].aimed), "", True),)
 
 
 def _hers(history: list[tuple[T, T]], live: T) -> T:

@@ -61,9 +61,9 @@ def step_length(gaps: Sequence[int], index: int, before: int | None) -> int:
     if index == len(gaps):
         return usual
     gap, after = gaps[index], gaps[index + 1 : index + 2]
-    no_row_missing = gap < 2 * usual or any(gap <= each <= 60 for each in after)
+    pace_changes = any(each != usual and (gap < 2 * usual or gap <= each <= 60) for each in after or [0])
     recurs = gaps.count(gap) >= max(3, len(gaps) / 4)
-    return gap if gap <= usual or (gap <= 60 and (no_row_missing or recurs)) else usual
+    return gap if gap <= usual or (gap <= 60 and (pace_changes or recurs)) else usual
 
 
 def _add(axes: list[Axis], new: Axis) -> None:

@@ -92,11 +92,20 @@ def read_date(cell: Plain) -> Day | None:
     return _label(cell.text) if cell.value is None and 0 < len(cell.text) <= 120 else None
 
 
+def fold_in_place(text: str) -> str:
+    """Folded letter for letter, so that a match's position holds in the text as typed."""
+    return "".join(fold(letter)[:1] or " " for letter in text)
+
+
+def says_closed(text: str) -> bool:
+    return bool(_SHUT.search(fold(text)))
+
+
 def beside_date(text: str) -> str:
     """What a label says besides its date, as typed."""
-    letters = "".join(fold(letter)[:1] or " " for letter in " ".join(text.split()))
-    _, start, end = _find(letters) or (None, 0, 0)
     typed = " ".join(text.split())
+    found = _find(fold_in_place(typed)) if _label(text) or period_in(text) else None
+    _, start, end = found or (None, 0, 0)
     return f"{typed[:start]} {typed[end:]}".strip(" -–—:,/|()")
 
 
@@ -123,7 +132,7 @@ def period_in(text: str) -> Day | None:
 @lru_cache(maxsize=4096)
 def _label(text: str) -> Day | None:
     plain = fold(text.replace("\n", " | ")).strip("| ")
-    found = _find(plain.replace(" | ", "   ")) or None
+    found = _find(plain.replace(" | ", " , "))
     if not found or _SPAN.search(plain) or _STAMP.search(plain) or _UNTIL.search(plain):
         return None
     day, start, end = found
@@ -133,12 +142,12 @@ def _label(text: str) -> Day | None:
     set_apart = not words(before) or before[-1] in "-–—:|,/" or _TITLE.search(before)
     if not (set_apart or (day.weekday is not None and day.month and len(words(before)) <= 2)):
         return None
-    return day._replace(doubt="its label says that it is closed") if _SHUT.search(plain) else day
+    return day._replace(doubt="its label says that it is closed") if says_closed(text) else day
 
 
 def _find(plain: str) -> tuple[Day, int, int] | None:
     """The earliest date in the text, read in the fullest way."""
-    matches = [found for form in _FORMS if (found := form.search(re.sub(" {3}", " , ", plain)))]
+    matches = [found for form in _FORMS if (found := form.search(plain))]
     if not matches:
         return None
     found = min(matches, key=lambda each: (each.start(), -each.end()))

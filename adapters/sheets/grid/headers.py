@@ -34,12 +34,23 @@ class Header:
             if cells:
                 self._texts[row] = {column: " ".join(cell.text.split()) for column, cell in cells.items()}
                 self._dates[row] = {c: day for c, cell in cells.items() if (day := self._day(row, c, cell))}
+                self._spare_first_name(row)
         self.room_labels: dict[int, str] = {}  # for a block below that does not repeat them
 
     @property
     def captions(self) -> list[str]:
         """Every text over the block, nearest first."""
         return list(dict.fromkeys(text for texts in self._texts.values() for text in texts.values()))
+
+    @property
+    def name(self) -> str:
+        """What a block is called, where each room has a block of its own."""
+        axis = self._axis
+        left = [self._view.shown(axis.top, axis.column - 1).text] if axis.column - 1 in self._columns else []
+        names = (
+            self._rooms.in_title(text) for text in (*left, *self.captions) if not self._rooms.is_aside(text)
+        )
+        return next(filter(self._rooms.is_name, names), "")
 
     def heads(self, inherited: Mapping[int, str]) -> list[Head]:
         for row, dates in self._dates.items():
@@ -51,7 +62,7 @@ class Header:
     def _several_days(self, row: int, inherited: Mapping[int, str]) -> list[Head]:
         dates = self._dates[row]
         if self._alternate(row):
-            names = self._names(row)
+            names = self._without_asides(self._names(row), row)
             return self._heads(self._spread(row, dates, names, stops=False), names, row)
         days = {c: day for c, day in dates.items() if c > self._axis.column and not self._is_aside(c, row)}
         repeated = len(set(days.values())) < len(days)
@@ -73,32 +84,40 @@ class Header:
         return self._heads(days, dict.fromkeys(days, self._only_room()), row)
 
     def _one_day(self, inherited: Mapping[int, str]) -> list[Head]:
-        axis = self._axis
-        names = dict(inherited)
-        for row in self._room_rows():
-            labels = self._without_asides(self._names(row), row)
-            known = any(map(self._rooms.knows, labels.values()))
-            close = axis.top - row <= _NEAR and min(labels, default=0) in (axis.column + 1, axis.column + 2)
-            banner = self._count(row, labels) == 1 and (len(labels) > 1 or inherited)
-            if known or (close and not banner and len(labels) >= len(inherited) / 2):
-                names = labels
-                break
-        self.room_labels = names
-        names = names or {axis.column + 1: self._only_room()}
-        over = (
-            day
-            for row, dates in self._dates.items()
-            for column, day in dates.items()
-            if column <= max(names) or (row < axis.top - 1 and not self._names(row).keys() & names.keys())
+        candidates = [self._room_labels(row, inherited) for row in self._texts]
+        best = max(
+            candidates, key=lambda row: (sum(map(self._rooms.knows, row.values())), len(row)), default={}
         )
+        self.room_labels = best or dict(inherited)
+        names = self.room_labels or {self._axis.column + 1: self._only_room()}
+        labels = self._dates_around(max(names))
+        day = reduce(Day.completed_by, labels) if labels else None
+        return [Head(column, day, room) for column, room in names.items()]
+
+    def _room_labels(self, row: int, inherited: Mapping[int, str]) -> dict[int, str]:
+        """The row's labels, if they could be those of one day's rooms."""
+        labels = self._without_asides(self._names(row), row)
+        close = self._axis.top - row <= _NEAR and 0 < min(labels, default=0) - self._axis.column <= 2
+        banner = self._count(row, labels) == 1 and (len(labels) > 1 or inherited)
+        fitting = close and not banner and len(labels) >= len(inherited) / 2
+        return labels if fitting or any(map(self._rooms.knows, labels.values())) else {}
+
+    def _dates_around(self, last_column: int) -> list[Day]:
+        """Of a block with one day. Plain labels at hand count before a title, or a date off to the side."""
+        axis = self._axis
         left = range(max(self._columns.start, axis.column - _NEAR), axis.column)
         beside = (read_date(self._view.shown(step.row, column)) for step in axis.steps for column in left)
-        labels_found = [*filter(None, beside), *over]
-        titled = read_date(Plain(self._view.tab.title))
-        if titled and (not labels_found or titled.weekday is not None or titled.month):
-            labels_found.append(titled)
-        day = reduce(Day.completed_by, labels_found) if labels_found else None
-        return [Head(column, day, room) for column, room in names.items()]
+        ranked = [(0, day) for day in beside if day]
+        for row, dates in self._dates.items():
+            for column, day in dates.items():
+                if column <= last_column:
+                    ranked.append(
+                        (bool(day.month and not day.doubt and beside_date(self._texts[row][column])), day)
+                    )
+                elif row < axis.top - 1 and not self._names(row):
+                    ranked.append((2, day))
+        best = min((rank for rank, day in ranked if day.month), default=2)
+        return [day for rank, day in ranked if rank <= best]
 
     def _heads(self, days: Mapping[int, Day], rooms: Mapping[int, str], date_row: int) -> list[Head]:
         """A date may be split over rows, as "Lundi" over "11/01"."""
@@ -149,6 +168,14 @@ class Header:
             around = (read_date(self._view.shown(other, column)) for other in (row - 1, row + 1))
             return Day(int(cell.text)) if any(day and not day.day for day in around) else None
         return None if self._rooms.knows(cell.text) else read_date(cell)
+
+    def _spare_first_name(self, row: int) -> None:
+        """Among other practitioners, "Sam" is no Saturday."""
+        dates = {column: day for column, day in self._dates[row].items() if column > self._axis.column}
+        others = self._texts[row].keys() - dates.keys()
+        short = all(day.day is None and len(self._texts[row][c]) <= 3 for c, day in dates.items())
+        if short and len(set(dates.values())) == 1 and any(c > self._axis.column for c in others):
+            self._dates[row] = {c: day for c, day in self._dates[row].items() if c not in dates}
 
     def _names(self, row: int) -> dict[int, str]:
         return {
@@ -202,8 +229,8 @@ class Header:
         )
 
     def _is_aside(self, column: int, row: int) -> bool:
-        below = (texts.get(column, "") for other, texts in self._texts.items() if other > row)
-        return any(self._rooms.is_aside(text) for text in below)
+        below = (other for other in self._texts if other > row and column not in self._dates[other])
+        return any(self._rooms.is_aside(self._texts[other].get(column, "")) for other in below)
 
     def _is_headed(self, column: int) -> bool:
         return any(column in texts for texts in self._texts.values())

@@ -42,16 +42,20 @@ class _Block(NamedTuple):
     heads: list[Head]
     room_labels: dict[int, str]
     period: Day | None
+    name: str
 
 
 def find_layout(tab: Tab, rooms: Rooms, today: date, country: str) -> Layout:
+    """Times may run down or across: the way that places more cells is the one."""
     times = {spot: time for spot, cell in tab.written.items() if (time := read_time(cell))}
-    down, across = (View(tab, turned) for turned in (False, True))
-    view, axes = max(
-        ((view, find_axes(view, times)) for view in (down, across)),
-        key=lambda found: sum(len(axis.steps) for axis in found[1]),
-    )
-    blocks = _blocks(view, axes, rooms)
+    layouts = []
+    for view in (View(tab, turned=False), View(tab, turned=True)):
+        blocks = _blocks(view, find_axes(view, times), rooms)
+        layouts.append(_dated(view, _named(_titled(blocks, tab.title)), today, country))
+    return max(layouts, key=lambda each: (sum(len(c.steps) for c in each.columns), len(each.problems)))
+
+
+def _dated(view: View, blocks: list[_Block], today: date, country: str) -> Layout:
     heads = [(block, head) for block in blocks for head in block.heads]
     labels = [(head.day, block.period) for block, head in heads if head.day]
     dates = iter(resolve(labels, today, country))
@@ -83,24 +87,41 @@ def _blocks(view: View, axes: list[Axis], rooms: Rooms) -> list[_Block]:
         ceiling = max([axis.top - _HEADER_ROWS, 0, *(block.axis.bottom for block in above)])
         header = Header(view, axis, range(axis.top - 1, ceiling, -1), columns, rooms)
         heads = [head for head in header.heads(above[0].room_labels if above else {}) if head.column < end]
-        if (
-            on_left
-            and not header.room_labels
-            and not any(head.day and _has_text(view, axis, head) for head in heads)
-        ):
+        if on_left and not header.room_labels and not any(_is_labelled(view, axis, head) for head in heads):
             heads = []  # the times again, down the right-hand edge
         periods = filter(None, map(period_in, [*_titles(header.captions), view.tab.title]))
         period = max(periods, key=_precision, default=blocks[-1].period if blocks else None)
-        blocks.append(_Block(axis, heads, header.room_labels, period))
+        blocks.append(_Block(axis, heads, header.room_labels, period, header.name))
     return blocks
 
 
-def _has_text(view: View, axis: Axis, head: Head) -> bool:
+def _titled(blocks: list[_Block], title: str) -> list[_Block]:
+    """A tab of one day may bear its date in its name, which must then agree with its labels."""
+    titled = read_date(Plain(title))
+    if titled is None or len({head.day for block in blocks for head in block.heads}) > 1:
+        return blocks
+    return [
+        block._replace(heads=[h._replace(day=(h.day or titled).completed_by(titled)) for h in block.heads])
+        for block in blocks
+    ]
+
+
+def _named(blocks: list[_Block]) -> list[_Block]:
+    """Blocks that show the same days with no room labels are a room each, if each has a name."""
+    bare = [block for block in blocks if not block.room_labels and len({h.room for h in block.heads}) == 1]
+    days = [head.day for block in bare for head in block.heads]
+    rooms = {head.room for block in bare for head in block.heads}
+    if len(rooms) > 1 or 2 * len(set(days)) > len(days) or not all(block.name for block in bare):
+        return blocks
+    return [b._replace(heads=[h._replace(room=b.name) for h in b.heads]) if b in bare else b for b in blocks]
+
+
+def _is_labelled(view: View, axis: Axis, head: Head) -> bool:
     """Whether anything over the column or its axis makes it a day of its own."""
     rows = range(max(axis.top - 3, 1), axis.top)
     own = (view.shown(row, head.column).text or read_date(view.shown(row, axis.column)) for row in rows)
     before = (read_date(view.shown(row, axis.column - 1)) for row in rows if view.turned)
-    return any(own) or any(before)
+    return head.day is not None and (any(own) or any(before))
 
 
 def _titles(captions: list[str]) -> list[str]:

@@ -5,21 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from adapters.sheets.grid.dates import MONTH, WEEKDAY, beside_date
+from adapters.sheets.grid.dates import MONTH, WEEKDAY, beside_date, fold_in_place, says_closed
 from domain.text import fold, mentions, words
 
-# Heads a column of appointments without naming a room.
+# May stand over a column of appointments without naming its room.
 _ANY_ROOM = re.compile(
-    r"patiente?s?|cliente?s?|noms?|names?|rdv|rendez vous|appointments?|bookings?|nom prenom"
+    r"patiente?s?|cliente?s?|noms?|names?|rdv|rendez vous|appointments?|bookings?|nom prenom|matin|apres midi"
+    r"|am|pm|morning|afternoon|libre|free|(?:planning|agenda|diary|schedule|semaine|week)\b.*"
 )
 # Heads a column that holds no appointments.
 _ASIDE = re.compile(
     r"(?:notes?|remarques?|commentaires?|comments?|remarks?|observations?|obs|memos?|infos?|informations?"
     r"|legende?|key|total|totaux|nb|nombre|count|(?:a )?rappel(?:er|s)?|reminders?|a faire|to ?do|to call"
-    r"|(?:liste d )?attente|waiting|waitlist|messages?|divers|misc|pense bete|consignes?)\b.*"
-    r"|heures?|horaires?|h|times?|hours?|debut|fin|start|end|dates?|jours?|days?|salles?|rooms?|soin|treatment"
-    r"|motif|tel|telephone|phone|prix|price|duree|duration|statut|status|paye|paid|matin|apres midi|am|pm"
-    r"|morning|afternoon|reservee?s?\b.*|reserved\b.*|fermee?|closed|libre|free|feriee?"
+    r"|(?:liste d )?attente|waiting|waitlist|messages?|divers|misc|pense bete|consignes?|reserve[ed]?s?)\b.*"
+    r"|heures?|horaires?|h|times?|hours?|debut|fin|start|end|dates?|jours?|days?|salles?|rooms?|soin"
+    r"|treatment|motif|tel|telephone|phone|prix|price|duree|duration|statut|status|paye|paid"
 )
 _COPY = re.compile(r"\(\d+\)$|^cop(?:ie de|y of) ", re.IGNORECASE)
 _PERIOD = re.compile(
@@ -28,6 +28,23 @@ _PERIOD = re.compile(
     r"|ancien|old|new|nouveau|copie|copy|backup|sauvegarde|brouillon|draft|archives?|modele|template|test|bis"
     r"|v\d+)\b"
 )
+_REMARK = re.compile(r"[:!?]$|\d/\d\d|(?:\d[ .]?){8}")  # a sentence, a date, a phone number
+_LINKS = {
+    "du",
+    "au",
+    "de",
+    "des",
+    "of",
+    "to",
+    "c",
+    "wc",
+    "w",
+    "soins",
+    "clinique",
+    "clinic",
+    "hebdo",
+    "weekly",
+}
 _LONGEST = 48
 
 
@@ -44,25 +61,27 @@ class Rooms:
         return fold(label) in self._folded
 
     def is_aside(self, label: str) -> bool:
-        aside = len(label) > _LONGEST or label.endswith(":") or _ASIDE.fullmatch(" ".join(words(label)))
-        return bool(aside) and not self.knows(label)
+        aside = len(label) > _LONGEST or _REMARK.search(label) or _ASIDE.fullmatch(" ".join(words(label)))
+        return bool(aside or says_closed(label)) and not self.knows(label)
 
     def is_name(self, label: str) -> bool:
         said = " ".join(words(label))
         return self.knows(label) or bool(said and not self.is_aside(label) and not _ANY_ROOM.fullmatch(said))
 
     def of_grid(self, title: str, captions: Iterable[str]) -> str:
-        """The room of a grid with one column a day: a known one that its titles name, else the tab's name."""
-        for text in (*captions, title):
-            named = [room for room in self.known if mentions(text, room)]
-            longest = max(named, key=len, default="")
-            if named and all(mentions(longest, room) for room in named):
-                return longest
-        # A copy of a tab must come out as the same room, so that its days are seen to be doubled.
+        """The room of a grid with one column a day: the tab's name, or a known room that a caption names."""
+        names = (self._known_in(title), self.in_title(title), *map(self._known_in, captions))
+        return next(filter(None, names), self.unnamed)
+
+    def in_title(self, title: str) -> str:
+        """Less its dates and marks of a copy: a copied tab must be the same room, and so a doubled day."""
         rest = beside_date(_COPY.sub("", title.strip()))
-        letters = "".join(fold(letter)[:1] or " " for letter in rest)
-        for found in _PERIOD.finditer(letters):
+        for found in _PERIOD.finditer(fold_in_place(rest)):
             rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
-        rest = " ".join(rest.split()).strip(" -–_.,()")
-        linking = {"du", "au", "de", "of", "to", "c", "wc", "w"}
-        return rest if any(not w.isdigit() and w not in linking for w in words(rest)) else self.unnamed
+        rest = " ".join(rest.split()).strip(" -–_.,:()")
+        return rest if any(not word.isdigit() and word not in _LINKS for word in words(rest)) else ""
+
+    def _known_in(self, text: str) -> str:
+        named = [room for room in self.known if mentions(text, room)]
+        longest = max(named, key=len, default="")
+        return longest if all(mentions(longest, room) for room in named) and not self.is_aside(text) else ""

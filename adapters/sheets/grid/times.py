@@ -10,8 +10,9 @@ from domain.text import fold
 
 NOON = 12 * 60
 LONGEST_STEP = 120
-_CLOCK = r"(\d\d?)(?: ?(heures?|hrs?|[h:.,]) ?(\d\d)?(?::00)?|(\d\d))? ?(?:h|mn|min)? ?(?:([ap])\.? ?m?\.?)?"
-_LABEL = re.compile(rf"(?:de |from )?{_CLOCK}(?: ?(?:->|[-–—−/→>]|a|to)? ?(?<!\d){_CLOCK})?")
+_HALF = r"(?:([ap])(?:\.? ?m\.?|(?! ?\d)))"  # the "a" of "12h à 13h" is not that of "a.m."
+_CLOCK = rf"(\d\d?)(?: ?(heures?|hrs?|[h:.,]) ?(\d\d)?(?::00)?|(\d\d))? ?(?:h|mn|min)? ?{_HALF}?"
+_LABEL = re.compile(rf"(?:de |from )?{_CLOCK}(?:(?: ?(?:->|[-–—−/→>]|a|to) ?| ){_CLOCK})?")
 
 
 class Time(NamedTuple):

@@ -39,7 +39,7 @@ def contradiction(label: Day, found: date | None) -> str:
 
 def nearby_years(days: Sequence[Day], today: date) -> list[date | None]:
     """Dates with no year take the nearby year that fits most weekdays of their tab."""
-    if all(day.year for day in days):
+    if any(day.year for day in days):
         return _from_year(days, today.year)
 
     def distance(dates: list[date | None]) -> int:
@@ -58,11 +58,11 @@ def nearby_years(days: Sequence[Day], today: date) -> list[date | None]:
 def _from_year(days: Sequence[Day], year: int) -> list[date | None]:
     """Each date is the one closest to the date before, which carries a tab over New Year."""
     dates: list[date | None] = []
-    last: date | None = None
+    last = next(filter(None, (_date(day.year, day.month, day.day) for day in days if day.year)), None)
     for day in days:
-        years = [day.year] if day.year else range(last.year - 1, last.year + 2) if last else [year]
-        options = [found for each in years if (found := _date(each, day.month, day.day))]
-        found = min(options, key=lambda option: abs(option - (last or option)), default=None)
+        if last and day.month:
+            year = last.year + round((last.month - day.month) / 12)
+        found = _date(day.year or year, day.month, day.day)
         dates.append(found)
         last = found or last
     return dates
@@ -74,11 +74,7 @@ def _within(day: Day, period: Day | None, month_first: bool, today: date) -> Day
         return day
     period = _ordered(period, month_first)
     if day.month:
-        if period.month and period.year:
-            return day._replace(year=period.year + round((period.month - day.month) / 12))
-        # A year alone cannot tell the two sides of New Year apart; the weekdays can.
-        on_its_edge = day.month in (1, 12) and (day.weekday is not None or period.year in _around(today))
-        return day if on_its_edge else day._replace(year=period.year)
+        return _with_year(day, period, today)
     if period.day is None:
         return day._replace(month=period.month, year=period.year) if day.day else day
     if (first := nearby_years([period], today)[0]) is None:
@@ -92,8 +88,16 @@ def _within(day: Day, period: Day | None, month_first: bool, today: date) -> Day
     return day
 
 
-def _around(today: date) -> range:
-    return range(today.year - 1, today.year + 2)
+def _with_year(day: Day, period: Day, today: date) -> Day:
+    """Titles go stale, so a year is taken from one only where the weekday agrees."""
+    if not (period.year and day.month):
+        return day
+    year = period.year + round(((period.month or day.month) - day.month) / 12)
+    if day.weekday is not None:
+        fits = not contradiction(day, _date(year, day.month, day.day))
+    else:  # a year alone cannot tell the two sides of New Year apart
+        fits = bool(period.month) or day.month not in (1, 12) or abs(year - today.year) > 1
+    return day._replace(year=year) if fits else day
 
 
 def _ordered(day: Day, month_first: bool) -> Day:

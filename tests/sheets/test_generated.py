@@ -1,0 +1,26 @@
+"""The grid reader against workbooks drawn by chance. CRENEAU_WORKBOOKS sets how many."""
+
+import os
+
+import pytest
+
+from adapters.sheets.reader import GridReader
+from tests.sheets.clinics import TABLE, a_clinic
+from tests.sheets.generator import FAMILIES, Maker
+
+COUNT = int(os.environ.get("CRENEAU_WORKBOOKS", "320"))
+
+
+def reading(maker):
+    schedule = GridReader(a_clinic(), lambda: maker.today, "test").read(maker.tabs, TABLE)
+    cells = {
+        c.place: (None if c.room == "Cabinet" else c.room, c.start, c.end, c.open) for c in schedule.cells()
+    }
+    return cells, {entry.cells[0].place: entry.phone for entry in schedule.entries}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_cell_and_entry_is_read_as_it_was_drawn(family):
+    for seed in range(FAMILIES.index(family), COUNT, len(FAMILIES)):
+        maker = Maker(seed)
+        assert reading(maker) == (maker.truth.cells, maker.truth.entries), f"seed {seed}: {maker}"

@@ -36,12 +36,16 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     current = [m for m in kept if not _bygone(m, message)]
     if not current and not unknown:
         current = kept
+    # Of several, those that are asked for outweigh those that are only talked about.
+    requested = {message.sentence(m.start).start for m in current if _requested(m, message)}
+    if requested:
+        current = [m for m in current if message.sentence(m.start).start in requested or _booked(m, message)]
     exact = [m for m in current if len(m.codes) == 1]
     # A consultation "pour du botox" is a consultation.
     visits = [m for m in exact if table[m.codes[0]].kind is not Kind.TREATMENT]
     if visits:
         exact = [m for m in exact if m in visits or not _is_subject(m, visits[0], message)]
-    held = [m for m in exact if message.within(m.places, Cue.HELD) or _follows(m, message, Cue.CANCEL)]
+    held = [m for m in exact if _booked(m, message)]
     asked = [m for m in exact if m not in held]
     several = next((m.codes for m in current if len(m.codes) > 1), ())
     return Care(_codes(asked), _codes(held), () if exact else several, unknown and not exact)
@@ -49,6 +53,14 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
 
 def _codes(mentions: Sequence[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mention.codes[0] for mention in mentions))
+
+
+def _requested(mention: Mention, message: Message) -> bool:
+    return bool(message.within(message.sentence(mention.start), Cue.WANT, Cue.BOOK, Cue.PRICE))
+
+
+def _booked(mention: Mention, message: Message) -> bool:
+    return bool(message.within(mention.places, Cue.HELD)) or _follows(mention, message, Cue.CANCEL)
 
 
 def _follows(mention: Mention, message: Message, *cues: Cue, reach: int = 4) -> bool:
@@ -70,7 +82,9 @@ def _stands_alone(mention: Mention, message: Message, expected: bool, others: bo
     """Part of a name is enough if it is a rare word, or if it answers the question."""
     words = [message.tokens[at].word for at in mention.places]
     bodily = [at for at in mention.places if message.within([at], Cue.BODY)]
-    technical = message.within(mention.places, Cue.PROCEDURE) or not all(map(is_everyday, words))
+    technical = message.within(mention.places, Cue.PROCEDURE) or any(
+        len(w) > 3 and not is_everyday(w) for w in words
+    )
     if technical and len(bodily) < len(words):
         return True
     if others or not bodily:

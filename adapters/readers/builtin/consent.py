@@ -23,6 +23,13 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     spoken_for = (*AGREEING, Cue.THANKS, Cue.GREETING, *TOPICS)
     if any(message.unexplained(range(match.start, match.end), *spoken_for) for match in against):
         return False
+    committed = [m for m in message.all(Cue.COMMITS) if _stands_apart(message, m.start)]
+    settled = max((match.start for match in committed), default=0)
+    negations = (match.start for match in message.all(Cue.NEGATION) if match.start > settled)
+    if message.unexplained(negations, *spoken_for):
+        return False
+    if committed and awaiting is Awaiting.CONFIRMATION:
+        return True
     first = min(match.start for match in agreed)
     if message.unexplained(range(first), *HARMLESS):
         return _only_questions(message, range(first)) and _stands_apart(message, first)
@@ -31,8 +38,11 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
         return message.tokens[message.sentence(first).stop].word != "?"
     if awaiting is not Awaiting.CONFIRMATION:
         return False
-    committed = any(_stands_apart(message, match.start) for match in message.all(Cue.COMMITS))
-    return committed or _only_questions(message, range(rest[0], len(message.tokens)))
+    # A whole-hearted "oui, c'est parfait" may go on to chat; a bare "ok" may be going anywhere.
+    hearty = message.within(range(rest[0]), Cue.YES) and len(message.unexplained(range(rest[0]))) > 1
+    polite = message.within(range(rest[0]), Cue.YES) and message.has(Cue.THANKS)
+    chats = (hearty or polite) and _stands_apart(message, first) and not message.is_question(rest[-1])
+    return bool(chats) or _only_questions(message, range(rest[0], len(message.tokens)))
 
 
 def says_no(message: Message) -> bool:

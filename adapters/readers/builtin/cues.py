@@ -11,6 +11,7 @@ class Cue(StrEnum):
     HELD = auto()  # an appointment that exists
     ANOTHER = auto()  # one more, besides that
     MOVE = auto()
+    MOVES_IT = auto()  # the appointment is a pronoun, so a time after it is the new one
     POSTPONE = auto()
     ADVANCE = auto()
     RATHER = auto()
@@ -44,6 +45,7 @@ class Cue(StrEnum):
     COMMITS = auto()
     NO = auto()
     HEDGE = auto()
+    NEGATION = auto()
     FILLER = auto()
     GIVES_UP = auto()
     GREETING = auto()
@@ -72,6 +74,7 @@ class Cue(StrEnum):
     PAST = auto()
     AHEAD_OF_IT = auto()
     AFTER_IT = auto()
+    NOT_THEN = auto()
     CORRECTION = auto()
     OTHERWISE = auto()
     PURPOSE = auto()

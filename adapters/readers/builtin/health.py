@@ -23,7 +23,8 @@ def triage(message: Message, routine: frozenset[Act]) -> Act | None:
             return Act.URGENT
         if symptoms or treated or not routine:
             return Act.MEDICAL
-    if asks or (_reported(message, Cue.CONDITION) and not excuse):
+    offered = message.has(Cue.TREATMENTS) and not message.has(Cue.PERMISSION)  # "traitez-vous l'eczéma ?"
+    if asks or (_reported(message, Cue.CONDITION) and not excuse and not offered):
         return Act.MEDICAL
     if routine:
         return None

@@ -7,19 +7,15 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.patterns import Notation, Patterns
+from adapters.readers.builtin.spelling import Sounds, Speller
 from domain.clinic import Language
 from domain.text import fold
 
 Facts = tuple[tuple[str, int | str], ...]
 
 _ELIDED = re.compile(r"[^']+'?")
-_STRETCHED = re.compile(r"(.)\1+")
-SHORTEST_TYPO = 5  # below this, one letter off is usually another word
 
 
 class Signal(NamedTuple):
@@ -39,7 +35,8 @@ class Lexicon:
         self.months = {word: n for n, word in enumerate(lists["months"], 1)}
         self.spelling = _inverted(tables["spelling"])
         self.synonyms = _inverted(tables["synonyms"])
-        self._misspelt = lists["often_misspelt"] + lists["weekdays"] + lists["months"]
+        self.aliases = {fold(form): tuple(fold(words).split()) for form, words in tables["aliases"].items()}
+        self.sounds = Sounds(lists["sounds"])
 
         notation = Notation(tables["phrases"], lambda word: self.respell(fold(word)))
         self.cues: Patterns[Signal] = Patterns()
@@ -51,8 +48,12 @@ class Lexicon:
             self.time.add(notation.parse(pattern), _facts(meaning))
 
         self._stems = frozenset(key for key in notation.keys if key.endswith("*"))
-        words = {key for key in notation.keys if key.isalpha()}.union(*lists.values())
+        words = {key for key in notation.keys if key.isalpha()}.union(*lists.values()).difference(
+            lists["sounds"]
+        )
         self._vocabulary = frozenset(words | self.spelling.keys())
+        frequent = lists["common"] + lists["often_misspelt"] + lists["weekdays"] + lists["months"]
+        self._speller = Speller(frequent, frozenset(words), self.sounds)
 
     def stems(self, word: str) -> list[str]:
         return [stem for end in range(3, min(len(word), 15) + 1) if (stem := f"{word[:end]}*") in self._stems]
@@ -72,18 +73,26 @@ class Lexicon:
         return self.spelling.get(word, word)
 
     def mend(self, word: str) -> list[str]:
-        """The word most likely meant by one that no list has."""
-        for squeezed in (_STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)):
-            if squeezed in self._vocabulary:
-                return self.respell(squeezed)
-        if len(word) >= SHORTEST_TYPO:
-            slips = 2 if len(word) >= 9 else 1
-            near = process.extractOne(word, self._misspelt, scorer=OSA.distance, score_cutoff=slips)
-            if near and near[0][0] == word[0]:
-                return self.respell(near[0])
+        """The words most likely meant by one that no list has."""
         # An apostrophe left out: "jarrive", "lannuler".
-        if (elided := self.spelling.get(f"{word[0]}'")) and word[1:2] in "aeiouh" and len(word) > 4:
-            return [elided, *self.respell(word[1:])] if self.knows(word[1:]) else [word]
+        elided, rest = self.spelling.get(f"{word[0]}'", ""), word[1:]
+        elides = (
+            bool(elided)
+            and word[0] not in "ct"
+            and len(rest) > 1
+            and (rest[0] in "aeiouh" or (word[0] == "j" and len(rest) > 2))
+        )
+        if elides and self.knows(rest) and (len(rest) > 4 or word[0] != "s"):
+            return [elided, *self.respell(rest)]
+        if mended := self._speller.mend(word):
+            return self.respell(mended)
+        if (
+            elides
+            and len(rest) > 2
+            and (len(rest) > 4 or word[0] == "j")
+            and (mended := self._speller.mend(rest))
+        ):
+            return [elided, *self.respell(mended)]
         return [word]
 
 

@@ -24,6 +24,9 @@ class Message:
         ]
         self.times: list[Match[Facts]] = [self._trimmed(m) for m in self._find(self.words.time, other.time)]
 
+        # Only now, since in a time "4" is four and never "for".
+        for token in tokens:
+            token.keys += self.words.aliases.get(token.word, ())
         signals = [self._trimmed(match) for match in self._find(self.words.cues, other.cues)]
         void = {(m.label.cue, at) for m in signals if m.label.exception for at in range(m.start, m.end)}
         self._cues: dict[Cue, list[Match[Cue]]] = defaultdict(list)

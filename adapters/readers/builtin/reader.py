@@ -19,6 +19,7 @@ from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.phones import find_phone, mask_phones
 from adapters.readers.builtin.requests import read_requests
 from adapters.readers.builtin.roles import assign_roles
+from adapters.readers.builtin.salience import weigh
 from adapters.readers.builtin.terms import read_times
 from adapters.readers.builtin.timing import with_times
 from adapters.readers.builtin.tokens import LANGUAGES, chunks, language_of, tokenise
@@ -63,8 +64,9 @@ class BuiltinReader:
 def _prepare(text: str, context: Context) -> tuple[Message, list[Mention], Language | None]:
     found = chunks(text)
     language, shown = language_of(found, context.language)
-    tokens = tokenise(text, found, language)
-    mentions = catalogue(context.table).mentions(tokens)
+    treatments = catalogue(context.table)
+    tokens = tokenise(text, found, language, treatments.typed)
+    mentions = treatments.mentions(tokens)
     for at in {at for m in mentions for at in m.places if m.whole or not is_everyday(tokens[at].word)}:
         tokens[at].keys += (CARE,)
     return Message(text, tokens, language), mentions, language if shown else None
@@ -77,7 +79,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
     pick = read_ordinal(message) if awaiting in CHOOSING else None
     if pick:
         times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
-    phrases = assign_roles(times.phrases, message)
+    phrases = weigh(assign_roles(times.phrases, message), message)
     requests = read_requests(message, phrases, care, awaiting)
     health = triage(message, requests)
     if health is Act.URGENT:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from adapters.readers.builtin.care import Care
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import Message
-from adapters.readers.builtin.roles import Phrase, Role
+from adapters.readers.builtin.roles import Phrase, Role, of_role
 from adapters.readers.builtin.topics import TOPICS
 from domain.intent import Act, Awaiting
 
@@ -17,10 +17,8 @@ def read_requests(
     message: Message, phrases: Sequence[Phrase], care: Care, awaiting: Awaiting | None
 ) -> frozenset[Act]:
     acts = {act for cue, act in ((Cue.LATE, Act.LATE), (Cue.LIST, Act.LIST)) if message.has(cue)}
-    wanted = [phrase for phrase in phrases if phrase.role is Role.WANTED]
-    held = [phrase for phrase in phrases if phrase.role is Role.HELD]
-    separate = bool(care.asked and care.held) or message.has(Cue.ANOTHER)
-    if change := _change(message, wanted, held, separate, awaiting, acts):
+    wanted, separate = of_role(phrases, Role.WANTED), _separate(message, care)
+    if change := _change(message, phrases, care, awaiting, acts):
         acts.add(change)
     if Act.MOVE in acts or (Act.CANCEL in acts and not message.has(Cue.ANOTHER) and not care.held):
         acts.discard(Act.LATE)
@@ -30,8 +28,13 @@ def read_requests(
         books = message.has(Cue.BOOK) and (separate or (acts == {Act.LIST} and bool(care.asked and wanted)))
         books |= Act.CANCEL in acts and separate and bool(wanted) and message.has(Cue.WANT)
     else:
-        books = _books(message, bool(wanted), care, awaiting)
+        books = _books(message, wanted, care, awaiting)
     return frozenset(acts | ({Act.BOOK} if books else set()))
+
+
+def _separate(message: Message, care: Care) -> bool:
+    """Whether the message is about two appointments, one held and one to make."""
+    return bool(care.asked and care.held) or message.has(Cue.ANOTHER)
 
 
 def _asked(message: Message, cue: Cue) -> bool:
@@ -40,16 +43,17 @@ def _asked(message: Message, cue: Cue) -> bool:
 
 def _change(
     message: Message,
-    wanted: list[Phrase],
-    held: list[Phrase],
-    separate: bool,
+    phrases: Sequence[Phrase],
+    care: Care,
     awaiting: Awaiting | None,
     acts: set[Act],
 ) -> Act | None:
+    wanted, held = of_role(phrases, Role.WANTED), of_role(phrases, Role.HELD)
+    separate = _separate(message, care)
     if awaiting in SETTLING and not (message.has(Cue.HELD) and held):
         return Act.CANCEL if message.has(Cue.CANCEL) and not wanted else None
     proposes = any(phrase.cue for phrase in wanted) or bool(wanted and held)
-    if message.has(Cue.CANCEL):
+    if message.has(Cue.CANCEL) and not _thinks_better(message, held):
         rebooks = proposes and not separate and not message.has(Cue.UNDECIDED)
         if message.has(Cue.MOVE) and not separate:
             return Act.MOVE
@@ -64,14 +68,28 @@ def _change(
         return Act.MOVE if elsewhen or message.has(Cue.BOOK) else Act.CANCEL
     if separate or awaiting:
         return None
+    rivals = any(
+        new.names(old.terms[-1].kind) or new.names(old.terms[0].kind) for old in held for new in wanted
+    )
+    rivals |= message.has(Cue.RATHER) and not message.has(Cue.BOOK)
     replaces = any(phrase.cue is Cue.INSTEAD_OF for phrase in held) and not message.has(Cue.BOOK)
-    if elsewhen and (replaces or (message.has(Cue.HELD) and (held or message.has(Cue.RATHER, Cue.UNABLE)))):
+    if elsewhen and (replaces or (message.has(Cue.HELD) and (rivals or message.has(Cue.UNABLE)))):
         return Act.MOVE
     if message.has(Cue.HELD) and message.has(Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY):
         return Act.MOVE
+    refuses = any(phrase.role is Role.REFUSED and phrase.cue is Cue.UNABLE for phrase in phrases)
+    if refuses and wanted and message.has(Cue.RATHER) and not message.has(Cue.BOOK) and not care.asked:
+        return Act.MOVE
     # With nothing under way, "plutôt jeudi" can only be said of an appointment already made.
-    opens = any(not wanted or match.start < wanted[0].end + 2 for match in message.all(Cue.RATHER))
+    opens = any(wanted and match.start < wanted[-1].end + 2 for match in message.all(Cue.RATHER))
     return Act.MOVE if wanted and opens and not message.has(Cue.BOOK, Cue.VISIT) and _plain(message) else None
+
+
+def _thinks_better(message: Message, held: list[Phrase]) -> bool:
+    """Talk of cancelling that ends on "je garde mon rendez-vous", and not of another one."""
+    last = max(match.start for match in message.all(Cue.CANCEL))
+    kept = [match for match in message.all(Cue.KEEP) if match.start > last]
+    return bool(kept) and not any(phrase.cue is Cue.KEEP or phrase.start > kept[0].start for phrase in held)
 
 
 def _plain(message: Message) -> bool:
@@ -80,26 +98,34 @@ def _plain(message: Message) -> bool:
     return not any("@care" in token.keys for token in message.tokens[:first])
 
 
-def _books(message: Message, timed: bool, care: Care, awaiting: Awaiting | None) -> bool:
+def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaiting | None) -> bool:
     if message.has(Cue.BOOK):
         return True
-    if message.has(Cue.KEEP, Cue.UNDECIDED, Cue.STOP) or message.voided & {Cue.CANCEL, Cue.MOVE, Cue.BOOK}:
+    if message.has(Cue.KEEP, Cue.STOP) or message.voided & {Cue.CANCEL, Cue.BOOK}:
         return False
+    other_business = (Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.PERMISSION, *TOPICS)
     wants = [
         match
         for match in message.all(Cue.WANT)
-        if not message.within(message.clause(match.start), Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, *TOPICS)
+        if not message.within(message.clause(match.start), *other_business)
     ]
-    if message.has(Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.EXPOSURE, Cue.CONDITION, Cue.SYMPTOM, *TOPICS):
-        return bool(wants) and timed and not message.has(Cue.EXPOSURE, Cue.HUMAN)
+    brief = len(message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FILLER)) <= 5
+    inquires = any(brief or message.is_question(match.start) for match in message.all(*TOPICS))
+    if inquires or message.has(Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.CONDITION, Cue.SYMPTOM):
+        proposes = any(
+            p.cue and not message.within(message.clause(p.end - 1), *other_business) for p in wanted
+        )
+        return proposes and bool(wants) and not message.has(Cue.HUMAN, Cue.PERMISSION)
+    if message.has(Cue.EXPOSURE) and message.has(Cue.PERMISSION) and not (wanted and care.asked):
+        return False
     if awaiting:
         return bool(wants and care) and awaiting is not Awaiting.CONFIRMATION
     visit = message.has(Cue.VISIT, Cue.SAME_AS_LAST) and not message.has(Cue.HELD)
     if wants:
-        return timed or visit or bool(care)
-    if message.has(Cue.PAST, Cue.AFTERMATH, Cue.HELD) and not message.has(Cue.SUITS, Cue.SAME_AS_LAST):
-        return False
-    brief = len(message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FILLER)) <= 5
-    if timed:
-        return visit or bool(care) or brief or message.has(Cue.SUITS)
-    return (visit or bool(care)) and brief
+        return bool(wanted) or visit or bool(care)
+    if wanted:
+        told = message.has(Cue.PAST, Cue.AFTERMATH, Cue.HELD, Cue.UNDECIDED) and not any(
+            p.cue for p in wanted
+        )
+        return not told and (visit or bool(care) or brief or message.has(Cue.SUITS))
+    return (visit or bool(care)) and brief and not message.has(Cue.PAST, Cue.AFTERMATH, Cue.HELD)

@@ -1,8 +1,8 @@
 """What each time phrase is doing: wanted, ruled out, the appointment held, or beside the point."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise
 
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import REACH, Message
@@ -15,6 +15,7 @@ class Role(Enum):
     REFUSED = auto()
     HELD = auto()
     EVENT = auto()  # a wedding, a departure: a limit only if the patient says "avant" or "après"
+    STORY = auto()  # told, not asked for
     ASIDE = auto()
 
 
@@ -64,6 +65,10 @@ _RANK = {cue: rank for rank, cue in enumerate(BEFORE)}
 _OPEN_ENDED = ("after", "since", "before", "until", "between")
 
 
+def of_role(phrases: Sequence[Phrase], role: Role) -> list[Phrase]:
+    return [phrase for phrase in phrases if phrase.role is role]
+
+
 def assign_roles(found: list[list[Term]], message: Message) -> list[Phrase]:
     phrases: list[Phrase] = []
     for at, terms in enumerate(found):
@@ -71,9 +76,7 @@ def assign_roles(found: list[list[Term]], message: Message) -> list[Phrase]:
         limit = found[at + 1][0].start if at + 1 < len(found) else len(message.tokens)
         _assign(phrase, phrases[-1] if phrases else None, limit, message)
         phrases += _split(phrase, message)
-    _find_held(phrases, message)
-    _apply_limits(phrases, message)
-    return _corrected(phrases, message)
+    return phrases
 
 
 def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Message) -> None:
@@ -96,7 +99,7 @@ def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Messag
         phrase.role, phrase.cue = Role.WANTED, Cue.ONTO
     elif phrase.role is Role.REFUSED and phrase.cue is not Cue.BUSY:
         _turn_round(phrase)
-    elif phrase.role is Role.EVENT and phrase.terms[0].bound in _OPEN_ENDED:
+    elif phrase.role is Role.EVENT and phrase.terms[0].bound in ("after", "since", "before"):
         phrase.role = Role.WANTED
 
 
@@ -136,7 +139,7 @@ def _next_clause(phrase: Phrase, limit: int, message: Message) -> Match[Cue] | N
 def _continues(phrase: Phrase, previous: Phrase, message: Message) -> bool:
     between = [token.word for token in message.tokens[previous.end : min(phrase.start, previous.end + REACH)]]
     if phrase.start in message.clause(previous.end - 1):
-        return previous.role is not Role.ASIDE or len(between) <= 2
+        return len(between) <= (3 if previous.role in (Role.ASIDE, Role.EVENT) else 6)
     if between != [","]:
         return False
     if previous.role is Role.HELD:  # "j'ai rendez-vous mardi, à 10 h"
@@ -155,10 +158,14 @@ def _is_destination(phrase: Phrase, previous: Phrase | None, message: Message) -
     moves = message.within(range(message.sentence(first.start).start, first.start), Cue.MOVE)
     if lead and lead[0].label is Cue.OF and not (previous and previous.role is Role.HELD and moves):
         return False
+    if previous and previous.cue is Cue.ONTO and phrase.cue is Cue.HELD:  # "avancer au 22 le rdv fixé au 29"
+        return False
     if previous and previous.role is Role.HELD:
         completes = not phrase.names(Kind.DAY) and not previous.names(Kind.HOUR) and first.link != "to"
         moved_since = any(move.start >= previous.end for move in moves)
         return moved_since or (bool(lead and lead[0].label is Cue.ONTO) and not completes)
+    if message.within(message.leading(first.start, 5), Cue.MOVES_IT):
+        return True
     loose = "span" in first.facts or "section" in first.facts or "part" in first.facts
     return bool(moves) and (bool(lead) or loose)
 
@@ -192,61 +199,3 @@ def _split(phrase: Phrase, message: Message) -> list[Phrase]:
     if phrase.cue is Cue.ONTO and phrase.terms[0].bound == "until":
         phrase.terms[0].bound = None
     return [phrase]
-
-
-def _find_held(phrases: list[Phrase], message: Message) -> None:
-    """A move names the old time somehow, if only as the day that no longer suits."""
-    if any(phrase.role is Role.HELD for phrase in phrases):
-        return
-    if not message.has(Cue.MOVE, Cue.CANCEL, Cue.ABSENT, Cue.HELD):
-        return
-    told = [phrase for phrase in phrases if phrase.role is not Role.ASIDE]
-    for phrase in told[:1]:
-        one_day = sum(term.kind is Kind.DAY for term in phrase.terms) <= 1 and not phrase.terms[0].bound
-        habit = phrase.terms[0].facts.get("which") == "every" or not phrase.names(Kind.DAY)
-        changes = message.all(Cue.MOVE, Cue.CANCEL)
-        announced = bool(changes) and all(change.start >= phrase.end for change in changes)
-        if phrase.role is Role.WANTED:
-            gives_way = announced and not phrase.cue and any(_rivals(phrase, p) for p in told[1:])
-        else:
-            gives_way = (
-                phrase.cue is not Cue.EXCEPT and not habit and (announced or phrase.role is Role.REFUSED)
-            )
-        if one_day and gives_way:
-            phrase.role = Role.HELD
-
-
-def _rivals(first: Phrase, second: Phrase) -> bool:
-    return second.role is Role.WANTED and second.names(first.terms[0].kind)
-
-
-def _apply_limits(phrases: list[Phrase], message: Message) -> None:
-    """A lone "avant" points back at a date: "je pars le 26, il me faut ma séance avant"."""
-    for cue, bound in ((Cue.AHEAD_OF_IT, "before"), (Cue.AFTER_IT, "after")):
-        for match in message.all(cue)[:1]:
-            dated = [p for p in phrases if p.names(Kind.DAY) and p.role is not Role.ASIDE]
-            events = [p for p in dated if p.role is Role.EVENT]
-            earlier = [p for p in dated if p.end <= match.start and (p.role is Role.REFUSED or not p.cue)]
-            for phrase in (events or earlier)[-1:]:
-                days = [term for term in phrase.terms if term.kind is Kind.DAY]
-                limit = days[0] if bound == "before" else days[-1]
-                if "month" in days[-1].facts and "day" in limit.facts:
-                    limit.facts.setdefault("month", days[-1].facts["month"])
-                if not any(p.role is Role.WANTED and p is not phrase and _is_precise(p) for p in dated):
-                    limit.bound, limit.link = bound, None
-                    phrase.terms, phrase.role = [limit], Role.WANTED
-
-
-def _is_precise(phrase: Phrase) -> bool:
-    return any(term.facts.keys() & {"day", "days", "weekday"} for term in phrase.terms)
-
-
-def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
-    """In "mardi… non pardon, mercredi", the second takes the place of the first."""
-    for old, new in pairwise(phrases):
-        between = range(old.end, min(new.start + 1, old.end + REACH))
-        if old.role is new.role and new.start - old.end <= 8 and message.within(between, Cue.CORRECTION):
-            kept = [term for term in old.terms if not new.names(term.kind)]
-            new.terms[0].link = None
-            old.terms = kept
-    return [phrase for phrase in phrases if phrase.terms]

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.lexicon import Facts
 from adapters.readers.builtin.message import Message
-from adapters.readers.builtin.patterns import Match
+from adapters.readers.builtin.patterns import CARE, Match
 from domain.wish import Day
 
 Value = int | str
@@ -66,9 +66,12 @@ def read_times(message: Message, now: datetime) -> Times:
     start = end = 0
     for piece in _cover(message):
         facts = _facts(piece, message, now)
-        if piece.start > end or facts.keys() & {"noise", "vague", "soonest", "firm"}:
+        if phrase and _listed(phrase[-1], piece, facts, message):
+            lead = {"link": "or"}
+        elif piece.start > end or facts.keys() & {"noise", "vague", "soonest", "firm"}:
             times.phrases.append(phrase)
-            phrase, lead, start = [], {}, piece.start
+            phrase, lead = [], {}
+            start = piece.end if facts.keys() & {"noise", "vague", "soonest"} else piece.start
         end = piece.end
         times.soonest |= "soonest" in facts
         times.vague += [piece.start] if "vague" in facts else []
@@ -88,6 +91,12 @@ def read_times(message: Message, now: datetime) -> Times:
     times.phrases.append(phrase)
     times.phrases = [terms for phrase in times.phrases if (terms := _merged(_settled(phrase, message)))]
     return times
+
+
+def _listed(last: Term, piece: Match[Facts], facts: dict[str, Value], message: Message) -> bool:
+    """A comma ends a phrase, but not in "les 8, 10 et 11 juin"."""
+    comma = piece.start == last.end + 1 and message.tokens[last.end].word == ","
+    return comma and last.kind is Kind.NUMBER and bool(facts.keys() & {"number", "day"})
 
 
 def _cover(message: Message) -> list[Match[Facts]]:
@@ -159,11 +168,13 @@ def _settled(phrase: list[Term], message: Message) -> list[Term]:
 
 
 def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
+    following = message.tokens[term.end]
+    if not term.hint and (CARE in following.keys or message.within([term.end], Cue.VISIT)):  # "1 rdv"
+        return None
     if before is None or before.kind is Kind.NUMBER:
-        following = message.tokens[term.end]
-        # "À deux" and "le 3 pièces" are not times; a time is followed by grammar, not by a noun.
+        # "À deux pas" is not a time: an hour is followed by grammar, not by a noun.
         counts_something = following.word.isalpha() and not message.words.knows(following.word)
-        return None if counts_something else term.hint
+        return None if counts_something and term.hint != "day" else term.hint
     if term.hint:
         return term.hint
     if term.link:

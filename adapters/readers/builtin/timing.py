@@ -38,7 +38,8 @@ def with_times(
     if not about_existing:
         # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
         refused += [phrase for phrase in held if phrase.cue is Cue.INSTEAD_OF and not wanted]
-        wanted = wanted or [phrase for phrase in held if phrase.cue is not Cue.INSTEAD_OF]
+        if not any(phrase.names(Kind.DAY) for phrase in wanted):
+            wanted = [phrase for phrase in held if phrase.cue is not Cue.INSTEAD_OF] + wanted
         held = []
         _rebase([term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY])
 

@@ -1,7 +1,7 @@
 """From a message as typed to standard words, numbers and punctuation."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -61,11 +61,12 @@ def _leaning(chunk: str) -> int:
     return weights[0] - weights[1] if 0 in weights else 0
 
 
-def tokenise(text: str, found: Sequence[Chunk], language: Language) -> list[Token]:
+def tokenise(text: str, found: Sequence[Chunk], language: Language, names: Container[str]) -> list[Token]:
+    """`names` are words of the treatment table, which are never typos of other words."""
     words = lexicon(language)
     tokens = [Token(".", 0, 0)]
     for at, chunk in enumerate(found):
-        spelt = _spell(chunk.text, language) or _mark(text, found, at, words)
+        spelt = _spell(chunk.text, language, chunk.text in names) or _mark(text, found, at, words)
         for word in spelt:
             _append(tokens, Token(word, chunk.start, chunk.end), words)
     _append(tokens, Token(".", len(text), len(text)), words)
@@ -73,14 +74,14 @@ def tokenise(text: str, found: Sequence[Chunk], language: Language) -> list[Toke
 
 
 @lru_cache(maxsize=8192)
-def _spell(chunk: str, language: Language) -> tuple[str, ...]:
+def _spell(chunk: str, language: Language, as_typed: bool) -> tuple[str, ...]:
     words = lexicon(language)
     if chunk in words.spelling or not chunk[0].isalnum():
         return tuple(words.spelling.get(chunk, "").split())
     spelt = []
     for run in _RUN.findall(chunk):
         for word in words.respell(run):
-            known = not word.isalpha() or any(lexicon(each).knows(word) for each in LANGUAGES)
+            known = as_typed or not word.isalpha() or any(lexicon(each).knows(word) for each in LANGUAGES)
             spelt += [word] if known else words.mend(word)
     return tuple(spelt)
 

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
-from adapters.readers.builtin.lexicon import SHORTEST_TYPO, lexicon
+from adapters.readers.builtin.lexicon import lexicon
 from adapters.readers.builtin.patterns import Token
+from adapters.readers.builtin.spelling import SHORTEST_TYPO, nearest
 from adapters.readers.builtin.tokens import LANGUAGES, chunks, language_of, tokenise
 from domain.treatment import Table
 
@@ -32,15 +30,18 @@ class Catalogue:
         self._order = [treatment.code for treatment in table]
         self._names: dict[frozenset[str], set[str]] = defaultdict(set)
         self._codes: dict[str, set[str]] = defaultdict(set)
+        self.typed: set[str] = set()  # every word of the table, as it stands there
         for treatment in table:
             for name in (treatment.name, *treatment.other_names, treatment.code):
                 found = chunks(name)
-                tokens = tokenise(name, found, language_of(found, "fr")[0])
+                self.typed.update(form for chunk in found for form in (chunk.text, f"{chunk.text}s"))
+                tokens = tokenise(name, found, language_of(found, "fr")[0], self.typed)
                 if stems := frozenset(stem for stem, _ in _stems(tokens)):
                     self._names[stems].add(treatment.code)
                     for stem in stems:
                         self._codes[stem].add(treatment.code)
         self._long_words = [word for word in self._codes if len(word) >= SHORTEST_TYPO]
+        self._by_sound = {lexicon("fr").sounds.of(word): word for word in self._long_words}
 
     def mentions(self, tokens: Sequence[Token]) -> list[Mention]:
         words = self._words(tokens)
@@ -73,22 +74,23 @@ class Catalogue:
             return stem
         if len(typed) < SHORTEST_TYPO or is_everyday(typed):
             return None
-        slips = 2 if len(stem) >= 9 else 1
-        near = process.extractOne(stem, self._long_words, scorer=OSA.distance, score_cutoff=slips)
-        # "Mésothérapie" is two letters from other therapies: a word that starts otherwise is another word.
-        return near[0] if near and near[0][:slips] == stem[:slips] else None
+        clipped = [word for word in self._long_words if word.startswith(stem)]  # "hyalu"
+        if len(clipped) == 1:
+            return clipped[0]
+        elided = stem[1:] if stem[0] in "ld" and stem[1:] in self._codes else None  # "lacide"
+        return elided or self._by_sound.get(lexicon("fr").sounds.of(stem)) or nearest(stem, self._long_words)
 
     def _whole(self, words: dict[int, str]) -> list[Mention]:
         found: dict[Mention, None] = {}
         for at, word in words.items():
-            nearest: dict[str, int] = {}
+            closest: dict[str, int] = {}
             for distance in range(SPREAD, -1, -1):
-                nearest |= {words[near]: near for near in (at + distance, at - distance) if near in words}
-            fitting = [name for name in self._names if word in name and name <= nearest.keys()]
+                closest |= {words[near]: near for near in (at + distance, at - distance) if near in words}
+            fitting = [name for name in self._names if word in name and name <= closest.keys()]
             for name in fitting:
                 if not any(name < other for other in fitting):  # "jambes" gives way to "demi-jambes"
                     twins = (near for near in (at - 1, at + 1) if words.get(near) == word)
-                    places = frozenset([*(nearest[each] for each in name), *twins])
+                    places = frozenset([*(closest[each] for each in name), *twins])
                     found[Mention(self._sorted(self._names[name]), places, whole=True)] = None
         return list(found)
 

@@ -1,0 +1,138 @@
+"""Tells the times asked for from those that are only part of the story.
+
+"Mon train arrive mardi à 9 h 40, auriez-vous 11 h ?" asks for eleven, and takes only its day from the story.
+"""
+
+from itertools import pairwise
+
+from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.message import REACH, Message
+from adapters.readers.builtin.patterns import CARE
+from adapters.readers.builtin.roles import Phrase, Role
+from adapters.readers.builtin.terms import Kind
+
+_SAYS_NOTHING = (Cue.FILLER, Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NO, Cue.CORRECTION)
+
+
+def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
+    timed = {at for match in message.times for at in range(match.start, match.end)}
+    for phrase in phrases:
+        if phrase.role is Role.WANTED and not phrase.cue and _in_a_story(phrase, timed, message):
+            phrase.role = Role.STORY
+    for match in message.all(Cue.NOT_THEN)[:3]:  # "l'aide ménagère vient le lundi, donc pas ce jour-là"
+        for phrase in [p for p in phrases if p.end <= match.start and p.role in (Role.STORY, Role.EVENT)][
+            -1:
+        ]:
+            phrase.role, phrase.cue = Role.REFUSED, Cue.UNABLE
+    _find_held(phrases, message)
+    _apply_limits(phrases, message)
+    phrases = _corrected(_pinned(phrases, message), message)
+    _borrow(phrases)
+    return phrases
+
+
+def _in_a_story(phrase: Phrase, timed: set[int], message: Message) -> bool:
+    clause = message.clause(phrase.end - 1)
+    said = clause[1:] if message.within(clause[:1], Cue.BREAK) else clause
+    rest = message.unexplained(said, *_SAYS_NOTHING, Cue.OTHERWISE, Cue.VISIT)
+    words = [message.tokens[at] for at in rest if at not in timed]
+    if any(CARE in token.keys for token in words):
+        return False
+    return sum(token.word not in message.words.small and token.word.isalpha() for token in words) > 1
+
+
+def _find_held(phrases: list[Phrase], message: Message) -> None:
+    """A move names the old time somehow, if only as the day that no longer suits."""
+    if any(phrase.role is Role.HELD for phrase in phrases):
+        return
+    if not message.has(Cue.MOVE, Cue.CANCEL, Cue.ABSENT, Cue.HELD, Cue.MOVES_IT):
+        return
+    told = [phrase for phrase in phrases if phrase.role is not Role.ASIDE]
+    for phrase in told[:1]:
+        first = phrase.terms[0]
+        one_day = sum(term.kind is Kind.DAY for term in phrase.terms) == 1 and not first.bound
+        changes = message.all(Cue.MOVE, Cue.CANCEL)
+        announced = bool(changes) and all(change.start >= phrase.end for change in changes)
+        if phrase.role is Role.WANTED:
+            rivals = any(p.role is Role.WANTED and p.names(first.kind) for p in told[1:])
+            gives_way = announced and not phrase.cue and rivals
+        elif phrase.role is Role.REFUSED:
+            gives_way = phrase.cue is not Cue.EXCEPT or announced
+        else:
+            gives_way = announced or (phrase.role is Role.STORY and message.has(Cue.ABSENT))
+        if one_day and gives_way and first.facts.get("which") != "every":
+            phrase.role = Role.HELD
+
+
+def _apply_limits(phrases: list[Phrase], message: Message) -> None:
+    """A lone "avant" points back at a date: "je pars le 26, il me faut ma séance avant"."""
+    for cue, bound in ((Cue.AHEAD_OF_IT, "before"), (Cue.AFTER_IT, "after")):
+        for match in message.all(cue)[:1]:
+            dated = [p for p in phrases if p.names(Kind.DAY) and p.role is not Role.ASIDE]
+            if any(p.role is Role.WANTED and p.cue and _is_precise(p) for p in dated):
+                return
+            events = [p for p in dated if p.role is Role.EVENT]
+            earlier = [p for p in dated if p.end <= match.start and p.role in (Role.REFUSED, Role.STORY)]
+            for phrase in (events or earlier)[-1:]:
+                days = [term for term in phrase.terms if term.kind is Kind.DAY]
+                limit = days[0] if bound == "before" else days[-1]
+                if "month" in days[-1].facts and "day" in limit.facts:
+                    limit.facts.setdefault("month", days[-1].facts["month"])
+                limit.bound, limit.link = bound, None
+                phrase.terms, phrase.role, phrase.cue = [limit], Role.WANTED, cue
+
+
+def _is_precise(phrase: Phrase) -> bool:
+    return any(term.facts.keys() & {"day", "days"} for term in phrase.terms)
+
+
+def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
+    """In "samedi matin, le 27", the date says which Saturday."""
+    for first, second in pairwise(phrases):
+        days = [term for term in first.terms if term.kind is Kind.DAY]
+        date = second.terms[0]
+        apposed = len(days) == 1 and second.start == first.end + 1 and message.tokens[first.end].word == ","
+        dated = not (date.link or date.bound) and "day" in date.facts and "weekday" not in date.facts
+        if apposed and dated and days[0].facts.keys() - {"which"} == {"weekday"}:
+            days[0].facts = date.facts | {"weekday": days[0].facts["weekday"]}
+            second.terms.pop(0)
+    return [phrase for phrase in phrases if phrase.terms]
+
+
+def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
+    """In "mardi… non pardon, mercredi", the second takes the place of the first."""
+    for old, new in pairwise(phrases):
+        between = range(old.end, min(new.start + 1, old.end + REACH))
+        if new.start - old.end > 8 or not message.within(between, Cue.CORRECTION):
+            continue
+        if new.role is old.role or (not new.cue and old.role is not Role.REFUSED):
+            new.role, new.cue, new.terms[0].link = old.role, old.cue, None
+            old.terms = [term for term in old.terms if not new.names(term.kind)]
+    return [phrase for phrase in phrases if phrase.terms]
+
+
+def _borrow(phrases: list[Phrase]) -> None:
+    """The story supplies only what the request leaves out."""
+    wanted = [phrase for phrase in phrases if phrase.role is Role.WANTED]
+    stories = [phrase for phrase in phrases if phrase.role is Role.STORY]
+    for phrase in stories:
+        if phrase.terms[0].bound == "until":  # "ma voiture est au garage jusqu'à mardi"
+            phrase.role = Role.ASIDE if any(map(_is_precise, wanted)) else Role.REFUSED
+    stories = [phrase for phrase in stories if phrase.role is Role.STORY]
+    if not wanted:
+        for phrase in stories[-1:]:
+            phrase.role = Role.WANTED
+        wanted, stories = stories[-1:], stories[:-1]
+    if not any(phrase.names(Kind.DAY) for phrase in wanted):
+        for phrase in [each for each in stories if each.names(Kind.DAY)][-1:]:
+            phrase.terms = [term for term in phrase.terms if term.kind is Kind.DAY]
+            phrase.role = Role.WANTED
+    if not any(phrase.names(Kind.HOUR) for phrase in wanted):
+        for phrase in stories:
+            if not phrase.names(Kind.DAY) and phrase.terms[0].bound in (
+                "after",
+                "since",
+                "before",
+                "between",
+            ):
+                phrase.role = Role.WANTED

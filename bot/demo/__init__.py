@@ -1,0 +1,1 @@
+"""The demo page: a patient's phone, the grid and the reception chat, all on the real worker."""

@@ -1,0 +1,107 @@
+"""The page's files, and the three calls that it makes."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from functools import partial
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from pydantic import ValidationError
+
+from adapters.sheets.memory import MemorySheet
+from bot.demo.moves import MOVE, Answer, Look, Restart, Say, Type, Wait
+from bot.demo.protection import protect
+from bot.demo.setting import Setting
+from bot.demo.stage import Stage, staged
+from bot.demo.view import view
+from bot.demo.words import words
+from bot.plain import plain
+from bot.sample_content import Patient
+from domain.errors import BadInput
+
+_STATIC = Path(__file__).parent / "static"
+# Not left to `mimetypes`: some systems call a script plain text, and a browser then refuses it.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def demo_app(setting: Setting) -> web.Application:
+    demo, app = Demo(setting), web.Application()
+    protect(app, setting.site.settings.host)
+    app.middlewares.append(_bad_input)
+    app.cleanup_ctx.append(demo.running)
+    app.add_routes([web.get("/words", _words), web.get("/view", demo.look), web.post("/move", demo.move)])
+    for file in _STATIC.iterdir():
+        if file.suffix in _TYPES:
+            app.router.add_get("/" + file.name.removesuffix("index.html"), partial(_file, file))
+    return app
+
+
+class Demo:
+    _stage: Stage
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        # The real sheet is read here, once. Everything else sees copies of this copy.
+        self._original = MemorySheet.copy_of(setting.site.sheet)
+        self._start = setting.site.clock().replace(second=0, microsecond=0)
+        self._open = AsyncExitStack()
+        self._one_at_a_time = asyncio.Lock()
+
+    async def running(self, _: web.Application) -> AsyncIterator[None]:
+        async with self._open:
+            await self._restart()
+            yield
+
+    async def look(self, request: web.Request) -> web.Response:
+        look = Look.model_validate(dict(request.query))
+        patient = self._patient(look.patient) if look.patient else self._setting.patients[0]
+        async with self._one_at_a_time:
+            draw = partial(view, self._stage, patient, look.language, look.day)
+            return web.json_response(await self._stage.office.look(draw))
+
+    async def move(self, request: web.Request) -> web.Response:
+        move = MOVE.validate_json(await request.read())
+        async with self._one_at_a_time:
+            self._stage.speak(move.language)
+            match move:
+                case Say():
+                    phone = self._patient(move.patient).phone
+                    await self._stage.say(phone, move.text, move.choice, move.language)
+                case Answer():
+                    await self._stage.answer(move.text, move.choice, move.reply_to)
+                case Type():
+                    await self._stage.type(move.place, move.text)
+                case Wait():
+                    await self._stage.wait(move.until)
+                case Restart():
+                    await self._restart()
+            return web.json_response({"day": plain(self._stage.spotlight)})
+
+    async def _restart(self) -> None:
+        await self._open.aclose()
+        self._stage = await self._open.enter_async_context(staged(self._setting, self._original, self._start))
+
+    def _patient(self, phone: str) -> Patient:
+        if found := next((each for each in self._setting.patients if each.phone == phone), None):
+            return found
+        raise BadInput("no such patient in this demo")
+
+
+async def _words(_: web.Request) -> web.Response:
+    return web.json_response({"fr": words("fr"), "en": words("en")})
+
+
+async def _file(file: Path, _: web.Request) -> web.FileResponse:
+    return web.FileResponse(file, headers={"Content-Type": f"{_TYPES[file.suffix]}; charset=utf-8"})
+
+
+@web.middleware
+async def _bad_input(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except ValidationError as error:
+        raise web.HTTPBadRequest(text="; ".join(each["msg"] for each in error.errors())) from None
+    except BadInput as error:
+        raise web.HTTPBadRequest(text=str(error)) from None

@@ -1,0 +1,66 @@
+"""What lights up on the grid: slots offered, held or lost, and what the last step wrote or freed."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.demo.stage import Record
+from bot.worker.case import Case
+from domain.intent import Awaiting
+from domain.ledger import Taken
+
+
+class Mark(NamedTuple):
+    kind: str
+    room: str
+    first: datetime
+    last: datetime
+    start: datetime | None = None  # of the treatment, where the patient was told it
+    number: int | None = None  # as listed in the offer
+
+
+def marks(case: Case | None, holds: Sequence[Taken], latest: Sequence[Record]) -> list[Mark]:
+    own = list(_proposed(case, holds)) if case else []
+    others = (
+        Mark("held", hold.room, hold.start, hold.end)
+        for hold in _joined(holds)
+        if not any(mark.room == hold.room and hold.start <= mark.first < hold.end for mark in own)
+    )
+    return [*own, *_written(latest), *others]
+
+
+def _proposed(case: Case, holds: Sequence[Taken]) -> Iterator[Mark]:
+    draft = case.state.draft
+    if not draft or not (draft.slot or case.state.awaiting is Awaiting.CHOICE):
+        return
+    search = case.facts().search(draft)
+    for number, slot in enumerate((draft.slot,) if draft.slot else draft.offered, 1):
+        held = any(hold.room == slot.room and slot.overlaps(hold.start, hold.end) for hold in holds)
+        kind = "lost" if search.refusal(slot) else "held" if held else "offered"
+        yield Mark(kind, slot.room, slot.arrival, slot.end, slot.start, None if draft.slot else number)
+
+
+def _written(records: Sequence[Record]) -> Iterator[Mark]:
+    for record in records:
+        if record["type"] in ("booked", "moved"):
+            yield _recorded("landed", record)
+        if record["type"] in ("moved", "cancelled"):
+            yield _recorded("freed", record.get("from", record))
+
+
+def _recorded(kind: str, slot: Record) -> Mark:
+    first, last, start = map(
+        datetime.fromisoformat, (slot.get("arrival") or slot["start"], slot["end"], slot["start"])
+    )
+    return Mark(kind, slot["room"], first, last, start)
+
+
+def _joined(holds: Sequence[Taken]) -> list[Taken]:
+    """The ledger holds cell by cell."""
+    joined: list[Taken] = []
+    for hold in sorted(holds):
+        if joined and (joined[-1].room, joined[-1].end) == (hold.room, hold.start):
+            joined[-1] = joined[-1]._replace(end=hold.end)
+        else:
+            joined.append(hold)
+    return joined

@@ -1,0 +1,56 @@
+"""What the page may ask for."""
+
+from datetime import date, datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime, TypeAdapter
+
+from domain.clinic import Language
+from domain.schedule import Place
+
+Text = Annotated[str, Field(max_length=4096)]
+Token = Annotated[str, Field(pattern=r"^[\w.:-]{1,64}$")]
+
+
+class Asked(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    language: Language = "fr"
+
+
+class Look(Asked):
+    patient: str | None = None
+    day: date | None = None
+
+
+class Say(Asked):
+    move: Literal["say"]
+    patient: str
+    text: Annotated[Text, Field(pattern=r"\S")]
+    choice: Token | None = None
+
+
+class Answer(Asked):
+    move: Literal["answer"]
+    text: Text = ""
+    choice: Token | None = None
+    reply_to: Token | None = None
+
+
+class Type(Asked):
+    move: Literal["type"]
+    place: Place
+    text: Text
+
+
+class Wait(Asked):
+    move: Literal["wait"]
+    until: Annotated[NaiveDatetime, Field(lt=datetime(2200, 1, 1))]
+
+
+class Restart(Asked):
+    move: Literal["restart"]
+
+
+Move = Say | Answer | Type | Wait | Restart
+MOVE = TypeAdapter[Move](Annotated[Move, Field(discriminator="move")])

@@ -1,0 +1,136 @@
+"""One rehearsal on a copy of the sheet, with everything said in it so far."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal
+from uuid import uuid4
+
+from adapters.channels.memory import MemoryChannel
+from adapters.sheets.memory import MemorySheet
+from adapters.store.store import Transaction
+from bot.demo.setting import Setting
+from bot.demo.words import words
+from bot.rehearsal import Exchange, Rehearsal, rehearse
+from bot.worker.case import Case
+from domain.clinic import Language
+from domain.errors import BadInput
+from domain.intent import Awaiting
+from domain.messages import RECEPTION, Button
+from domain.schedule import Place
+from domain.wanted import Wanted
+
+CHANNEL = "demo"
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Bubble:
+    side: Literal["mine", "theirs"]
+    at: datetime
+    text: str
+    buttons: tuple[Button, ...] = ()
+    ref: str = ""
+    reply_to: str | None = None
+    card: bool = False  # a reply to it reaches a patient
+
+
+@dataclass(frozen=True)
+class Trail:
+    """What one step recorded about one patient, kept raw so that it can be told in either language."""
+
+    records: list[Record]
+    wanted: Wanted | None
+    awaiting: Awaiting | None
+
+
+@dataclass
+class Stage:
+    setting: Setting
+    rehearsal: Rehearsal
+    sheet: MemorySheet
+    id: str = field(default_factory=lambda: uuid4().hex)
+    phones: dict[str, list[Bubble | Trail]] = field(default_factory=lambda: defaultdict(list))
+    desk: list[Bubble] = field(default_factory=list)
+    latest: list[Record] = field(default_factory=list)  # the last step's
+
+    def __post_init__(self) -> None:
+        self.office = self.rehearsal.worker.office
+
+    def case(self, tx: Transaction, phone: str) -> Case | None:
+        conversation = tx.conversations.at(CHANNEL, [phone])
+        return Case(self.office, tx, conversation) if conversation else None
+
+    def speak(self, language: Language) -> None:
+        """The sample's reception speaks the visitor's language. A real clinic keeps its own."""
+        if self.setting.sample:
+            identity = self.office.clinic.identity.model_copy(update={"language": language})
+            self.office.clinic = self.office.clinic.model_copy(update={"identity": identity})
+
+    async def say(self, phone: str, text: str, choice: str | None, language: Language) -> None:
+        self.phones[phone].append(Bubble("mine", self.office.now(), text))
+        exchange = await self.rehearsal.patient(
+            phone, text, channel=CHANNEL, choice=choice, language=language
+        )
+        await self._keep(exchange, exchange.awaiting)
+
+    async def answer(self, text: str, choice: str | None, reply_to: str | None) -> None:
+        if not choice:
+            self.desk.append(Bubble("mine", self.office.now(), text, reply_to=reply_to))
+        author = words(self.office.clinic.identity.language)["page"]["desk"]
+        await self._keep(
+            await self.rehearsal.reception(text, choice=choice, reply_to=reply_to, author=author)
+        )
+
+    async def type(self, place: Place, text: str) -> None:
+        if not any(cell.place == place for cell in self.office.schedule.cells()):
+            raise BadInput(f"{place} is not a cell of the grid")
+        self.sheet.type(place, text)
+        await self._keep(await self.rehearsal.wait())
+
+    async def wait(self, until: datetime) -> None:
+        if until < self.office.now():
+            raise BadInput("the clock only moves forward")
+        await self._keep(await self.rehearsal.wait(until))
+
+    @property
+    def spotlight(self) -> date | None:
+        """The day that the last step was about."""
+        for record in reversed(self.latest):
+            slot = next(iter(record.get("slots", [])), None) or record.get("slot") or record
+            if slot.get("start"):
+                return datetime.fromisoformat(slot["start"]).date()
+        return None
+
+    async def _keep(self, exchange: Exchange, awaiting: Awaiting | None = None) -> None:
+        self.latest = exchange.events
+
+        def keep(tx: Transaction) -> None:
+            for sent in exchange.messages:
+                card = tx.outbox.card(sent.ref) is not None
+                thread = self.desk if sent.to == RECEPTION else self.phones[sent.to]
+                thread.append(
+                    Bubble("theirs", self.office.now(), sent.text, sent.buttons, sent.ref, card=card)
+                )
+            for phone, lines in self.phones.items():
+                case = self.case(tx, phone)
+                theirs = [
+                    r for r in exchange.events if case and r.get("conversation") == case.conversation.id
+                ]
+                if case and theirs:
+                    draft = case.state.draft
+                    lines.append(Trail(theirs, draft.wanted if draft else None, awaiting))
+
+        await self.office.look(keep)
+
+
+@asynccontextmanager
+async def staged(setting: Setting, original: MemorySheet, start: datetime) -> AsyncIterator[Stage]:
+    """The clock stands still between a visitor's moves, so that no hold lapses while they read."""
+    site, sheet = setting.site, MemorySheet.copy_of(original)
+    site.clock.set(start)
+    channels = (MemoryChannel(CHANNEL),)
+    async with rehearse(site.clinic, sheet, site.clock, reader=site.model, channels=channels) as rehearsal:
+        yield Stage(setting, rehearsal, sheet)

@@ -1,0 +1,78 @@
+"""Everything that the page shows, for one patient, one day and one language."""
+
+from dataclasses import asdict
+from datetime import date, datetime, timedelta
+
+from adapters.store.store import Transaction
+from bot.demo.diary import Json, first_open_day, week
+from bot.demo.marks import marks
+from bot.demo.notes import Notes
+from bot.demo.stage import Bubble, Stage, Trail
+from bot.demo.suggestions import showcase, suggest
+from bot.demo.words import words
+from bot.plain import plain
+from bot.sample_content import Patient
+from bot.wording import Wording
+from domain.clinic import Language
+from domain.conversation.facts import Facts
+from domain.intent import Awaiting
+from domain.phone import dialled
+from domain.reminders import reminder_is_due
+
+
+def view(stage: Stage, patient: Patient, language: Language, day: date | None, tx: Transaction) -> Json:
+    clinic, schedule, now = stage.office.clinic, stage.office.schedule, stage.office.now()
+    case = stage.case(tx, patient.phone)
+    facts = case.facts() if case else Facts(clinic, schedule, now, token="", phone=patient.phone)
+    awaiting = Awaiting.RECEPTION if facts.with_reception else case.state.awaiting if case else None
+    lit = marks(case, tx.holds.of_others([], now), stage.latest)
+    theirs = [mark.first for mark in lit if mark.start] + [each.start for each in facts.patient.upcoming]
+    day = day or (theirs[0].date() if theirs else first_open_day(schedule, clinic, now))
+    notes = Notes(Wording(clinic, schedule.table, language))
+    lines = stage.phones.get(patient.phone, [])
+    tomorrow = datetime.combine(now.date() + timedelta(1), clinic.reminders.earliest)
+    return {
+        "id": stage.id,
+        "clinic": {"name": clinic.identity.name, "sample": stage.setting.sample},
+        "now": plain(now),
+        "jumps": {
+            "hour": plain(now + timedelta(hours=1)),
+            "tomorrow": plain(tomorrow),
+            "reminder": plain(_next_reminder(facts, lines, tomorrow) if case else None),
+        },
+        "patient": patient.phone,
+        "patients": [
+            {
+                "name": each.name,
+                "phone": each.phone,
+                "dialled": dialled(each.phone, clinic.identity.country),
+                "situation": getattr(each, language),
+                "count": sum(isinstance(line, Bubble) for line in stage.phones.get(each.phone, [])),
+            }
+            for each in stage.setting.patients
+        ],
+        "phone": [_bubble(line) if isinstance(line, Bubble) else notes.tell(line) for line in lines],
+        "suggestions": suggest(facts, awaiting, patient.name, language),
+        "desk": list(map(_bubble, stage.desk)),
+        "week": week(schedule, clinic, day, lit),
+        "marks": [plain(mark._asdict()) for mark in lit if mark.start],
+        "scribble": words(language)["suggestion"]["scribble"].format(treatment=showcase(schedule.table)),
+    }
+
+
+def _bubble(bubble: Bubble) -> Json:
+    return asdict(bubble) | {"at": plain(bubble.at)}
+
+
+def _next_reminder(facts: Facts, lines: list[Bubble | Trail], tomorrow: datetime) -> datetime | None:
+    """The first morning on which this patient will be reminded of something."""
+    records = (record for line in lines if isinstance(line, Trail) for record in line.records)
+    reminded = {record["start"] for record in records if record["type"] == "reminded"}
+    settings, patient = facts.clinic.reminders, facts.patient
+    for appointment in () if facts.stopped else patient.upcoming:
+        ahead = appointment.start.date() - timedelta(settings.days_before)
+        moment = max(tomorrow, datetime.combine(ahead, settings.earliest))
+        due = reminder_is_due(appointment, patient.entries[appointment], None, settings, moment)
+        if due and plain(appointment.start) not in reminded:
+            return moment
+    return None

@@ -192,6 +192,9 @@ def _month(day: date, said: Day) -> Stretch:
     weekdays = weekdays if said.weekday is None else (said.weekday,)
     if said.nth is None:
         return Stretch(first, last, weekdays)
+    if not weekdays and said.span is not Span.WEEK:  # "le dernier jour du mois"
+        day = first + timedelta(said.nth - 1) if said.nth > 0 else last
+        return Stretch(day, day)
     start = first + WEEK * (said.nth - 1) if said.nth > 0 else last - timedelta(6)
     if weekdays:
         start = on_or_after(start, weekdays[0])

@@ -111,7 +111,7 @@ def _asks_unknown(message: Message, named: set[int], expected: bool) -> bool:
 
 
 def _bygone(mention: Mention, message: Message) -> bool:
-    cues = message.within(message.leading(mention.start, 8), Cue.PAST, Cue.AFTERMATH, Cue.BOOK, Cue.WANT)
+    cues = message.within(message.leading(mention.start, 8), Cue.PAST, Cue.BOOK, Cue.WANT)
     return bool(message.within(mention.places, Cue.AFTERMATH) or (cues and cues[0].label is Cue.PAST))
 
 

@@ -17,6 +17,7 @@ class Cue(StrEnum):
     RATHER = auto()
     CANCEL = auto()
     ABSENT = auto()  # cannot come: a move if another time follows, or else a cancellation
+    COMING = auto()
     KEEP = auto()
     UNDECIDED = auto()
     LIST = auto()
@@ -62,6 +63,7 @@ class Cue(StrEnum):
 
     # What a time or a treatment is doing in its sentence
     BREAK = auto()
+    SUBJECT = auto()  # starts a new statement where dictation left out the comma
     EXCEPT = auto()
     UNABLE = auto()
     BUSY = auto()

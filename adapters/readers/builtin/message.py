@@ -24,6 +24,7 @@ class Message:
         ]
         self.times: list[Match[Facts]] = [self._trimmed(m) for m in self._find(self.words.time, other.time)]
 
+        self.timed = {at for match in self.times for at in range(match.start, match.end)}
         # Only now, since in a time "4" is four and never "for".
         for token in tokens:
             token.keys += self.words.aliases.get(token.word, ())

@@ -65,7 +65,7 @@ def _prepare(text: str, context: Context) -> tuple[Message, list[Mention], Langu
     found = chunks(text)
     language, shown = language_of(found, context.language)
     treatments = catalogue(context.table)
-    tokens = tokenise(text, found, language, treatments.typed)
+    tokens = tokenise(text, found, language, treatments)
     mentions = treatments.mentions(tokens)
     for at in {at for m in mentions for at in m.places if m.whole or not is_everyday(tokens[at].word)}:
         tokens[at].keys += (CARE,)

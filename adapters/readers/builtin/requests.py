@@ -11,6 +11,7 @@ from domain.intent import Act, Awaiting
 
 # While a time is being settled, "changez pour 16 h" corrects it and moves nothing.
 SETTLING = (Awaiting.TIME, Awaiting.CHOICE, Awaiting.CONFIRMATION)
+BRIEF = 5  # words; "peeling jeudi svp" needs no verb to be a request
 
 
 def read_requests(
@@ -63,7 +64,9 @@ def _change(
     if acts or message.has(Cue.KEEP):
         return None
     elsewhen = proposes or message.has(Cue.OTHER_DAY, Cue.OTHERS, Cue.EARLIER, Cue.LATER)
-    absent = message.has(Cue.ABSENT) and not message.has(Cue.UNDECIDED)
+    # "Ça ne marche plus" is about an appointment only if one is in sight.
+    in_sight = bool(phrases) or message.has(Cue.HELD, Cue.VISIT, Cue.COMING)
+    absent = message.has(Cue.ABSENT) and in_sight and not message.has(Cue.UNDECIDED)
     if absent and (message.has(Cue.HELD) or not message.has(Cue.BOOK)):
         return Act.MOVE if elsewhen or message.has(Cue.BOOK) else Act.CANCEL
     if separate or awaiting:
@@ -77,7 +80,7 @@ def _change(
         return Act.MOVE
     if message.has(Cue.HELD) and message.has(Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY):
         return Act.MOVE
-    refuses = any(phrase.role is Role.REFUSED and phrase.cue is Cue.UNABLE for phrase in phrases)
+    refuses = any(phrase.cue is Cue.UNABLE for phrase in phrases)
     if refuses and wanted and message.has(Cue.RATHER) and not message.has(Cue.BOOK) and not care.asked:
         return Act.MOVE
     # With nothing under way, "plutôt jeudi" can only be said of an appointment already made.
@@ -109,7 +112,8 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
         for match in message.all(Cue.WANT)
         if not message.within(message.clause(match.start), *other_business)
     ]
-    brief = len(message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FILLER)) <= 5
+    said = message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FILLER)
+    brief = len(set(said) - message.timed) <= BRIEF
     inquires = any(brief or message.is_question(match.start) for match in message.all(*TOPICS))
     if inquires or message.has(Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.CONDITION, Cue.SYMPTOM):
         proposes = any(
@@ -128,4 +132,4 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
             p.cue for p in wanted
         )
         return not told and (visit or bool(care) or brief or message.has(Cue.SUITS))
-    return (visit or bool(care)) and brief and not message.has(Cue.PAST, Cue.AFTERMATH, Cue.HELD)
+    return (visit or bool(care)) and brief and not message.has(Cue.PAST, Cue.AFTERMATH, Cue.HELD, Cue.ASKS)

@@ -60,7 +60,8 @@ BEFORE = {
     Cue.OTHERWISE: Role.WANTED,
     Cue.VISIT: Role.WANTED,
 }
-AFTER = {cue: role for cue, role in BEFORE.items() if cue not in (Cue.EXCEPT, Cue.INSTEAD_OF, Cue.OTHERWISE)}
+_LOOK_FORWARD = (Cue.EXCEPT, Cue.INSTEAD_OF, Cue.OTHERWISE, Cue.RATHER)
+AFTER = {cue: role for cue, role in BEFORE.items() if cue not in _LOOK_FORWARD}
 _RANK = {cue: rank for rank, cue in enumerate(BEFORE)}
 _OPEN_ENDED = ("after", "since", "before", "until", "between")
 
@@ -111,20 +112,24 @@ def _cue_before(phrase: Phrase, floor: int, message: Message) -> Match[Cue] | No
     strong = [m for m in found if m.label not in (Cue.VISIT, Cue.SUITS, Cue.RATHER)]
     if strong and strong[-1].label in (Cue.CANCEL, Cue.UNABLE, Cue.PAST, Cue.MOVE):
         found = [m for m in found if m.label is not Cue.VISIT]
-    return min(found, key=lambda m: (-m.end, m.start, _RANK[m.label]), default=None)
+    cue = min(found, key=lambda m: (-m.end, m.start, _RANK[m.label]), default=None)
+    return None if cue and message.within(range(cue.end, phrase.start), Cue.SUBJECT) else cue
 
 
 def _cue_after(phrase: Phrase, places: range, limit: int, message: Message) -> Match[Cue] | None:
     found = [m for m in message.within(places[:6], *AFTER) if m.end > phrase.end]
     cue = min(found, key=lambda m: (m.start, -m.end, _RANK[m.label]), default=None)
     # In "jeudi je travaille le matin", what follows belongs to the next phrase.
-    return None if cue and limit <= cue.end and limit in message.clause(cue.start) else cue
+    if cue and limit <= cue.end and limit in message.clause(cue.start):
+        return None
+    return cue
 
 
 def _overrules(after: Match[Cue], before: Match[Cue], phrase: Phrase) -> bool:
     """In "j'avais dit jeudi mais je vois que mardi ne va pas", the verdict comes last."""
-    distant = before.end < phrase.start - 2 or before.label in (Cue.RATHER, Cue.VISIT)
-    return distant and after.start <= phrase.end and after.label in (Cue.UNABLE, Cue.SUITS)
+    distant = before.end < phrase.start - 2 or before.label in (Cue.RATHER, Cue.VISIT, Cue.SUITS)
+    verdicts = (Cue.UNABLE, Cue.SUITS) if before.label is Cue.RATHER else (Cue.UNABLE, Cue.SUITS, Cue.BUSY)
+    return distant and after.start <= phrase.end and after.label in verdicts
 
 
 def _next_clause(phrase: Phrase, limit: int, message: Message) -> Match[Cue] | None:
@@ -138,6 +143,8 @@ def _next_clause(phrase: Phrase, limit: int, message: Message) -> Match[Cue] | N
 
 def _continues(phrase: Phrase, previous: Phrase, message: Message) -> bool:
     between = [token.word for token in message.tokens[previous.end : min(phrase.start, previous.end + REACH)]]
+    if message.within(range(previous.end, previous.end + len(between)), Cue.SUBJECT):
+        return False
     if phrase.start in message.clause(previous.end - 1):
         return len(between) <= (3 if previous.role in (Role.ASIDE, Role.EVENT) else 6)
     if between != [","]:
@@ -196,6 +203,9 @@ def _split(phrase: Phrase, message: Message) -> list[Phrase]:
                     Phrase(phrase.terms[:at], Role.HELD, phrase.cue),
                     Phrase(phrase.terms[at:], cue=Cue.ONTO),
                 ]
+    for at, term in enumerate(phrase.terms):
+        if at and term.relative and phrase.role is Role.REFUSED:  # "pas cette semaine celle d'après"
+            return [Phrase(phrase.terms[:at], phrase.role, phrase.cue), Phrase(phrase.terms[at:])]
     if phrase.cue is Cue.ONTO and phrase.terms[0].bound == "until":
         phrase.terms[0].bound = None
     return [phrase]

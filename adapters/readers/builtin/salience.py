@@ -15,9 +15,8 @@ _SAYS_NOTHING = (Cue.FILLER, Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NO
 
 
 def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
-    timed = {at for match in message.times for at in range(match.start, match.end)}
     for phrase in phrases:
-        if phrase.role is Role.WANTED and not phrase.cue and _in_a_story(phrase, timed, message):
+        if phrase.role is Role.WANTED and not phrase.cue and _in_a_story(phrase, message):
             phrase.role = Role.STORY
     for match in message.all(Cue.NOT_THEN)[:3]:  # "l'aide ménagère vient le lundi, donc pas ce jour-là"
         for phrase in [p for p in phrases if p.end <= match.start and p.role in (Role.STORY, Role.EVENT)][
@@ -27,15 +26,16 @@ def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
     _find_held(phrases, message)
     _apply_limits(phrases, message)
     phrases = _corrected(_pinned(phrases, message), message)
+    _withdraw(phrases)
     _borrow(phrases)
     return phrases
 
 
-def _in_a_story(phrase: Phrase, timed: set[int], message: Message) -> bool:
+def _in_a_story(phrase: Phrase, message: Message) -> bool:
     clause = message.clause(phrase.end - 1)
     said = clause[1:] if message.within(clause[:1], Cue.BREAK) else clause
-    rest = message.unexplained(said, *_SAYS_NOTHING, Cue.OTHERWISE, Cue.VISIT)
-    words = [message.tokens[at] for at in rest if at not in timed]
+    rest = message.unexplained(said, *_SAYS_NOTHING, Cue.OTHERWISE, Cue.VISIT, Cue.RATHER)
+    words = [message.tokens[at] for at in rest if at not in message.timed]
     if any(CARE in token.keys for token in words):
         return False
     return sum(token.word not in message.words.small and token.word.isalpha() for token in words) > 1
@@ -54,8 +54,8 @@ def _find_held(phrases: list[Phrase], message: Message) -> None:
         changes = message.all(Cue.MOVE, Cue.CANCEL)
         announced = bool(changes) and all(change.start >= phrase.end for change in changes)
         if phrase.role is Role.WANTED:
-            rivals = any(p.role is Role.WANTED and p.names(first.kind) for p in told[1:])
-            gives_way = announced and not phrase.cue and rivals
+            rivals = [p for p in told[1:] if p.role is Role.WANTED and p.names(first.kind)]
+            gives_way = announced and any(p.cue is Cue.ONTO or not phrase.cue for p in rivals)
         elif phrase.role is Role.REFUSED:
             gives_way = phrase.cue is not Cue.EXCEPT or announced
         else:
@@ -92,10 +92,13 @@ def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
         days = [term for term in first.terms if term.kind is Kind.DAY]
         date = second.terms[0]
         apposed = len(days) == 1 and second.start == first.end + 1 and message.tokens[first.end].word == ","
-        dated = not (date.link or date.bound) and "day" in date.facts and "weekday" not in date.facts
-        if apposed and dated and days[0].facts.keys() - {"which"} == {"weekday"}:
-            days[0].facts = date.facts | {"weekday": days[0].facts["weekday"]}
-            second.terms.pop(0)
+        if not apposed or date.link or date.bound or days[0].bound:
+            continue
+        for named, dated in ((days[0].facts, date.facts), (date.facts, days[0].facts)):
+            if named.keys() - {"which"} == {"weekday"} and "day" in dated and "weekday" not in dated:
+                days[0].facts = dated | {"weekday": named["weekday"]}
+                second.terms.pop(0)
+                break
     return [phrase for phrase in phrases if phrase.terms]
 
 
@@ -109,6 +112,14 @@ def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
             new.role, new.cue, new.terms[0].link = old.role, old.cue, None
             old.terms = [term for term in old.terms if not new.names(term.kind)]
     return [phrase for phrase in phrases if phrase.terms]
+
+
+def _withdraw(phrases: list[Phrase]) -> None:
+    """A day asked for and then ruled out is no longer asked for."""
+    for asked, refused in pairwise(phrases):
+        same = [term.facts for term in asked.terms] == [term.facts for term in refused.terms]
+        if same and (asked.role, refused.role) == (Role.WANTED, Role.REFUSED) and not asked.terms[0].bound:
+            asked.role = Role.ASIDE
 
 
 def _borrow(phrases: list[Phrase]) -> None:

@@ -20,6 +20,7 @@ _SLOT_NAMES = {
     "late_day": "day",
     "week": "nth",
     "spoken": "minute",
+    "round": "minute",
 }
 # Facts that cannot describe one same day: "demain la semaine prochaine" is two.
 _COUNTED = frozenset({"days", "weeks", "months"})
@@ -49,6 +50,9 @@ class Term:
     def takes(self, other: "Term") -> bool:
         mine, new = self.facts.keys(), other.facts.keys()
         clash = mine & new - {"span", "which"} or (mine & _COUNTED and new & _COUNTED)
+        clash = clash or (
+            "days" in mine and "weekday" in new and other.end - other.start > 1
+        )  # "demain pour lundi"
         return other.kind is self.kind and not clash and (not other.relative or "span" in new)
 
 
@@ -57,6 +61,7 @@ class Times:
     phrases: list[list[Term]] = field(default_factory=list)
     soonest: bool = False
     vague: list[int] = field(default_factory=list)  # where time words stay unexplained
+    strays: list[int] = field(default_factory=list)  # and numbers that could be a day or an hour
 
 
 def read_times(message: Message, now: datetime) -> Times:
@@ -89,7 +94,10 @@ def read_times(message: Message, now: datetime) -> Times:
                 phrase.append(Term(kind, own, start, end, bound, link, lead.get("hint"), "firm" in lead))
                 lead, start = {}, end
     times.phrases.append(phrase)
-    times.phrases = [terms for phrase in times.phrases if (terms := _merged(_settled(phrase, message)))]
+    settled = [_settled(phrase, message) for phrase in times.phrases]
+    numbers = (term for phrase in times.phrases for term in phrase if term.kind is Kind.NUMBER)
+    times.strays = [term.end - 1 for term in numbers if 2 <= int(term.facts["number"]) <= 31]
+    times.phrases = [_merged(terms) for terms in settled if terms]
     return times
 
 
@@ -152,11 +160,13 @@ def _settled(phrase: list[Term], message: Message) -> list[Term]:
     """Bare numbers become days or hours, as their neighbours suggest, or are dropped."""
     for at in reversed(range(len(phrase) - 1)):  # "15 ou 16 h", "du 18 au 22 janvier"
         term, following = phrase[at], phrase[at + 1]
-        if term.kind is Kind.NUMBER and "part" in following.facts and term.hint != "day" and at == 0:
-            _become(term, "hour")  # "two in the afternoon"
+        english = message.words.language == "en" and not (following.link or following.bound)
+        if term.kind is Kind.NUMBER and english and term.hint != "day" and at == 0:
+            _become(term, "hour")  # "two in the afternoon", "nine tomorrow"
         elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
             after_weekday = at > 0 and "weekday" in phrase[at - 1].facts and not (term.hint or term.bound)
-            from_to = following.kind is Kind.NUMBER and following.link == "to" and term.bound == "from"
+            opens_range = term.bound == "from" or term.hint == "range"
+            from_to = following.kind is Kind.NUMBER and following.link == "to" and opens_range
             if "day" in following.facts:
                 _become(term, "day")
             elif from_to or ("hour" in following.facts and not (after_weekday and following.hint == "hour")):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import REACH, Message
-from adapters.readers.builtin.roles import Phrase, Role
+from adapters.readers.builtin.roles import Phrase, Role, of_role
 from adapters.readers.builtin.terms import Kind, Term, Times
 from adapters.readers.builtin.wishes import possibilities
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
@@ -29,19 +29,29 @@ def with_times(
             intent, appointment=_wish(held or wanted, message), wish=_wish(held or wanted, message)
         )
     if not acts & {Act.BOOK, Act.MOVE}:
+        asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER) for phrase in wanted)
         if about_existing or message.has(Cue.KEEP) or (held and message.has(Cue.COMMITS)):
             return replace(intent, appointment=_wish(held or refused or wanted, message))
-        if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or message.has(Cue.WAIT, Cue.UNDECIDED):
+        if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
+            return intent
+        if (
+            not awaiting
+            and (message.has(Cue.INQUIRES) or message.voided & {Cue.CANCEL, Cue.MOVE})
+            and not asks
+        ):
             return intent
         if not awaiting and (acts or (message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT))):
             return intent
     if not about_existing:
         # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
-        refused += [phrase for phrase in held if phrase.cue is Cue.INSTEAD_OF and not wanted]
+        dropped = [phrase for phrase in held if phrase.cue not in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
+        refused += [] if any(phrase.names(Kind.DAY) for phrase in wanted) else dropped
         if not any(phrase.names(Kind.DAY) for phrase in wanted):
-            wanted = [phrase for phrase in held if phrase.cue is not Cue.INSTEAD_OF] + wanted
+            wanted = [phrase for phrase in held if phrase not in dropped] + wanted
         held = []
-        _rebase([term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY])
+        _rebase(
+            [term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY], bool(awaiting)
+        )
 
     appointment = _wish(held[:1], message)
     wish = replace(
@@ -57,8 +67,10 @@ def with_times(
     return replace(intent, wish=wish, appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None)
 
 
-def _rebase(days: Sequence[Term]) -> None:
+def _rebase(days: Sequence[Term], under_way: bool) -> None:
     """In "pas cette semaine, la suivante", the count starts from the day just named."""
+    if days and not under_way and days[0].facts.get("span") and days[0].facts.get("weeks") == 1:
+        days[0].facts.pop("from_anchor", None)  # with nothing else to follow, it follows this one
     for before, term in pairwise(days):
         if term.relative and not before.relative:
             own, shift = term.facts, int(term.facts.get("days", 0)) + 7 * int(term.facts.get("weeks", 0))
@@ -73,6 +85,8 @@ def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
         between = range(max(before.end, phrase.start - REACH), phrase.start)
         if message.within(between, Cue.OTHERWISE):
             phrase.terms[0].link = "or"
+        elif phrase.terms[0].link == "to":  # a range does not reach across other words
+            phrase.terms[0].link = None
     return Wish(possibilities([term for phrase in phrases for term in phrase.terms]))
 
 
@@ -97,11 +111,20 @@ def _beside(wish: Wish, appointment: Wish, shift: Shift | None) -> Wish:
 
 def _unexplained(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Message) -> bool:
     """Time words that the grammar could not place make a question, unless they are plainly an aside."""
+    wanted = of_role(phrases, Role.WANTED)
+    clauses = {message.clause(phrase.start).start for phrase in wanted}
+    if any(message.clause(at).start in clauses and not _counts(at, message) for at in times.strays):
+        return True
     if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
         return False
     asides = (Cue.PAST, Cue.ASIDE, Cue.BUSY, Cue.DURATION, Cue.SERIES, Cue.HELD, Cue.EVENT, Cue.UNABLE)
-    clauses = {message.clause(phrase.start).start for phrase in phrases if phrase.role is Role.WANTED}
     return any(
         not message.within(message.leading(at), *asides) and (not wish or message.clause(at).start in clauses)
         for at in times.vague
     )
+
+
+def _counts(at: int, message: Message) -> bool:
+    """Whether a number is followed by the thing that it counts."""
+    word = message.tokens[at + 1].word
+    return word.isalpha() and word.endswith(("s", "x")) and word not in message.words.common

@@ -20,7 +20,11 @@ _CHUNK = re.compile(rf"{_LETTERS}(?:['’‘`´\"]{_LETTERS})*|[-=]+>|\.{{2,}}|[
 _RUN = re.compile(r"(\d+(?:ere?|re|i?eme|em|e|st|nde?|rd|th)(?![a-z])|\d+|\D+)")
 _NUMBER = re.compile(r"([0-9]{1,6})([a-z]*)")
 _APOSTROPHES = str.maketrans(dict.fromkeys('`´"', "'"))
-_MARKS = {"?": "?", "–": "-", "—": "-"} | dict.fromkeys(".!;\n", ".") | {mark: mark for mark in "-/+&@€$£%°"}
+_MARKS = (
+    {"?": "?", "–": "-", "—": "-", "~": "-"}
+    | dict.fromkeys(".!;\n", ".")
+    | {mark: mark for mark in "-/+&@€$£%°"}
+)
 _SILENT = frozenset("\"'’‘«»“”*_#")
 _COUNTS = ("{days}", "{weeks}", "{months}", "{hours}", "{minutes}", "{n}")
 
@@ -52,6 +56,7 @@ def language_of(found: Sequence[Chunk], usual: Language) -> tuple[Language, bool
 @lru_cache(maxsize=8192)
 def _leaning(chunk: str) -> int:
     """Above zero for French, below for English."""
+    chunk = chunk if chunk in lexicon("fr").spelling else chunk.lstrip("0123456789")  # "3pm", but "2main"
     if len(chunk) < 2 and chunk != "i":
         return 0
     weights = []
@@ -175,6 +180,7 @@ def _slots(value: int, ordinal: bool, word: str, words: Lexicon) -> dict[str, in
         "{hour}": not ordinal and value <= 24,
         "{minute}": not ordinal and not article and value < 60 and (len(word) > 1 or value == 0),
         "{spoken}": not ordinal and 5 <= value < 60 and value % 5 == 0 and spoken,
+        "{round}": not ordinal and value < 60 and value % 5 == 0 and len(word) == 2,
         "{late_day}": not ordinal and 13 <= value <= 31,  # so that 3/14 can only be month first
         "{week}": not ordinal and not article and 1 <= value <= 53,
         "{mm}": not ordinal and word.isdigit() and 1 <= value <= 12,

@@ -30,18 +30,22 @@ class Catalogue:
         self._order = [treatment.code for treatment in table]
         self._names: dict[frozenset[str], set[str]] = defaultdict(set)
         self._codes: dict[str, set[str]] = defaultdict(set)
-        self.typed: set[str] = set()  # every word of the table, as it stands there
+        self._typed: set[str] = set()  # every word of the table, as it stands there
         for treatment in table:
             for name in (treatment.name, *treatment.other_names, treatment.code):
                 found = chunks(name)
-                self.typed.update(form for chunk in found for form in (chunk.text, f"{chunk.text}s"))
-                tokens = tokenise(name, found, language_of(found, "fr")[0], self.typed)
+                self._typed.update(form for chunk in found for form in (chunk.text, f"{chunk.text}s"))
+                tokens = tokenise(name, found, language_of(found, "fr")[0], self._typed)
                 if stems := frozenset(stem for stem, _ in _stems(tokens)):
                     self._names[stems].add(treatment.code)
                     for stem in stems:
                         self._codes[stem].add(treatment.code)
         self._long_words = [word for word in self._codes if len(word) >= SHORTEST_TYPO]
         self._by_sound = {lexicon("fr").sounds.of(word): word for word in self._long_words}
+
+    def __contains__(self, word: object) -> bool:
+        """Whether a word is one of the table's, or a slip for one: "lazer" is not to be mended to "later"."""
+        return word in self._typed or (isinstance(word, str) and self._word(word, word) is not None)
 
     def mentions(self, tokens: Sequence[Token]) -> list[Mention]:
         words = self._words(tokens)
@@ -75,7 +79,7 @@ class Catalogue:
         if len(typed) < SHORTEST_TYPO or is_everyday(typed):
             return None
         clipped = [word for word in self._long_words if word.startswith(stem)]  # "hyalu"
-        if len(clipped) == 1:
+        if len({frozenset(self._codes[word]) for word in clipped}) == 1:
             return clipped[0]
         elided = stem[1:] if stem[0] in "ld" and stem[1:] in self._codes else None  # "lacide"
         return elided or self._by_sound.get(lexicon("fr").sounds.of(stem)) or nearest(stem, self._long_words)
@@ -103,6 +107,7 @@ def catalogue(table: Table) -> Catalogue:
     return Catalogue(table)
 
 
+@lru_cache(maxsize=8192)
 def is_everyday(word: str) -> bool:
     return any(lexicon(language).knows(word) for language in LANGUAGES)
 

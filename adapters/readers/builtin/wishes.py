@@ -25,7 +25,7 @@ _HOUR_FIELDS = {
 }
 _FRAME = frozenset({"weeks", "months", "month", "year", "span", "section", "from_anchor"})
 _MORNINGS = (Part.EARLY_MORNING, Part.MORNING, Part.MID_MORNING)
-_EVENINGS = (Part.END_OF_DAY, Part.EVENING)
+_AFTER_NOON = (Part.AFTERNOON, Part.LATE_AFTERNOON, Part.END_OF_DAY, Part.EVENING)
 LAST_BARE_AFTERNOON_HOUR = 7  # nobody asks a clinic for three in the morning
 
 
@@ -33,6 +33,9 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     terms = [replace(term, facts=dict(term.facts)) for term in said[:MOST_TERMS]]
     _share(terms)
     terms = _framed(_ranged(terms))
+    if any(term.facts.keys() & {"day", "days"} and not term.bound for term in terms):
+        # Beside a date, "un samedi" describes it and asks for no other.
+        terms = [term for term in terms if term.link or not _is_habit(term)]
     groups: list[dict[Kind, list[Term]]] = [{}]
     for kind, each in groupby(terms, key=lambda term: term.kind):
         run = list(each)
@@ -50,6 +53,10 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
         for hours in _alternatives(group.get(Kind.HOUR, []))
     )
     return tuple(dict.fromkeys(whens))
+
+
+def _is_habit(term: Term) -> bool:
+    return term.facts.get("which") == "every" and term.facts.keys() == {"weekday", "which"}
 
 
 def _narrows(run: list[Term], earlier: list[Term], last: bool) -> bool:
@@ -196,7 +203,7 @@ def _when(fields: Fields) -> When:
 def _clock(facts: dict[str, Value], part: Part | None) -> time:
     hour, meridiem = int(facts["hour"]), facts.get("meridiem")
     if meridiem is None and part not in _MORNINGS:
-        meridiem = "pm" if hour <= LAST_BARE_AFTERNOON_HOUR or part in _EVENINGS else None
+        meridiem = "pm" if hour <= LAST_BARE_AFTERNOON_HOUR or part in _AFTER_NOON else None
     hour += 12 if meridiem == "pm" and 0 < hour < 12 else 0
     minutes = 60 * hour + int(facts.get("minute", 0)) * (-1 if "minus" in facts else 1)
     return time(*divmod(minutes % (24 * 60), 60))

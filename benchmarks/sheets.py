@@ -18,6 +18,7 @@ from openpyxl.styles import Border, PatternFill, Side
 
 from adapters.sheets.opening import open_sheet
 from adapters.sheets.workbook import Workbook
+from bot.sample_content import FIRST_NAMES, SURNAMES
 from bot.testing.contracts.sheet import change_for, open_slots
 from domain import entry_text
 from domain.schedule import Schedule
@@ -52,7 +53,8 @@ def write_workbook(path: Path, weeks: int) -> None:
                 if 16 <= row < 20:
                     cell.fill = grey
                 elif row % 4 == 0 and chance.random() < 0.6:
-                    cell.value = f"Zoé Roux - Peeling - 06 39 98 {chance.randrange(10_000):04}"
+                    name = f"{chance.choice(FIRST_NAMES)} {chance.choice(SURNAMES)}"
+                    cell.value = f"{name} - Peeling - 06 39 98 {chance.randrange(10_000):04}"
                 elif row % 4 in (1, 2) and grid.cell(row + 2, lane + 2).value:
                     cell.value = '"'
     book.save(path)
@@ -79,7 +81,7 @@ def measure(folder: Path, weeks: int) -> None:
     write_workbook(path, weeks)
 
     def cold() -> Workbook:
-        entry_text._numbers_of.cache_clear()
+        entry_text._number_starting.cache_clear()
         sheet = open_sheet(folder, a_clinic(), lambda: TODAY)
         sheet.read()
         return sheet

@@ -36,11 +36,11 @@ def least_minutes(text: str, room: str, table: Table, clinic: Clinic, *, lone: b
 def shown_until(cells: Sequence[Cell], first: int, minutes: int, colours: Colours, *, named: bool) -> int:
     """The index past the last cell that reception showed to be the entry's: by merge, ditto marks or fill."""
     head, end = cells[first], first + 1
-    reference = reference_in(head.text)
+    reference, until = reference_in(head.text), head.start + timedelta(minutes=minutes)
     painted = _paints_its_length(cells, first, colours, named)
     for index in range(end, len(cells)):
         cell, touching = cells[index], index == end
-        within = cell.start < head.start + timedelta(minutes=minutes)
+        within = cell.start < until
         if is_empty(cell.text):
             merged = cell.merge is not None and cell.merge == cells[index - 1].merge
             if touching and (merged or (painted and cell.fill == head.fill)):
@@ -82,7 +82,8 @@ def read_lane(cells: Sequence[Cell], struck: set[Place], table: Table, clinic: C
         while end < len(cells) and cells[end].start < until:
             end += 1
         for index in range(first, end):
-            lane[index] = lane[index]._replace(use=Why.TAKEN if index < shown else Why.OVERRUN)
+            *same, _, merge = lane[index]  # twice as fast as `_replace`, on every taken cell of the year
+            lane[index] = Cell._make((*same, Why.TAKEN if index < shown else Why.OVERRUN, merge))
         if first < reach:
             problems.append(Problem("overlap", str(head.place), "the entry before runs into this one"))
         if named and cells[shown - 1].end < until:

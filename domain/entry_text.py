@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.label import ALPHABET, CONTINUATION, is_unverified, reference_in
 from domain.phone import dialled, parse_phone
-from domain.text import fold, words
+from domain.text import words
 from domain.treatment import Table, Treatment
 
 _OUR_MARK = re.compile(rf"{CONTINUATION}\s*#[{ALPHABET}]+\b")
@@ -33,6 +33,7 @@ _NOT_A_NAME = re.compile(
 )
 _DOCTORS = {"dr", "docteur", "doctor", "avec", "with"}
 _LONGEST_NAME = 3
+_ANY_TAIL = "234567"
 
 
 class Number(NamedTuple):
@@ -40,6 +41,7 @@ class Number(NamedTuple):
     lost_zero: bool
 
 
+@lru_cache(maxsize=1024)
 def is_ditto(text: str) -> bool:
     """A mark that says "as above": one of ours, a run of quotes, arrows or strokes, or a word like "idem"."""
     if len(text) > 16 or "#" in text:
@@ -53,9 +55,10 @@ def remark_beside(mark: str) -> str:
     return _OUR_MARK.sub("", mark).strip() if _OUR_MARK.search(mark) else ""
 
 
-def numbers_in(text: str, country: str) -> list[Number]:
+@lru_cache(maxsize=16)
+def numbers_in(text: str, country: str) -> tuple[Number, ...]:
     runs = _DIGIT_RUN.findall(_NOT_A_NUMBER.sub("|", text))
-    return [number for run in runs for number in _numbers_of(run.strip(), country)]
+    return tuple(number for run in runs for number in _numbers_of(run, country))
 
 
 def owner(text: str, country: str) -> str | None:
@@ -70,22 +73,20 @@ def treatments_in(text: str, table: Table) -> tuple[Treatment, ...]:
 
 def is_void(text: str, table: Table) -> bool:
     """Marked absent or cancelled."""
-    return bool(_VOID.search(fold(_split_heading(text, table)[1]).replace("-", " ")))
+    return bool(_VOID.search(_said(_split_heading(text, table)[1])))
 
 
 def name_in(text: str, table: Table, treatments: tuple[Treatment, ...]) -> str:
     """The first run of capitalised words that are no treatment, title or usual remark."""
     if name := _split_heading(text, table)[0]:
         return name
-    said = f" {' '.join(words(text))} "
+    said = _said(text)
     taken = {word for each in treatments for name in _names(each) if name in said for word in name.split()}
     run: list[str] = []
     doctor = False
     for token in _TOKEN.findall(text.split("#")[0]):
-        parts = _token_words(token)
-        plain = " ".join(parts)
-        fits = not (taken.issuperset(parts) or plain in _DOCTORS or _NOT_A_NAME.fullmatch(plain))
-        if fits and token[0].isalpha() and (not token.islower() or plain in _PARTICLES):
+        plain, may_be_name = _word(token)
+        if may_be_name and not taken.issuperset(plain.split()):
             if not doctor:
                 run.append(token)
         elif any(not word.islower() for word in run):
@@ -94,7 +95,7 @@ def name_in(text: str, table: Table, treatments: tuple[Treatment, ...]) -> str:
             run, doctor = [], plain in _DOCTORS
     while run and run[-1].islower():
         run.pop()
-    return " ".join(run) if sum(fold(word) not in _PARTICLES for word in run) <= _LONGEST_NAME else ""
+    return " ".join(run) if sum(_word(word)[0] not in _PARTICLES for word in run) <= _LONGEST_NAME else ""
 
 
 def _split_heading(text: str, table: Table) -> tuple[str, str]:
@@ -107,25 +108,43 @@ def _split_heading(text: str, table: Table) -> tuple[str, str]:
     return "", text
 
 
-_token_words = lru_cache(maxsize=8192)(words)
+@lru_cache(maxsize=16)
+def _said(text: str) -> str:
+    return f" {' '.join(words(text))} "
+
+
+@lru_cache(maxsize=8192)
+def _word(token: str) -> tuple[str, bool]:
+    """The word folded, and whether it could be part of a name."""
+    plain = " ".join(words(token))
+    capitalised = token[0].isalpha() and (not token.islower() or plain in _PARTICLES)
+    return plain, capitalised and plain not in _DOCTORS and not _NOT_A_NAME.fullmatch(plain)
 
 
 @lru_cache(maxsize=1024)
 def _names(treatment: Treatment) -> list[str]:
-    return [f" {' '.join(words(name))} " for name in (treatment.name, treatment.code, *treatment.other_names)]
+    return [_said(name) for name in (treatment.name, treatment.code, *treatment.other_names)]
 
 
-@lru_cache(maxsize=65536)
 def _numbers_of(run: str, country: str) -> tuple[Number, ...]:
     """A run of digits may hold two numbers, or one beside a stray figure."""
     groups = re.findall(r"(?:\+ ?)?\d+", run)[:24]
-    spans = [(start, end) for start in range(len(groups)) for end in range(len(groups), start, -1)]
+    spans = ((start, end) for start in range(len(groups)) for end in range(len(groups), start, -1))
     for start, end in spans:
         typed = "".join(groups[start:end]).replace(" ", "")
         prefixed = typed[0] in "0+"
         # A piece cut out of a longer run is a number only if it starts as numbers do.
         bounded = prefixed or end - start in (1, len(groups))
-        if len(typed) >= 8 and bounded and (phone := parse_phone(typed, country)):
-            lost_zero = not prefixed and re.sub(r"\D", "", dialled(phone, country)) == f"0{typed}"
-            return (Number(phone, lost_zero), *_numbers_of(" ".join(groups[end:]), country))
+        head, tail = typed[: -len(_ANY_TAIL)], typed[-len(_ANY_TAIL) :]
+        if len(typed) >= 8 and bounded and (model := _number_starting(head, country)):
+            number = Number(model.phone.removesuffix(_ANY_TAIL) + tail, model.lost_zero)
+            return (number, *(_numbers_of(" ".join(groups[end:]), country) if groups[end:] else ()))
     return ()
+
+
+@lru_cache(maxsize=4096)
+def _number_starting(head: str, country: str) -> Number | None:
+    """Parsing is slow and a year holds thousands of numbers, but their last digits never affect it."""
+    typed = head + _ANY_TAIL
+    phone = parse_phone(typed, country)
+    return Number(phone, re.sub(r"\D", "", dialled(phone, country)) == f"0{typed}") if phone else None

@@ -64,6 +64,9 @@ class Tab:
         merge = self.merged.get((row, column))
         return self.at(merge.top, merge.left) if merge else self.at(row, column)
 
+    def hides(self, row: int, column: int) -> bool:
+        return self.hidden or row in self.hidden_rows or column in self.hidden_columns
+
     @cached_property
     def written(self) -> dict[Spot, Plain]:
         return {spot: cell for spot, cell in self.cells.items() if cell.text and not is_empty(cell.text)}

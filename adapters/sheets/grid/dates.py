@@ -109,6 +109,7 @@ def beside_date(text: str) -> str:
     return f"{typed[:start]} {typed[end:]}".strip(" -–—:,/|()")
 
 
+@lru_cache(maxsize=4096)
 def period_in(text: str) -> Day | None:
     """The first day of the week that a title names, else its month or its year."""
     plain = fold(text)

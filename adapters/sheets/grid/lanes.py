@@ -1,11 +1,13 @@
 """From one placed column of plain cells to the domain's cells and entries."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
+from functools import cache, lru_cache
 from itertools import pairwise
 
+from adapters.sheets.grid.axes import Step
 from adapters.sheets.grid.layout import Column
-from adapters.sheets.plain import Plain, Tab, covers, meet
+from adapters.sheets.plain import Plain, Spot, Tab, covers, meet
 from domain.cells import Look, flaw, is_empty, seen_fill
 from domain.clinic import Clinic
 from domain.entries import Lane, least_minutes, read_lane
@@ -17,61 +19,42 @@ class LaneReader:
     def __init__(self, clinic: Clinic, table: Table) -> None:
         self.table = table
         self._clinic = clinic
-        self._judged: dict[tuple[object, ...], tuple[str, Why | None]] = {}
+
+        def judge(look: Look) -> tuple[str, Why | None]:
+            return seen_fill(look, clinic.colours), flaw(look, clinic.colours)
+
+        # A workbook has many cells and few looks.
+        self._judge = cache(judge)
+        self._judge_alone = cache(lambda style: judge(_own_look(Plain("", None, *style))))
 
     def read(self, column: Column) -> Lane:
         view, steps = column.view, column.steps
         tab = view.tab
-        span = Area(*view.spot(steps[0].row, column.number), *view.spot(steps[-1].row, column.number))
-        rules = [rule for rule in tab.rules if meet(rule.area, span)]
-        protections = [area for area in tab.protections if meet(area, span)]
-        midnight = datetime.combine(column.day, time())
+        spots = [view.spot(step.row, column.number) for step in steps]
+        span = Area(*spots[0], *spots[-1])
         strays, problems = self._strays(column)
+        odd = _odd_spots(tab, spots, span)
         cells: list[Cell] = []
         struck, borrowed = set(), set()
-        for step in steps:
-            row, col = spot = view.spot(step.row, column.number)
-            place = Place(tab.title, row, col)
-            own = first = tab.at(row, col)
-            text, foreign = own.text, False
-            over = (
-                tuple(r.colour for r in rules if covers(r.area, row, col)) if rules and not own.tint else ()
-            )
-            if merge := tab.merged.get(spot):
-                first = tab.at(merge.top, merge.left)
-                foreign = _is_foreign(tab, merge, span, own if spot != merge[:2] else Plain())
-                if spot != merge[:2]:
-                    # Another room's entry, merged into this one, takes as long here as there.
-                    opens = not cells or cells[-1].merge != merge
-                    text = first.text if opens else ""
-                    borrowed |= {place} if opens else set()
-                    over += (own.fill,) if own.fill != tab.blank.fill else ()
-            fill, why = self._judge(
-                first.fill,
-                (*over, first.tint) if first.tint else over,
-                first.hatched or own.hatched,
-                first.note or own.note,
-                first.formula,
-                own.protected or (bool(protections) and any(covers(a, row, col) for a in protections)),
-                tab.hidden or row in tab.hidden_rows or col in tab.hidden_columns,
-                foreign,
-                bool(column.doubt)
-                or (bool(strays) and any(a < step.end and step.start < b for a, b in strays)),
-            )
+        for spot, step, (start, end) in zip(spots, steps, _times(column.day, steps), strict=True):
+            place, own = Place(tab.title, *spot), tab.at(*spot)
+            text, merge = own.text, None
+            doubt = bool(column.doubt or (strays and any(a < step.end and step.start < b for a, b in strays)))
+            if spot in odd or doubt:
+                fill, why = self._judge(_look(tab, spot, span, odd.get(spot, ()))._replace(uncertain=doubt))
+                merge = tab.merged.get(spot)
+            else:
+                fill, why = self._judge_alone(own[2:])
+            if merge and spot != merge[:2]:
+                # Another room's entry, merged into this one, takes as long here as there.
+                opens = not cells or cells[-1].merge != merge
+                text = tab.shown(*spot).text if opens else ""
+                borrowed |= {place} if opens else set()
             if own.struck:
                 struck.add(place)
-            start, end = midnight + _MINUTES[step.start], midnight + _MINUTES[step.end]
             cells.append(Cell(column.room, start, end, place, text, fill, why, None, merge))
         lane = read_lane(cells, struck, self.table, self._clinic)
         return _without(borrowed, lane)._replace(problems=(*problems, *lane.problems))
-
-    def _judge(self, fill: str, rules: tuple[str, ...], *marks: bool) -> tuple[str, Why | None]:
-        """A workbook has many cells and few looks."""
-        key = (fill, rules, *marks)
-        if key not in self._judged:
-            look, colours = Look(fill, rules, *marks), self._clinic.colours
-            self._judged[key] = seen_fill(look, colours), flaw(look, colours)
-        return self._judged[key]
 
     def _strays(self, column: Column) -> tuple[list[tuple[int, int]], list[Problem]]:
         """The minutes put in doubt by text in a row with no time, such as a patient squeezed in."""
@@ -96,13 +79,48 @@ class LaneReader:
         return spans, problems
 
 
-_MINUTES = [timedelta(minutes=count) for count in range(27 * 60)]
+@lru_cache(maxsize=64)
+def _times(day: date, steps: tuple[Step, ...]) -> list[tuple[datetime, datetime]]:
+    midnight = datetime.combine(day, time())
+    return [(midnight + timedelta(minutes=s.start), midnight + timedelta(minutes=s.end)) for s in steps]
 
 
-def _is_foreign(tab: Tab, merge: Area, span: Area, covered: Plain) -> bool:
-    """Any merge but that of one entry, within one room and day, with nothing hidden beneath."""
-    inside = covers(span, merge.top, merge.left) and covers(span, merge.bottom, merge.right)
-    return not inside or is_empty(tab.at(merge.top, merge.left).text) or not is_empty(covered.text)
+def _odd_spots(tab: Tab, spots: list[Spot], span: Area) -> dict[Spot, tuple[str, ...]]:
+    """The cells whose look is not theirs alone, each with the colours of the rules over it."""
+    odd: dict[Spot, tuple[str, ...]] = {spot: () for spot in spots if spot in tab.merged or tab.hides(*spot)}
+    for area in (area for area in tab.protections if meet(area, span)):
+        odd |= {spot: () for spot in spots if covers(area, *spot)}
+    for area, colour in (rule for rule in tab.rules if meet(rule.area, span)):
+        odd |= {spot: (*odd.get(spot, ()), colour) for spot in spots if covers(area, *spot)}
+    return odd
+
+
+def _own_look(cell: Plain) -> Look:
+    tint = (cell.tint,) if cell.tint else ()
+    return Look(cell.fill, tint, cell.hatched, cell.note, cell.formula, cell.protected)
+
+
+def _look(tab: Tab, spot: Spot, span: Area, rules: tuple[str, ...]) -> Look:
+    """A merge shows its first cell, but what lies beneath would show once it is freed."""
+    own, first, merge = tab.at(*spot), tab.shown(*spot), tab.merged.get(spot)
+    covered = merge is not None and spot != merge[:2]
+    beneath = (own.fill,) if covered and own.fill != tab.blank.fill else ()
+    one_entrys = merge is None or (
+        covers(span, *merge[:2])
+        and covers(span, *merge[2:])
+        and not is_empty(first.text)
+        and (not covered or is_empty(own.text))
+    )
+    return Look(
+        first.fill,
+        (*((first.tint,) if first.tint else rules), *beneath),
+        first.hatched or own.hatched,
+        first.note or own.note,
+        first.formula,
+        own.protected or any(covers(area, *spot) for area in tab.protections),
+        tab.hides(*spot),
+        merged=not one_entrys,
+    )
 
 
 def _without(borrowed: set[Place], lane: Lane) -> Lane:

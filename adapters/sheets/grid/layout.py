@@ -1,11 +1,13 @@
 """Where a tab's grids are: each column of cells with its date, its room and its times."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
 from adapters.sheets.grid.axes import Axis, Step, find_axes
 from adapters.sheets.grid.dates import Day, period_in, read_date
-from adapters.sheets.grid.headers import Head, Header
+from adapters.sheets.grid.headers import Head, read_header
+from adapters.sheets.grid.labels import Labels
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.grid.view import View
@@ -40,7 +42,7 @@ class Layout(NamedTuple):
 class _Block(NamedTuple):
     axis: Axis
     heads: list[Head]
-    room_labels: dict[int, str]
+    room_labels: Mapping[int, str]
     period: Day | None
     name: str
 
@@ -85,13 +87,14 @@ def _blocks(view: View, axes: list[Axis], rooms: Rooms) -> list[_Block]:
         columns = range(max(taken, default=0) + 1, min(end, axis.column + _WIDEST))
         above = [b for b in blocks if b.axis.bottom < axis.top and b.axis.column in columns][-1:]
         ceiling = max([axis.top - _HEADER_ROWS, 0, *(block.axis.bottom for block in above)])
-        header = Header(view, axis, range(axis.top - 1, ceiling, -1), columns, rooms)
-        heads = [head for head in header.heads(above[0].room_labels if above else {}) if head.column < end]
-        if on_left and not header.room_labels and not any(_is_labelled(view, axis, head) for head in heads):
+        labels = Labels(view, axis, range(axis.top - 1, ceiling, -1), columns, rooms)
+        heads, room_labels = read_header(labels, above[0].room_labels if above else {})
+        heads = [head for head in heads if head.column < end]
+        if on_left and not room_labels and not any(_is_labelled(view, axis, head) for head in heads):
             heads = []  # the times again, down the right-hand edge
-        periods = filter(None, map(period_in, [*_titles(header.captions), view.tab.title]))
+        periods = filter(None, map(period_in, [*_titles(labels.captions), view.tab.title]))
         period = max(periods, key=_precision, default=blocks[-1].period if blocks else None)
-        blocks.append(_Block(axis, heads, header.room_labels, period, header.name))
+        blocks.append(_Block(axis, heads, room_labels, period, "" if room_labels else labels.block_name))
     return blocks
 
 
@@ -119,7 +122,7 @@ def _named(blocks: list[_Block]) -> list[_Block]:
 def _is_labelled(view: View, axis: Axis, head: Head) -> bool:
     """Whether anything over the column or its axis makes it a day of its own."""
     rows = range(max(axis.top - 3, 1), axis.top)
-    own = (view.shown(row, head.column).text or read_date(view.shown(row, axis.column)) for row in rows)
+    own = (read_date(view.shown(row, column)) for row in rows for column in (head.column, axis.column))
     before = (read_date(view.shown(row, axis.column - 1)) for row in rows if view.turned)
     return head.day is not None and (any(own) or any(before))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from adapters.sheets.grid.dates import MONTH, WEEKDAY, beside_date, fold_in_place, says_closed
 from domain.text import fold, mentions, words
@@ -58,15 +58,13 @@ class Rooms:
         return set(map(fold, self.known))
 
     def knows(self, label: str) -> bool:
-        return fold(label) in self._folded
+        return _sort(label)[0] in self._folded
 
     def is_aside(self, label: str) -> bool:
-        aside = len(label) > _LONGEST or _REMARK.search(label) or _ASIDE.fullmatch(" ".join(words(label)))
-        return bool(aside or says_closed(label)) and not self.knows(label)
+        return _sort(label)[1] and not self.knows(label)
 
     def is_name(self, label: str) -> bool:
-        said = " ".join(words(label))
-        return self.knows(label) or bool(said and not self.is_aside(label) and not _ANY_ROOM.fullmatch(said))
+        return _sort(label)[2] or self.knows(label)
 
     def of_grid(self, title: str, captions: Iterable[str]) -> str:
         """The room of a grid with one column a day: the tab's name, or a known room that a caption names."""
@@ -85,3 +83,13 @@ class Rooms:
         named = [room for room in self.known if mentions(text, room)]
         longest = max(named, key=len, default="")
         return longest if all(mentions(longest, room) for room in named) and not self.is_aside(text) else ""
+
+
+@lru_cache(maxsize=4096)
+def _sort(label: str) -> tuple[str, bool, bool]:
+    """The label folded, whether it heads a side column, and whether it could name a room."""
+    said = " ".join(words(label))
+    aside = bool(
+        len(label) > _LONGEST or _REMARK.search(label) or _ASIDE.fullmatch(said) or says_closed(label)
+    )
+    return fold(label), aside, bool(said and not aside and not _ANY_ROOM.fullmatch(said))

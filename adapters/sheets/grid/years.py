@@ -21,7 +21,8 @@ def resolve(labels: Sequence[tuple[Day, Day | None]], today: date, country: str)
     """Each label comes with the period that its titles name. Labels are in reading order."""
     usual = country in _MONTH_FIRST
     readings = []
-    for month_first in (usual, not usual):
+    ambiguous = any(day.swappable or (period and period.swappable) for day, period in labels)
+    for month_first in (usual, not usual) if ambiguous else (usual,):
         days = [_within(_ordered(day, month_first), period, month_first, today) for day, period in labels]
         readings.append((days, nearby_years(days, today)))
     days, dates = max(readings, key=lambda reading: _plausibility(*reading))

@@ -1,0 +1,1 @@
+"""Drafting a clinic from its workbook."""

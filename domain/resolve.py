@@ -150,13 +150,13 @@ def _hours(when: When, anchor: datetime | None) -> Hours:
     low, high = (int(60 * hour) for hour in PARTS[when.part]) if when.part else (0, DAY)
     if not (when.earliest or when.latest):
         return Hours(low, high, Fit.PART) if when.part else ANY_HOUR
-    start = _minutes(when.earliest) if when.earliest else low
-    end = (_minutes(when.latest) or DAY) if when.latest else high
-    if start >= end:  # the hour that was named outweighs the part of the day
-        start, end = start if when.earliest else 0, end if when.latest else DAY
+    start = _minutes(when.earliest) if when.earliest else 0
+    end = (_minutes(when.latest) or DAY) if when.latest else DAY
     if start >= end:
         raise Doubtful(Doubt.CONTRADICTION)
-    return Hours(start, end)
+    if (when.earliest and when.latest) or start >= high or end <= low:
+        return Hours(start, end)  # the hours that were named outweigh the part of the day
+    return Hours(start or low, min(end, high))
 
 
 def _exactly(minute: int) -> Hours:

@@ -39,9 +39,11 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     if awaiting is not Awaiting.CONFIRMATION:
         return False
     # A whole-hearted "oui, c'est parfait" may go on to chat; a bare "ok" may be going anywhere.
-    hearty = message.within(range(rest[0]), Cue.YES) and len(message.unexplained(range(rest[0]))) > 1
-    polite = message.within(range(rest[0]), Cue.YES) and message.has(Cue.THANKS)
-    chats = (hearty or polite) and _stands_apart(message, first) and not message.is_question(rest[-1])
+    opening, closing = range(rest[0]), range(rest[-1], len(message.tokens))
+    hearty = message.within(opening, Cue.YES) and (
+        message.within(opening, Cue.FINE) or message.within(closing, Cue.THANKS)
+    )
+    chats = hearty and _stands_apart(message, first) and not message.is_question(rest[-1])
     return bool(chats) or _only_questions(message, range(rest[0], len(message.tokens)))
 
 

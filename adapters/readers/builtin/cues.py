@@ -84,6 +84,7 @@ class Cue(StrEnum):
     METHOD = auto()  # makes another treatment of a known one: "à la cire"
     NOT_CARE = auto()  # a treatment's name in its everyday sense
     BODY = auto()
+    OWN = auto()  # makes a part of the body someone's
 
     # Health
     DANGER = auto()

@@ -2,7 +2,7 @@
 
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import Message
-from adapters.readers.builtin.patterns import Match
+from adapters.readers.builtin.patterns import CARE, Match
 from domain.intent import Act
 
 ALARMING_TOGETHER = 3  # signs that are ordinary one by one
@@ -29,8 +29,15 @@ def triage(message: Message, routine: frozenset[Act]) -> Act | None:
     if routine:
         return None
     # Words that no list has, about a part of the body after a treatment, are for a nurse to judge.
-    unexplained = treated and not message.has(Cue.THANKS, Cue.PRICE, Cue.PRACTICAL)
+    unexplained = (treated or _speaks_of_the_body(message)) and not message.has(
+        Cue.THANKS, Cue.PRICE, Cue.PRACTICAL
+    )
     return Act.MEDICAL if unexplained or (message.has(Cue.ILLNESS) and message.has(Cue.PERMISSION)) else None
+
+
+def _speaks_of_the_body(message: Message) -> bool:
+    parts = [m for m in message.all(Cue.BODY) if CARE not in message.tokens[m.start].keys]
+    return any(message.within(message.leading(part.start, 3), Cue.OWN) for part in parts)
 
 
 def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:

@@ -67,6 +67,13 @@ class Message:
                 start = at + (token.word in marks)
         return [piece for piece in pieces if piece]
 
+    def retract(self, match: Match[Cue]) -> None:
+        """Treat a match as one that its exceptions had voided."""
+        self._cues[match.label].remove(match)
+        for at in range(match.start, match.end):
+            self._covering[at].remove(match)
+        self.voided.add(match.label)
+
     def has(self, *cues: Cue) -> bool:
         return any(self._cues.get(cue) for cue in cues)
 

@@ -17,7 +17,7 @@ from adapters.readers.builtin.lexicon import lexicon
 from adapters.readers.builtin.message import Message
 from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.phones import find_phone, mask_phones
-from adapters.readers.builtin.requests import read_requests
+from adapters.readers.builtin.requests import read_requests, retract_negated
 from adapters.readers.builtin.roles import assign_roles
 from adapters.readers.builtin.salience import weigh
 from adapters.readers.builtin.terms import read_times
@@ -74,6 +74,7 @@ def _prepare(text: str, context: Context) -> tuple[Message, list[Mention], Langu
 
 def _understand(message: Message, mentions: list[Mention], context: Context) -> Intent:
     awaiting = context.awaiting
+    retract_negated(message)
     care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
     times = read_times(message, context.now)
     pick = read_ordinal(message) if awaiting in CHOOSING else None
@@ -81,7 +82,10 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
     phrases = weigh(assign_roles(times.phrases, message), message)
     requests = read_requests(message, phrases, care, awaiting)
-    health = triage(message, requests)
+    # A treatment's name alone passes for a request, but must not hide a complaint about it.
+    implied = requests == {Act.BOOK} and not message.has(Cue.BOOK, Cue.WANT, Cue.VISIT, Cue.SUITS)
+    health = triage(message, frozenset() if implied else requests)
+    requests = frozenset() if implied and health else requests
     if health is Act.URGENT:
         return Intent(frozenset({Act.URGENT}))
 

@@ -21,7 +21,9 @@ def read_requests(
     wanted, separate = of_role(phrases, Role.WANTED), _separate(message, care)
     if change := _change(message, phrases, care, awaiting, acts):
         acts.add(change)
-    if Act.MOVE in acts or (Act.CANCEL in acts and not message.has(Cue.ANOTHER) and not care.held):
+    if (Act.MOVE in acts and wanted) or (
+        Act.CANCEL in acts and not message.has(Cue.ANOTHER) and not care.held
+    ):
         acts.discard(Act.LATE)
     if Act.LIST in acts and acts & {Act.MOVE, Act.CANCEL} and not _asked(message, Cue.LIST):
         acts.discard(Act.LIST)
@@ -31,6 +33,17 @@ def read_requests(
     else:
         books = _books(message, wanted, care, awaiting)
     return frozenset(acts | ({Act.BOOK} if books else set()))
+
+
+def retract_negated(message: Message) -> None:
+    """A "jamais" bears on the "annuler" that follows, unless it has a verb of its own: "je ne peux pas venir"."""
+    for match in message.all(Cue.CANCEL):
+        for at in message.leading(match.start, 5):
+            if message.within([at], Cue.SUBJECT, Cue.COMING, Cue.UNABLE, Cue.ABSENT, Cue.CANCEL):
+                break
+            if message.within([at], Cue.NEGATION):
+                message.retract(match)
+                break
 
 
 def _separate(message: Message, care: Care) -> bool:
@@ -67,7 +80,8 @@ def _change(
     # "Ça ne marche plus" is about an appointment only if one is in sight.
     in_sight = bool(phrases) or message.has(Cue.HELD, Cue.VISIT, Cue.COMING)
     absent = message.has(Cue.ABSENT) and in_sight and not message.has(Cue.UNDECIDED)
-    if absent and (message.has(Cue.HELD) or not message.has(Cue.BOOK)):
+    asks_anew = message.has(Cue.BOOK) or bool(care.asked and proposes and message.has(Cue.WANT))
+    if absent and (message.has(Cue.HELD, Cue.RATHER) or not asks_anew):
         return Act.MOVE if elsewhen or message.has(Cue.BOOK) else Act.CANCEL
     if separate or awaiting:
         return None
@@ -78,7 +92,9 @@ def _change(
     replaces = any(phrase.cue is Cue.INSTEAD_OF for phrase in held) and not message.has(Cue.BOOK)
     if elsewhen and (replaces or (message.has(Cue.HELD) and (rivals or message.has(Cue.UNABLE)))):
         return Act.MOVE
-    if message.has(Cue.HELD) and message.has(Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY):
+    if (message.has(Cue.HELD) or (message.has(Cue.COMING) and not care)) and message.has(
+        Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY
+    ):
         return Act.MOVE
     refuses = any(phrase.cue is Cue.UNABLE for phrase in phrases)
     if refuses and wanted and message.has(Cue.RATHER) and not message.has(Cue.BOOK) and not care.asked:
@@ -104,7 +120,7 @@ def _plain(message: Message) -> bool:
 def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaiting | None) -> bool:
     if message.has(Cue.BOOK):
         return True
-    if message.has(Cue.KEEP, Cue.STOP) or message.voided & {Cue.CANCEL, Cue.BOOK}:
+    if message.has(Cue.KEEP, Cue.STOP) or Cue.CANCEL in message.voided:
         return False
     other_business = (Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.PERMISSION, *TOPICS)
     wants = [
@@ -125,6 +141,8 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
     if awaiting:
         return bool(wants and care) and awaiting is not Awaiting.CONFIRMATION
     visit = message.has(Cue.VISIT, Cue.SAME_AS_LAST) and not message.has(Cue.HELD)
+    if Cue.BOOK in message.voided and not (wants and care.asked):
+        return False
     if wants:
         return bool(wanted) or visit or bool(care)
     if wanted:

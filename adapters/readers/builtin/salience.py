@@ -135,9 +135,12 @@ def _borrow(phrases: list[Phrase]) -> None:
             phrase.role = Role.WANTED
         wanted, stories = stories[-1:], stories[:-1]
     if not any(phrase.names(Kind.DAY) for phrase in wanted):
-        for phrase in [each for each in stories if each.names(Kind.DAY)][-1:]:
-            phrase.terms = [term for term in phrase.terms if term.kind is Kind.DAY]
-            phrase.role = Role.WANTED
+        # Busy "jeudi matin" and asking for "l'après-midi" is asking for Thursday's.
+        busy = [p for p in phrases if wanted and p.cue is Cue.BUSY and p.names(Kind.HOUR)]
+        for phrase in [each for each in busy + stories if each.names(Kind.DAY)][-1:]:
+            if not any(term.facts.get("which") == "every" for term in phrase.terms) or phrase in stories:
+                phrase.terms = [term for term in phrase.terms if term.kind is Kind.DAY]
+                phrase.role = Role.WANTED
     if not any(phrase.names(Kind.HOUR) for phrase in wanted):
         for phrase in stories:
             if not phrase.names(Kind.DAY) and phrase.terms[0].bound in (

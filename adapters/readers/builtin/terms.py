@@ -97,7 +97,7 @@ def read_times(message: Message, now: datetime) -> Times:
     settled = [_settled(phrase, message) for phrase in times.phrases]
     numbers = (term for phrase in times.phrases for term in phrase if term.kind is Kind.NUMBER)
     times.strays = [term.end - 1 for term in numbers if 2 <= int(term.facts["number"]) <= 31]
-    times.phrases = [_merged(terms) for terms in settled if terms]
+    times.phrases = [merged for terms in settled if (merged := _merged(terms))]
     return times
 
 
@@ -218,4 +218,4 @@ def _merged(phrase: list[Term]) -> list[Term]:
             terms[-1].end = term.end
         else:
             terms.append(term)
-    return terms
+    return [term for term in terms if term.facts.keys() != {"which"}]  # "à la prochaine"

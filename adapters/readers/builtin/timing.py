@@ -49,6 +49,11 @@ def with_times(
         if not any(phrase.names(Kind.DAY) for phrase in wanted):
             wanted = [phrase for phrase in held if phrase not in dropped] + wanted
         held = []
+        if not awaiting:  # "le peeling et la LED le même jour"
+            for phrase in wanted:
+                phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
+            phrases = [phrase for phrase in phrases if phrase.terms]
+            wanted = [phrase for phrase in wanted if phrase.terms]
         _rebase(
             [term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY], bool(awaiting)
         )

@@ -33,9 +33,9 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     terms = [replace(term, facts=dict(term.facts)) for term in said[:MOST_TERMS]]
     _share(terms)
     terms = _framed(_ranged(terms))
-    if any(term.facts.keys() & {"day", "days"} and not term.bound for term in terms):
-        # Beside a date, "un samedi" describes it and asks for no other.
-        terms = [term for term in terms if term.link or not _is_habit(term)]
+    if any(term.facts.keys() & {"day", "days"} and not (term.bound or term.relative) for term in terms):
+        # Beside a date, "un samedi" or "une semaine plus tard" describes it and asks for no other.
+        terms = [term for term in terms if term.link or not (_is_habit(term) or "from_anchor" in term.facts)]
     groups: list[dict[Kind, list[Term]]] = [{}]
     for kind, each in groupby(terms, key=lambda term: term.kind):
         run = list(each)
@@ -180,6 +180,8 @@ def _fields(term: Term) -> Fields:
             del facts["which"]  # "le mardi 12" is one Tuesday
         return {_DAY_FIELDS.get(term.bound or "", "day"): _DAY.validate_python(facts)}
     fields: Fields = {name: term.facts[name] for name in term.facts.keys() & {"part", "later_by"}}
+    if fields.get("part") == "whole":  # "toute la journée" only keeps other hours off its day
+        del fields["part"]
     if "hour" in term.facts and "part" in fields and term.bound in _DAY_FIELDS:
         # In "après 3 h de l'après-midi" the part of the day only says which three o'clock.
         clock = _clock(term.facts, Part(fields.pop("part")))

@@ -52,7 +52,7 @@ NOTES = {
     "reminders.earliest": "No reminder leaves before this time of day,",
     "reminders.latest": "nor from this one on.",
     "privacy.retention_days": "The text of messages is erased after this many days; 0 keeps it.",
-    "limits.messages_per_minute": "The most that is answered for one patient.",
+    "limits.messages_per_minute": "A patient who writes faster is slowed down. No message is dropped.",
     "limits.pace_sending": "Space outgoing messages to stay within each channel's limits.",
 }
 # TOML cannot say "unset", so these are shown commented out.

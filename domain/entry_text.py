@@ -1,7 +1,9 @@
 """What the words of an entry say: whose it is, for what, and whether it still stands."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from domain.label import ALPHABET, CONTINUATION, is_unverified, reference_in
@@ -68,7 +70,12 @@ def owner(text: str, country: str) -> str | None:
 
 
 def treatments_in(text: str, table: Table) -> tuple[Treatment, ...]:
-    return table.named_in(_split_heading(text, table)[1])
+    vocabulary, named_in = _finder(table)
+    said = _said(_split_heading(text, table)[1]).split()
+    runs = (" ".join(run) for known, run in groupby(said, vocabulary.__contains__) if known)
+    # A code such as "12" would otherwise be found in phone numbers.
+    named = (each for run in runs if not run.replace(" ", "").isdigit() for each in named_in(run))
+    return tuple({each.code: each for each in named}.values())
 
 
 def is_void(text: str, table: Table) -> bool:
@@ -103,20 +110,32 @@ def _split_heading(text: str, table: Table) -> tuple[str, str]:
     if reference_in(text):
         name, *rest = text.split("\n")
         ours = len(rest) >= 3 and all(table.find(part) for part in rest[0].split(" + "))
-        if ours and not re.search(r"\d| - |[(,;]", name.partition('("')[0]):
+        if ours and not re.search(r"\d| - ", name):
             return name.strip().removeprefix("'"), "\n".join(rest)
     return "", text
 
 
 @lru_cache(maxsize=16)
 def _said(text: str) -> str:
-    return f" {' '.join(words(text))} "
+    return f" {' '.join(filter(None, map(_folded, text.split())))} "
+
+
+@lru_cache(maxsize=16384)
+def _folded(chunk: str) -> str:
+    return " ".join(words(chunk))
+
+
+@lru_cache(maxsize=4)
+def _finder(table: Table) -> tuple[set[str], Callable[[str], tuple[Treatment, ...]]]:
+    """Entries all differ, but the runs of the table's words in them are few, so each is looked up once."""
+    vocabulary = {word for each in table for name in _names(each) for word in name.split()}
+    return vocabulary, lru_cache(maxsize=4096)(table.named_in)
 
 
 @lru_cache(maxsize=8192)
 def _word(token: str) -> tuple[str, bool]:
     """The word folded, and whether it could be part of a name."""
-    plain = " ".join(words(token))
+    plain = _folded(token)
     capitalised = token[0].isalpha() and (not token.islower() or plain in _PARTICLES)
     return plain, capitalised and plain not in _DOCTORS and not _NOT_A_NAME.fullmatch(plain)
 

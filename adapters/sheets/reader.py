@@ -6,13 +6,13 @@ from datetime import date
 from itertools import chain, pairwise
 from weakref import WeakKeyDictionary
 
+from adapters.sheets.collector import collector_paused
 from adapters.sheets.grid.lanes import LaneReader
 from adapters.sheets.grid.layout import Column, find_layout
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.plain import Tab
 from adapters.sheets.review import colour_problems, naming_problems
 from domain.clinic import Clinic
-from domain.entries import Lane
 from domain.errors import BadInput
 from domain.schedule import Cell, Entry, Problem, Schedule
 from domain.text import fold
@@ -41,6 +41,7 @@ class GridReader:
         self._inputs: object = None
         self.latest: Schedule | None = None
 
+    @collector_paused()
     def read(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
         """The same schedule again for the same tabs and table."""
         inputs = (tuple(tabs), table, problems, [self._reading(tab, table).as_of for tab in tabs])
@@ -104,14 +105,16 @@ class GridReader:
         columns, problems, relative = find_layout(tab, rooms, today, identity.country)
         days: dict[date, dict[str, tuple[Cell, ...]]] = {}
         spans: dict[date, list[tuple[str, int, int, str]]] = {}
-        lanes: list[Lane] = []
+        together: dict[tuple[date, str, str], list[Column]] = {}
         for column in columns:
             if column.where in doubled:
                 column = column._replace(doubt=f"{column.day} appears twice for {column.room}")
                 problems.append(Problem("closed-day", column.where, f"this day is closed: {column.doubt}"))
-            lanes.append(self._lanes.read(column))
-            days[column.day] = _joined(days.get(column.day, {}), {column.room: lanes[-1].cells})
+            together.setdefault((column.day, column.room, column.doubt and column.where), []).append(column)
             spans.setdefault(column.day, []).append(_span(column))
+        lanes = [self._lanes.read(each) for each in together.values()]
+        for (day, room, _), lane in zip(together, lanes, strict=True):
+            days[day] = _joined(days.get(day, {}), {room: lane.cells})
         problems += chain(colour_problems(lanes), *(lane.problems for lane in lanes))
         entries = tuple(chain.from_iterable(lane.entries for lane in lanes))
         names = frozenset(column.room for column in columns)

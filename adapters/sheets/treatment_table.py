@@ -50,16 +50,17 @@ def read_csv(path: Path) -> Reading:
 
 
 def read_table(tab: Tab, source: str, where: Callable[[int], str] | None = None) -> Reading:
+    source = source if where else f'{source}, tab "{tab.title}"'
     header = _header(tab)
     if header is None:
-        raise BadInput(f"{source}: {_NO_HEADER}." if where else f'{source}, tab "{tab.title}": {_NO_HEADER}.')
+        raise BadInput(f"{source}: {_NO_HEADER}.")
     top, found = header
     overflows = where is not None  # in a CSV file, a stray separator shifts every value after it
     where = where or (lambda row: str(Place(tab.title, row, found["name"][0])))
     for field in ("name", "duration", "preparation", "bookable", "rooms"):
         if len(found.get(field, ())) > 1:
             both = " and ".join(f'"{tab.at(top, column).text}"' for column in found[field])
-            raise BadInput(f"{source}: {where(top)}: {both} could each be the {field}. Rename one.")
+            raise BadInput(f"{source}: in row {top}, {both} could each be the {field}. Rename one.")
     columns = {field: each[0] for field, each in found.items()}
     headings = {field: fold(tab.at(top, column).text) for field, column in columns.items()}
     width = max(column for row, column in tab.cells if row == top)
@@ -78,7 +79,7 @@ def read_table(tab: Tab, source: str, where: Callable[[int], str] | None = None)
         elif any(cell.text.strip() for cell in cells.values()):
             problems.append(Problem("table-row", where(row), "the row has no name, and is left out"))
     if not rows:
-        raise BadInput(f"{source}: {where(top)}: no treatment is listed under the headings.")
+        raise BadInput(f"{source}: no treatment is listed under the headings in row {top}.")
     rows = dict(_without_doubles(rows))
     problems += (
         Problem("table-row", where(row), f"{each.name} goes to reception: {each.fault}")

@@ -1,4 +1,4 @@
-"""Workbooks of every family, with spellings, offsets, steps and clutter drawn by chance, and the truth about each."""
+"""Workbooks of every family, with spellings, offsets, steps and clutter drawn by chance, and their truth."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta

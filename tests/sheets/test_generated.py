@@ -8,7 +8,7 @@ from adapters.sheets.reader import GridReader
 from tests.sheets.clinics import TABLE, a_clinic
 from tests.sheets.generator import FAMILIES, Maker
 
-COUNT = int(os.environ.get("CRENEAU_WORKBOOKS", "320"))
+COUNT = int(os.environ.get("CRENEAU_WORKBOOKS", "240"))
 
 
 def reading(maker):

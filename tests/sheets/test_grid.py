@@ -214,3 +214,25 @@ def test_a_workbook_with_no_grid_is_refused_with_what_is_missing():
     times = "\n".join(f"{time(hour):%H:%M}" for hour in range(9, 18))
     with pytest.raises(BadInput, match=r"planning.xlsx: no grid.*Planning!B2.*no date"):
         read(tab("|Salle 1", times))
+
+
+def test_an_entry_runs_from_a_morning_block_into_the_afternoons():
+    schedule = read(tab("11/01||11/01", "|A||A", "11h||12h30\n11h30||13h\n12h|Roux peeling|13h30"))
+    assert [cell.open for cell in schedule.cells()] == [True, True, False, False, True, True]
+
+
+def test_a_time_under_the_grid_is_not_one_of_its_rows():
+    assert spans(read(tab("11/01", TIMES, "", "19h|fermeture")))[-1] == "10:30-11:00"
+
+
+def test_a_note_level_with_the_rooms_is_not_a_room():
+    stacked = tab("11/01", "|A|B|Gants", TIMES, "12/01", "|A|B", TIMES, "13/01", "|A|B", TIMES)
+    banded = tab("14/01", "|A|B|Gants", TIMES, merges=[(1, 1, 1, 3)])
+    worded = tab("15/01", "|A|B|Penser à commander des gants", TIMES)
+    assert {cell.room for cell in read(stacked, banded, worded).cells()} == {"A", "B"}
+
+
+def test_a_code_in_figures_is_not_found_in_a_phone_number():
+    table = Table([Treatment("39", "LED", 30), Treatment("40", "Laser", 90)])
+    (entry,) = read(tab("11/01", "9h|Roux 06 39 98 00 01\n9h30\n10h\n10h30"), table=table).entries
+    assert (entry.treatments, len(entry.cells)) == ((), 3)

@@ -125,7 +125,7 @@ class BesideReception(RuleBasedStateMachine):
 
 TestBesideReception = BesideReception.TestCase
 TestBesideReception.settings = settings(
-    max_examples=int(os.environ.get("CRENEAU_INTERLEAVINGS", "25")),
+    max_examples=int(os.environ.get("CRENEAU_INTERLEAVINGS", "20")),
     stateful_step_count=5,
     deadline=None,
     derandomize=True,

@@ -26,7 +26,8 @@ def test_every_column_is_read(read):
         "Tarifs et temps des soins\r\n\r\n"
         "PRIX;Durée du soin (min);Soin;Temps de préparation;Autres noms;Type;Salles;Réservable en ligne;"
         "Consultation préalable;Praticien / appareil;Intervalle;Conseils\r\n"
-        '"120,50 €";1h15;Laser dos;10\';"dos; back";Suivi;Salle 1 ou Laser;Non;OUI;Dr Lê, YAG;3 semaines;Rasez\r\n',
+        '"120,50 €";1h15;Laser dos;10\';"dos; back";Suivi;Salle 1 ou Laser;Non;OUI;'
+        "Dr Lê, YAG;3 semaines;Rasez\r\n",
         "utf-8-sig",
     )
     assert problems == ()
@@ -55,8 +56,8 @@ def test_real_duration_cells(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "row", ["Peel;;30;", "Peel;5;;", "Peel;5;0;", "Peel;-5;30;", "Peel;5;30-45;", "Peel;5;1,5;", "Peel;5;900;",
-            "Peel;5;30;peut-être", "Peel;5;30;oui;45", "Peel;5;30;\nPEEL;5;45;"],
+    "row", ["Peel;;30;", "Peel;5;;", "Peel;5;0;", "Peel;-5;30;", "Peel;5;30-45;", "Peel;5;1,5;",
+            "Peel;5;900;", "Peel;5;30;peut-être", "Peel;5;30;oui;45", "Peel;5;30;\nPEEL;5;45;"],
 )  # fmt: skip
 def test_a_doubtful_row_is_reported_and_never_guessed(read, row):
     table, problems = read(f"Soin;Préparation;Durée;Réservable\nLED;5;25;\n{row}")

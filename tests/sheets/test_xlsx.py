@@ -24,7 +24,8 @@ EXTENSION = (
     '<extLst><ext uri="{78C0D931-6437-407d-A8EE-F0AAD7539E65}" xmlns:x14="http://schemas.microsoft.com/office/'
     'spreadsheetml/2009/9/main"><x14:conditionalFormattings><x14:conditionalFormatting xmlns:xm="http://'
     'schemas.microsoft.com/office/excel/2006/main"><x14:cfRule type="expression" priority="1">'
-    '<xm:f>Soins!$A$1&lt;&gt;""</xm:f><x14:dxf><fill><patternFill><bgColor rgb="FFFFF2CC"/></patternFill></fill>'
+    '<xm:f>Soins!$A$1&lt;&gt;""</xm:f>'
+    '<x14:dxf><fill><patternFill><bgColor rgb="FFFFF2CC"/></patternFill></fill>'
     "</x14:dxf></x14:cfRule><xm:sqref>D3:D4</xm:sqref></x14:conditionalFormatting>"
     "</x14:conditionalFormattings></ext></extLst></worksheet>"
 )

@@ -49,6 +49,7 @@ def find_axes(view: View, times: Mapping[Spot, Time]) -> list[Axis]:
     axes: list[Axis] = []
     for column, labels in sorted(columns.items()):
         for run in _runs(view, column, _in_order(_on_24_hours(sorted(labels, key=lambda each: each[0])))):
+            run = _without_footnote(run)
             gaps = [b.start - a.start for (_, a), (_, b) in pairwise(run)]
             if len(run) >= _FEWEST_LABELS and 5 <= median_low(gaps) <= LONGEST_STEP:
                 _add(axes, Axis(column, _steps(_with_unlabelled_rows(run))))
@@ -119,6 +120,12 @@ def _runs(view: View, column: int, labels: list[Label]) -> Iterator[list[Label]]
             run = []
         run.append((row, time))
     yield run
+
+
+def _without_footnote(run: list[Label]) -> list[Label]:
+    """A lone time set apart under the last row, such as the closing time, is not a row of the grid."""
+    pitches = [b - a for (a, _), (b, _) in pairwise(run)]
+    return run[:-1] if len(pitches) > 1 and pitches[-1] > pitches[-2] else run
 
 
 def _with_unlabelled_rows(run: list[Label]) -> list[Label]:

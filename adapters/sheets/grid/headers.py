@@ -77,7 +77,14 @@ def _one_day(labels: Labels, inherited: Mapping[int, str]) -> Header:
 
 
 def _rooms_of_one_day(labels: Labels, row: int, inherited: Mapping[int, str]) -> dict[int, str]:
-    names, axis = labels.rooms_in(row, row), labels.axis
+    axis = labels.axis
+    # A date merged over the rooms shows where they end.
+    bands = (labels.view.area(row - 1, column) for column in labels.dates.get(row - 1, ()))
+    over_rooms = (band.right for band in bands if band.left <= axis.column + 1 < band.right)
+    edge = max(over_rooms, default=labels.columns.stop)
+    names = {
+        c: name for c, name in labels.rooms_in(row, row).items() if c <= edge or labels.rooms.knows(name)
+    }
     close = axis.top - row <= _NEAR and 0 < min(names, default=0) - axis.column <= 2
     banner = labels.count(row, names) == 1 and (len(names) > 1 or inherited)
     fitting = close and not banner and len(names) >= len(inherited) / 2
@@ -124,7 +131,7 @@ def _with_other_rows(
 def _spread(
     labels: Labels, row: int, outer: Mapping[int, T], inner: Mapping[int, Hashable], *, stops: bool = True
 ) -> dict[int, T]:
-    """Which `outer` label of the row each `inner` column is under: merged over it, or typed once for its group.
+    """Which `outer` label each `inner` column is under: merged over it, or typed once for its group.
 
     With `stops`, any other text in the row starts a group too: it may be a date that could not be read.
     """

@@ -1,9 +1,11 @@
 """From one placed column of plain cells to the domain's cells and entries."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from adapters.sheets.grid.axes import Step
 from adapters.sheets.grid.layout import Column
@@ -13,6 +15,13 @@ from domain.clinic import Clinic
 from domain.entries import Lane, least_minutes, read_lane
 from domain.schedule import Area, Cell, Place, Problem, Why
 from domain.treatment import Table
+
+
+class _Part(NamedTuple):
+    cells: list[Cell]
+    struck: set[Place]
+    borrowed: set[Place]  # cells given the text of a merge that starts outside the column
+    problems: list[Problem]
 
 
 class LaneReader:
@@ -27,7 +36,17 @@ class LaneReader:
         self._judge = cache(judge)
         self._judge_alone = cache(lambda style: judge(_own_look(Plain("", None, *style))))
 
-    def read(self, column: Column) -> Lane:
+    def read(self, columns: Sequence[Column]) -> Lane:
+        """One room's day, which may be drawn as a morning and an afternoon."""
+        parts = [self._cells(column) for column in sorted(columns, key=lambda column: column.steps[0].start)]
+        cells = [cell for part in parts for cell in part.cells]
+        lane = read_lane(cells, {place for part in parts for place in part.struck}, self.table, self._clinic)
+        problems = (*(problem for part in parts for problem in part.problems), *lane.problems)
+        return _without({place for part in parts for place in part.borrowed}, lane)._replace(
+            problems=problems
+        )
+
+    def _cells(self, column: Column) -> _Part:
         view, steps = column.view, column.steps
         tab = view.tab
         spots = [view.spot(step.row, column.number) for step in steps]
@@ -37,7 +56,7 @@ class LaneReader:
         cells: list[Cell] = []
         struck, borrowed = set(), set()
         for spot, step, (start, end) in zip(spots, steps, _times(column.day, steps), strict=True):
-            place, own = Place(tab.title, *spot), tab.at(*spot)
+            place, own = Place._make((tab.title, *spot)), tab.cells.get(spot) or tab.at(*spot)
             text, merge = own.text, None
             doubt = bool(column.doubt or (strays and any(a < step.end and step.start < b for a, b in strays)))
             if spot in odd or doubt:
@@ -52,9 +71,8 @@ class LaneReader:
                 borrowed |= {place} if opens else set()
             if own.struck:
                 struck.add(place)
-            cells.append(Cell(column.room, start, end, place, text, fill, why, None, merge))
-        lane = read_lane(cells, struck, self.table, self._clinic)
-        return _without(borrowed, lane)._replace(problems=(*problems, *lane.problems))
+            cells.append(Cell._make((column.room, start, end, place, text, fill, why, None, merge)))
+        return _Part(cells, struck, borrowed, problems)
 
     def _strays(self, column: Column) -> tuple[list[tuple[int, int]], list[Problem]]:
         """The minutes put in doubt by text in a row with no time, such as a patient squeezed in."""
@@ -87,7 +105,9 @@ def _times(day: date, steps: tuple[Step, ...]) -> list[tuple[datetime, datetime]
 
 def _odd_spots(tab: Tab, spots: list[Spot], span: Area) -> dict[Spot, tuple[str, ...]]:
     """The cells whose look is not theirs alone, each with the colours of the rules over it."""
-    odd: dict[Spot, tuple[str, ...]] = {spot: () for spot in spots if spot in tab.merged or tab.hides(*spot)}
+    odd: dict[Spot, tuple[str, ...]] = dict.fromkeys(tab.merged.keys() & spots, ())
+    if tab.hidden or tab.hidden_rows or tab.hidden_columns:
+        odd |= {spot: () for spot in spots if tab.hides(*spot)}
     for area in (area for area in tab.protections if meet(area, span)):
         odd |= {spot: () for spot in spots if covers(area, *spot)}
     for area, colour in (rule for rule in tab.rules if meet(rule.area, span)):

@@ -1,5 +1,6 @@
 """Where a tab's grids are: each column of cells with its date, its room and its times."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
@@ -53,7 +54,9 @@ def find_layout(tab: Tab, rooms: Rooms, today: date, country: str) -> Layout:
     layouts = []
     for view in (View(tab, turned=False), View(tab, turned=True)):
         blocks = _blocks(view, find_axes(view, times), rooms)
-        layouts.append(_dated(view, _named(_titled(blocks, tab.title)), today, country))
+        layouts.append(
+            _dated(view, _named(_titled(_without_notes(blocks, rooms), tab.title)), today, country)
+        )
     return max(layouts, key=lambda each: (sum(len(c.steps) for c in each.columns), len(each.problems)))
 
 
@@ -96,6 +99,20 @@ def _blocks(view: View, axes: list[Axis], rooms: Rooms) -> list[_Block]:
         period = max(periods, key=_precision, default=blocks[-1].period if blocks else None)
         blocks.append(_Block(axis, heads, room_labels, period, "" if room_labels else labels.block_name))
     return blocks
+
+
+def _without_notes(blocks: list[_Block], rooms: Rooms) -> list[_Block]:
+    """Among many days, a heading that only one has, past all the usual rooms, is a note."""
+    counts = Counter(room for block in blocks for room in set(block.room_labels.values()))
+    offsets = (c - b.axis.column for b in blocks for c, room in b.room_labels.items() if counts[room] > 2)
+    widest = max(offsets, default=_WIDEST)
+
+    def is_note(block: _Block, head: Head) -> bool:
+        return (
+            counts[head.room] == 1 and head.column - block.axis.column > widest and not rooms.knows(head.room)
+        )
+
+    return [block._replace(heads=[h for h in block.heads if not is_note(block, h)]) for block in blocks]
 
 
 def _titled(blocks: list[_Block], title: str) -> list[_Block]:

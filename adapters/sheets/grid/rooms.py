@@ -28,7 +28,9 @@ _PERIOD = re.compile(
     r"|ancien|old|new|nouveau|copie|copy|backup|sauvegarde|brouillon|draft|archives?|modele|template|test|bis"
     r"|v\d+)\b"
 )
-_REMARK = re.compile(r"[:!?]$|\d/\d\d|(?:\d[ .]?){8}")  # a sentence, a date, a phone number
+_REMARK = re.compile(
+    r"[:!?]$|(?:\b[a-zà-ÿ]+ ){3}[a-zà-ÿ]|\d/\d\d|(?:\d[ .]?){8}"
+)  # a sentence, a date, a phone number
 _LINKS = {
     "du",
     "au",

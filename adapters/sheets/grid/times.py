@@ -31,7 +31,7 @@ def read_time(cell: Plain) -> Time | None:
         case datetime(hour=hour, minute=minute):
             return Time(hour * 60 + minute) if hour or minute else None
         case None:
-            return _spelled(cell.text) if len(cell.text) <= 32 else None
+            return _spelled(cell.text) if len(cell.text) <= 24 else None
     return None
 
 

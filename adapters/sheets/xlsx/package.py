@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import BadZipFile, ZipFile
 
+from adapters.sheets.collector import collector_paused
 from adapters.sheets.plain import EPOCH, Tab
 from adapters.sheets.xlsx.editing import Calculator
 from adapters.sheets.xlsx.styles import read_styles
@@ -22,7 +23,17 @@ T = TypeVar("T")
 LARGEST_FILE = 30_000_000
 LARGEST_UNPACKED = 300_000_000
 LARGEST_PART = 60_000_000
-_DAMAGE = (BadZipFile, zlib.error, EOFError, ElementTree.ParseError, LookupError, ValueError, RuntimeError)
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    ElementTree.ParseError,
+    LookupError,
+    ValueError,
+    RuntimeError,
+    TypeError,
+    OverflowError,
+)
 
 
 class Damaged(BadInput):
@@ -47,6 +58,7 @@ class Loader:
         self._kept: dict[object, object] = {}  # parts, by their checksums
         self._tabs: dict[object, Tab] = {}
 
+    @collector_paused()
     def load(self, content: bytes) -> tuple[Tab, ...]:
         """A tab that has not changed since the last load is the same object."""
         try:

@@ -1,1 +1,1 @@
-web: HOST=${HOST:-0.0.0.0} creneau run "${CLINIC:-.}"
+web: HOST=${HOST:-0.0.0.0} exec creneau run "${CLINIC:-.}"

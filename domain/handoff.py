@@ -52,5 +52,7 @@ def needs_a_person(intent: Intent) -> Reason | None:
 
 
 def reason_for(refusal: Refusal) -> Reason:
-    """Most refusals are handed over under their own name."""
+    """A refusal of the slot alone is a conflict. The others are handed over under their own name."""
+    if refusal is Refusal.RESERVED:
+        return Reason.CONFLICT
     return Reason.__members__.get(refusal.name, Reason.CONFLICT)

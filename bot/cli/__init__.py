@@ -6,15 +6,22 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import chat, check, data, reconcile, run, slots, understand
+from bot.cli import chat, check, data, demo, explain, init, reconcile, run, scenarios, slots, understand
 from bot.logs import configure_logs
 from domain.errors import BadInput, SheetUnavailable, StoreUnavailable
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
 _PANELS = {
-    "Try it": (chat.chat, understand.understand),
-    "Set a clinic up": (check.check, slots.slots, reconcile.reconcile),
+    "Try it": (demo.demo, init.sample, chat.chat, understand.understand),
+    "Set a clinic up": (
+        init.init,
+        check.check,
+        slots.slots,
+        explain.explain,
+        reconcile.reconcile,
+        scenarios.test,
+    ),
     "Serve patients": (run.run, run.templates),
     "Stored data": (data.audit, data.export, data.forget, data.backup, data.restore),
 }

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from contextlib import closing
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -26,18 +27,28 @@ def check(
     now: Now = None,
     as_json: AsJson = False,
     everything: Annotated[bool, typer.Option("--all", help="List every problem, past ones too.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also draw the grid as it is read, for reception to sign off."),
+    ] = None,
 ) -> None:
     """Show how the grid and table were read, and test each configured service."""
     from bot.site import Site
 
     site = Site(folder, now)
     schedule = site.sheet.read()
+    if html:
+        from bot.report import write_report
+
+        write_report(html, site.clinic, schedule, site.clock().date())
     findings = asyncio.run(_test_services(site, schedule))
     if as_json:
         print_json(_as_json(site, schedule) | {"services": list(map(asdict, findings))})
     else:
         _describe(site, schedule, everything)
         print_findings(findings)
+        if html:
+            console().print(f"The page for reception is {html}.")
     raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)
 
 

@@ -35,9 +35,10 @@ def run(folder: Folder, now: Now = None) -> None:
             "set TELEGRAM_BOT_TOKEN and TELEGRAM_RECEPTION_CHAT_ID: patients are not served without a "
             "reception group. To try the assistant with no account, use `creneau chat` or `creneau demo`."
         )
-    # A sheet that is wrong is for the operator to mend now. One that is only away will come back.
-    with suppress(SheetUnavailable):
-        site.sheet.read()
+    # A file that is wrong is for the operator to mend now. Google may hang, and must not delay the start.
+    if not site.on_google:
+        with suppress(SheetUnavailable):
+            site.sheet.read()
     asyncio.run(_serve(site))
 
 

@@ -62,10 +62,12 @@ class Wording(Formatter):
     def message(self, phrases: Sequence[Phrase], choices: Sequence[Choice]) -> tuple[str, bool]:
         """One text for a whole turn, and whether it already numbers the choices."""
         listing = "\n".join(f"{number}. {self._long(choice)}" for number, choice in enumerate(choices, 1))
-        text = ""
+        question = self.say("form.which" if choices[1:] else "form.suits")
+        text = last_key = ""
         for phrase in phrases:
-            said = self.say(phrase.key, choices=listing, **phrase.values)
-            text += ("\n" if said.startswith("•") else "\n\n") + said
+            said = self.say(phrase.key, choices=listing, question=question, **phrase.values)
+            text += ("\n" if said.startswith("•") or phrase.key == last_key else "\n\n") + said
+            last_key = phrase.key
         return text.strip(), bool(choices) and choices[0].pick in _LISTED
 
     def button(self, choice: Choice) -> Button:
@@ -99,8 +101,8 @@ class Wording(Formatter):
     def commas(self, items: Sequence[str]) -> str:
         return ", ".join(map(self._name, items))
 
-    def either(self, items: Sequence[str]) -> str:
-        return self.say("form.or").join(items)
+    def numbers(self, items: Sequence[str]) -> str:
+        return self.say("form.or_number").join(items)
 
     def price(self, typed: str) -> str:
         if not re.fullmatch(r"\d+([.,]\d\d?)?", typed):
@@ -111,6 +113,9 @@ class Wording(Formatter):
         )
         shown = format_currency(amount, currency, locale=_LOCALES[self.language])
         return re.sub(r"[.,]00\b", "", shown) if amount else self.say("form.free")
+
+    def arriving(self, slot: Slot) -> str:
+        return self.say("form.arriving", slot=slot) if slot.arrival != slot.start else ""
 
     def arrival(self, slot: Slot) -> str:
         early = int((slot.start - slot.arrival).total_seconds() // 60)
@@ -143,7 +148,7 @@ class Wording(Formatter):
         return "\n".join(lines)
 
     def wanted(self, wanted: Wanted) -> str:
-        parts = [self.either([self._option(option) for option in wanted.options[:6]])]
+        parts = [self.say("form.or").join(map(self._option, wanted.options[:6]))]
         parts += [self.say("form.except", option=self._option(option)) for option in wanted.excluded[:6]]
         return ", ".join(filter(None, [*parts, self.say("form.soonest") if wanted.soonest else ""]))
 

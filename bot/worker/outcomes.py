@@ -55,9 +55,8 @@ def give_up(case: Case, operation: Operation, why: Refusal | Reason) -> None:
 
 
 def is_late(operation: Operation, now: datetime) -> bool:
-    if operation.stage == Stage.APPROVAL:
-        return now >= operation.deadline
-    return operation.told == Told.NOTHING and time.time() - operation.queued > _SILENCE_SECONDS
+    silent = operation.told == Told.NOTHING and time.time() - operation.queued > _SILENCE_SECONDS
+    return silent or (now >= operation.deadline and operation.told != Told.HANDED_OVER)
 
 
 def tell_delays(office: Office, sheet_failed: bool, tx: Transaction) -> None:

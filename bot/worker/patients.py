@@ -30,6 +30,7 @@ log = structlog.get_logger()
 
 MOST_ATTEMPTS = 5
 _TURNS_OF_CONTEXT = 4
+_CLOCK_SKEW_SECONDS = 30  # a message's age is on the service's clock, so a small one means nothing
 
 
 @dataclass
@@ -58,7 +59,8 @@ class Patients:
             more = await office.commit(partial(self._decide, waiting, heard, reading))
             elapsed = time.time() - waiting.items[0].received
             office.metrics.turn_seconds.observe(elapsed)
-            log.info("turn", item=waiting.items[0].id, reader=reading.reader, ms=round(elapsed * 1000))
+            if office.live:
+                log.info("turn", item=waiting.items[0].id, reader=reading.reader, ms=round(elapsed * 1000))
 
     def _take(self, tx: Transaction, lane: str) -> Waiting | None:
         while items := tx.inbox.waiting(lane):
@@ -104,7 +106,8 @@ class Patients:
         if not left or left[0].id != first.id:
             return bool(left)  # the patient was forgotten meanwhile
         case, proved = self._open(tx, message, heard.text)
-        last_sent = tx.outbox.last_sent(case.conversation.id, before=first.received - message.age)
+        written = first.received - (message.age if message.age > _CLOCK_SKEW_SECONDS else 0)
+        last_sent = tx.outbox.last_sent(case.conversation.id, before=written)
         proved = proved and not heard.text and not heard.command
         decision = decide(case.state, replace(heard, proved_phone=proved), case.facts(last_sent))
         read = {

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 from uuid import uuid4
@@ -18,7 +19,7 @@ from bot.worker.following import adopt, report_surprises
 from bot.worker.office import Office
 from bot.worker.outages import Outages
 from domain.conversation import checks
-from domain.errors import BadInput, SheetBusy, SheetUnavailable, StaleChange
+from domain.errors import BadInput, LeaseLost, SheetBusy, SheetUnavailable, StaleChange, StoreUnavailable
 from domain.guard import Change
 from domain.handoff import Reason
 from domain.policy import Refusal
@@ -28,7 +29,7 @@ from domain.schedule import Schedule
 log = structlog.get_logger()
 T = TypeVar("T")
 
-_MOST_TRIES = 5
+_MOST_TRIES = 8
 _RETRY_SECONDS = 3
 _GRACE_SECONDS = 300  # offers may rest on a read this old, since a write rereads anyway
 
@@ -72,13 +73,17 @@ class Scribe:
                 await (self._settle if operation.stage == Stage.WRITING else self._write)(operation)
             if self.failure or self.due:
                 await self._read()
-        except (BadInput, SheetBusy, SheetUnavailable) as error:
-            log.warning("sheet_failed", cause=type(error).__name__)
+        except (LeaseLost, StoreUnavailable):
+            raise
+        except Exception as error:
+            # A bug counts as an outage too: patients and reception are told, and it is tried again slowly.
+            expected = isinstance(error, BadInput | SheetBusy | SheetUnavailable)
+            log.warning("sheet_failed", cause=type(error).__name__, exc_info=not expected)
             self.failure, self._failed_at = error, time.monotonic()
             if isinstance(error, BadInput) or time.monotonic() - self._read_at > _GRACE_SECONDS:
                 office.readable = False
             await office.commit(partial(outcomes.tell_delays, office, True))
-            await self._outages.observe("sheet", failed=True, certain=not isinstance(error, SheetUnavailable))
+            await self._outages.observe("sheet", failed=True, certain=isinstance(error, BadInput | SheetBusy))
         else:
             self.failure = None
             await self._outages.observe("sheet", failed=False)
@@ -105,6 +110,8 @@ class Scribe:
     async def _write(self, operation: Operation) -> None:
         """Record the intention, reread, rerun the rules, write, verify, and only then confirm."""
         await self._read()
+        # In a commit of its own, so that a request that crashes us runs out of tries.
+        await self._office.commit(partial(self._count_try, operation.id))
         change = await self._office.commit(partial(self._plan, operation.id))
         if not change:
             return
@@ -125,19 +132,22 @@ class Scribe:
         landed = checks.landed(operation.request, operation.reference, operation.edits, schedule)
         await self._office.commit(partial(self._conclude, operation.id, Written(landed, schedule, surprises)))
 
+    def _count_try(self, operation_id: int, tx: Transaction) -> None:
+        if operation := tx.operations.get(operation_id):
+            tx.operations.save(replace(operation, tries=operation.tries + 1))
+
     def _plan(self, operation_id: int, tx: Transaction) -> Change | None:
         if not (operation := tx.operations.get(operation_id)):
             return None  # withdrawn while we read
         case = Case.of(self._office, tx, operation.conversation)
         attempt = uuid4().hex
         planned: Change | Refusal | Reason = Reason.SHEET
-        if operation.tries < _MOST_TRIES:
+        if operation.tries <= _MOST_TRIES:
             planned = checks.plan(operation.request, case.facts(), attempt, operation.reference)
         if not isinstance(planned, Change):
             outcomes.give_up(case, operation, planned)
             return None
         operation.stage, operation.attempt, operation.edits = Stage.WRITING, attempt, planned.edits
-        operation.tries += 1
         tx.operations.save(operation)
         return planned
 

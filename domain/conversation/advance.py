@@ -144,9 +144,13 @@ def _phone(turn: Turn) -> bool:
 
 def _proved(turn: Turn) -> bool:
     """A number that was only typed could be anyone's."""
-    if _ask_phone(turn, "ask.phone_to_find"):
-        return True
-    return _refused(turn, None if turn.facts.phone else Refusal.NOT_OWNER)
+    if turn.facts.phone:
+        return False
+    if turn.phone and turn.draft.proof_asked:
+        return _refused(turn, Refusal.NOT_OWNER)
+    turn.revise(proof_asked=True)
+    turn.ask(Awaiting.PHONE, "ask.phone_to_prove" if turn.phone else "ask.phone_to_find", [RECEPTION])
+    return True
 
 
 def _list(turn: Turn) -> bool:

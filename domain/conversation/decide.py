@@ -81,7 +81,11 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
         intent = replace(intent, treatments=tapped.treatments or intent.treatments)
     intent = _in_context(turn, intent, heard.text)
     if heard.oddity not in (None, Oddity.ATTACHMENT) and not needs_a_person(intent):
-        turn.ask(turn.state.awaiting, f"oddity.{heard.oddity}", [RECEPTION])
+        if turn.state.draft:
+            turn.say(f"oddity.{heard.oddity}")
+            advance(turn)
+        else:
+            turn.ask(None, f"oddity.{heard.oddity}", [RECEPTION])
         return
     if turn.facts.pending and not needs_a_person(intent) and _while_pending(turn, intent):
         return
@@ -113,7 +117,7 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
         aside
         or (choice and choice.pick is not Pick.NO)
         or heard.proved_phone
-        or _moved_on(before, turn.state)
+        or _moved_on(before, turn, intent)
     ):
         if heard.proved_phone and not turn.state.draft:
             turn.ask(None, "phone_noted", _MENU)
@@ -224,9 +228,9 @@ def _asides(turn: Turn, intent: Intent, text: str) -> bool:
     return False
 
 
-def _moved_on(before: State, after: State) -> bool:
-    changed = (before.draft, before.name, before.typed_phone) != (after.draft, after.name, after.typed_phone)
-    return changed and after.draft is not None
+def _moved_on(before: State, turn: Turn, intent: Intent) -> bool:
+    draft = turn.state.draft
+    return draft is not None and bool(draft != before.draft or intent.name or intent.phone)
 
 
 def _agree(turn: Turn, rule: str) -> None:

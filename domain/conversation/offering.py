@@ -8,6 +8,7 @@ from domain.conversation.state import Choice, Draft, Pick
 from domain.conversation.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Awaiting, Shift
+from domain.opening import hours_on
 from domain.policy import Refusal
 from domain.schedule import Cell
 from domain.search import Search
@@ -80,7 +81,9 @@ def _search(turn: Turn, search: Search) -> bool:
         turn.hand_over(Reason.OWN_OVERLAP if why is Refusal.OWN_OVERLAP else Reason.NO_SLOT)
         return True
     interval = max(treatment.interval_days for treatment in search.visit.treatments)
-    turn.say(f"none.{why}" if why else "none.full", last_day=search.schedule.last_day, interval=interval)
+    turn.say(
+        f"none.{why or _full_or_closed(search, wanted)}", last_day=search.schedule.last_day, interval=interval
+    )
     return _offer(turn, slots, "offer.nearest", why or "nearest")
 
 
@@ -156,3 +159,9 @@ def _why_none(search: Search, wanted: Wanted, keep: offers.Keep) -> Refusal | No
         or policy.check_horizon(first, clinic.policy, search.now)
         or (policy.check_holiday(first, clinic.identity) if one_day else None)
     )
+
+
+def _full_or_closed(search: Search, wanted: Wanted) -> str:
+    days = {day for option in wanted.options for day in (option.days.first, option.days.last)}
+    day = days.pop() if len(days) == 1 else None
+    return "closed" if day and not hours_on(day, search.schedule, search.clinic.identity) else "full"

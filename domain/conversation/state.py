@@ -30,6 +30,7 @@ class Draft:
     same_as_last: bool = False
     name: str = ""
     for_another: bool = False
+    proof_asked: bool = False
     # The appointment to move or cancel: as described, then as found
     which: Wish = field(default_factory=Wish)
     which_treatments: tuple[str, ...] = ()

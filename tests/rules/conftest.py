@@ -1,0 +1,8 @@
+import pytest
+
+from tests.clinic import Grid
+
+
+@pytest.fixture
+def grid():
+    return Grid.new()

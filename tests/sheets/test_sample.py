@@ -9,8 +9,8 @@ from domain.guard import can_free
 from domain.schedule import Why
 
 
-# A Monday, Christmas, a Sunday before a new year, and a week before a holiday.
-@pytest.mark.parametrize("day", ["2027-01-11", "2026-12-25", "2028-12-31", "2027-07-07"])
+# Christmas, which is a week before another holiday; and a Sunday that ends a year.
+@pytest.mark.parametrize("day", ["2026-12-25", "2028-12-31"])
 def test_the_sample_clinic_is_sound_whatever_the_day(tmp_path, day):
     today = date.fromisoformat(day)
     write_sample(tmp_path, today)

@@ -1,7 +1,7 @@
 """One week of the grid as the page draws it, whatever the workbook's own layout."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from itertools import groupby
 from typing import Any
 
@@ -13,11 +13,6 @@ from domain.schedule import Cell, Entry, Schedule, Why
 
 Json = dict[str, Any]
 _EXPLAINED = (Why.RESERVED, Why.CLOSED, Why.UNKNOWN_COLOUR)
-
-
-def first_open_day(schedule: Schedule, clinic: Clinic, now: datetime) -> date:
-    days = {cell.start.date() for cell in schedule.cells() if cell.open and cell.start > now}
-    return min((day for day in days if not policy.check_holiday(day, clinic.identity)), default=now.date())
 
 
 def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) -> Json:

@@ -42,7 +42,7 @@ class Notes:
         if intent.treatments or intent.appointment_treatments:
             yield self._wording.names(intent.treatments or intent.appointment_treatments)
         if intent.candidates:
-            yield self._wording.either([self._wording.names([code]) for code in intent.candidates])
+            yield " / ".join(self._wording.names([code]) for code in intent.candidates)
         yield from (self._word("detail", flag) for flag in _FLAGS if getattr(intent, flag))
         if intent.appointment:
             yield self._word("detail", "which").format(when=self._when(intent.appointment, now))

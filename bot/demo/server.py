@@ -20,7 +20,7 @@ async def serve(setting: Setting, browser: bool) -> None:
     """Until cancelled."""
     site, host, port = setting.site, setting.site.settings.host, setting.site.settings.port
     try:
-        async with listening(demo_app(setting), host, _usual_port(host) if port is None else port) as port:
+        async with listening(demo_app(setting), host, default_port(host) if port is None else port) as port:
             url = _address(host, port)
             kind = "a sample clinic" if setting.sample else "on a copy: the real sheet is never written to"
             print(f"{site.clinic.identity.name}, {kind}.\nOpen {url}\nCtrl-C stops it.", flush=True)
@@ -29,14 +29,14 @@ async def serve(setting: Setting, browser: bool) -> None:
                     f"creneau: there is no login, so all who can reach {host} see this grid.", file=sys.stderr
                 )
             if browser:
-                _open_browser(url)
+                open_browser(url)
             await asyncio.Event().wait()
     finally:
         if site.model:
             await site.model.close()
 
 
-def _usual_port(host: str) -> int:
+def default_port(host: str) -> int:
     """0, for any free one, if it is taken."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with suppress(OSError), socket.create_server((host, USUAL_PORT), family=family):
@@ -49,7 +49,7 @@ def _address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _open_browser(url: str) -> None:
+def open_browser(url: str) -> None:
     """Not through `webbrowser`, which falls back on a text browser that takes over the terminal."""
     with suppress(OSError):
         if sys.platform == "win32":

@@ -26,7 +26,7 @@ _DAYS_AHEAD = (4, 3, 5, 6, 2, 1)
 
 
 def suggest(facts: Facts, awaiting: Awaiting | None, name: str, language: Language) -> dict[str, str]:
-    patient, treatment, day = facts.patient, showcase(facts.table), _open_day(facts)
+    patient, treatment, day = facts.patient, showcase(facts.table), showcase_day(facts)
     if awaiting:
         keys = _BY_STATE[awaiting]
     elif patient.upcoming:
@@ -35,7 +35,8 @@ def suggest(facts: Facts, awaiting: Awaiting | None, name: str, language: Langua
         keys = ("book" if day else "book_soon", "same" if patient.history else "price", "medical", "human")
     weekday = format_date(day, "EEEE", language) if day else ""
     texts = words(language)["suggestion"]
-    return {key: texts[key].format(treatment=treatment, weekday=weekday, name=name) for key in keys}
+    filled = {key: texts[key].format(treatment=treatment, weekday=weekday, name=name) for key in keys}
+    return {key: text[:1].upper() + text[1:] for key, text in filled.items()}
 
 
 def showcase(table: Table) -> str:
@@ -52,9 +53,11 @@ def showcase(table: Table) -> str:
     return ranked[0].name.lower() if ranked else ""
 
 
-def _open_day(facts: Facts) -> date | None:
+def showcase_day(facts: Facts) -> date | None:
+    """One with room in the afternoon, which is the next suggestion."""
     for day in (facts.now.date() + timedelta(ahead) for ahead in _DAYS_AHEAD):
         cells = (cell for lane in facts.schedule.days.get(day, {}).values() for cell in lane)
-        if not policy.check_holiday(day, facts.clinic.identity) and any(cell.open for cell in cells):
+        roomy = any(cell.open and cell.start.hour >= 14 for cell in cells)
+        if roomy and not policy.check_holiday(day, facts.clinic.identity):
             return day
     return None

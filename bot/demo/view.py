@@ -4,11 +4,11 @@ from dataclasses import asdict
 from datetime import date, datetime, timedelta
 
 from adapters.store.store import Transaction
-from bot.demo.diary import Json, first_open_day, week
+from bot.demo.diary import Json, week
 from bot.demo.marks import marks
 from bot.demo.notes import Notes
 from bot.demo.stage import Bubble, Stage, Trail
-from bot.demo.suggestions import showcase, suggest
+from bot.demo.suggestions import showcase, showcase_day, suggest
 from bot.demo.words import words
 from bot.plain import plain
 from bot.sample_content import Patient
@@ -27,7 +27,7 @@ def view(stage: Stage, patient: Patient, language: Language, day: date | None, t
     awaiting = Awaiting.RECEPTION if facts.with_reception else case.state.awaiting if case else None
     lit = marks(case, tx.holds.of_others([], now), stage.latest)
     theirs = [mark.first for mark in lit if mark.start] + [each.start for each in facts.patient.upcoming]
-    day = day or (theirs[0].date() if theirs else first_open_day(schedule, clinic, now))
+    day = day or (theirs[0].date() if theirs else showcase_day(facts) or now.date())
     notes = Notes(Wording(clinic, schedule.table, language))
     lines = stage.phones.get(patient.phone, [])
     tomorrow = datetime.combine(now.date() + timedelta(1), clinic.reminders.earliest)

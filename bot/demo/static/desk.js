@@ -7,7 +7,7 @@ import { language, section, t } from "./words.js";
 const log = chatLog($("desk-log"));
 let card = null; // the one being replied to
 
-const headline = (line) => line.text.split("\n", 2).join(" · ");
+const headline = (line) => line.text.split("\n", 1)[0];
 
 function replyTo(line) {
   card = line;
@@ -21,10 +21,16 @@ function startTyping(line) {
   $("desk-text").focus();
 }
 
+function tap(button) {
+  // A reply after handing back would take the conversation over again.
+  if (button.id.startsWith("close:")) replyTo(null);
+  play({ move: "answer", choice: button.id });
+}
+
 onView(({ id, desk }) => {
   const find = (ref) => (ref && desk.find((line) => line.ref === ref)) || null;
   const draw = (line) =>
-    bubble(line, (button) => play({ move: "answer", choice: button.id }), {
+    bubble(line, tap, {
       above: find(line.reply_to) && h("blockquote", {}, headline(find(line.reply_to))),
       beside: line.card && h("button.reply", { onclick: () => startTyping(line) }, t("reply")),
     });

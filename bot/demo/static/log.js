@@ -29,11 +29,13 @@ export function chatLog(element) {
 }
 
 export function bubble(line, tap, { above, beside } = {}) {
+  const [title] = line.text.split("\n", 1);
+  const text = line.card ? [h("b", {}, title), line.text.slice(title.length)] : line.text;
   const buttons = line.buttons.map((button) => h("button", { onclick: () => tap(button) }, button.label));
   return h(
     `article.message.${line.side}.${line.card ? "card" : ""}`,
     { "aria-label": t(line.side === "mine" ? "you" : "assistant") },
-    h("div.bubble", {}, above, h("p", {}, line.text), h("time", { datetime: line.at }, time(line.at))),
+    h("div.bubble", {}, above, h("p", {}, text), h("time", { datetime: line.at }, time(line.at))),
     (buttons.length || beside) && h("div.buttons", {}, beside, buttons),
   );
 }

@@ -27,7 +27,7 @@ export const date = (iso, options) => format(options).format(moment(iso));
 export const longDay = (iso) => date(iso, { weekday: "long", day: "numeric", month: "long" });
 export const shortDay = (iso) => date(iso, { weekday: "short", day: "numeric", month: "short" });
 export const range = (first, last) =>
-  format({ day: "numeric", month: "long", year: "numeric" }).formatRange(moment(first), moment(last));
+  format({ day: "numeric", month: "short", year: "numeric" }).formatRange(moment(first), moment(last));
 
 export const minutesOf = (iso) => Number(iso.slice(11, 13)) * 60 + Number(iso.slice(14, 16));
 export const clock = (minutes) =>

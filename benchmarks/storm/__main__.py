@@ -1,0 +1,42 @@
+"""Run a storm, print the checker's counts, and exit with 1 if a promise is broken."""
+
+import argparse
+import asyncio
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.storm.checker.rules import judge
+from benchmarks.storm.report import report, transcripts
+from benchmarks.storm.run import Plan, storm
+from tests.servers.postgres import Postgres
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.storm", description=__doc__)
+    parser.add_argument("--postgresql", action="store_true", help="three instances on a server of its own")
+    parser.add_argument("--keep", type=Path, help="a new folder for the logs and the transcripts")
+    for name, default in vars(Plan()).items():
+        parser.add_argument(
+            f"--{name.replace('_', '-')}", type=type(default), default=default, help=f"{default}"
+        )
+    options = parser.parse_args()
+    plan = Plan(**{name: getattr(options, name) for name in vars(Plan())})
+    if not 0 < plan.at_once < plan.patients <= 10_000:
+        parser.error("--patients must be above --at-once, and at most 10000")
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} exists already")
+    with ExitStack() as stack:
+        folder = options.keep or Path(stack.enter_context(TemporaryDirectory(prefix="creneau-storm-")))
+        folder.mkdir(parents=True, exist_ok=True)
+        url = stack.enter_context(Postgres()).new_database() if options.postgresql else None
+        outcome = asyncio.run(storm(plan, folder, url))
+        (folder / "transcripts.txt").write_text("\n".join(transcripts(outcome.evidence)), encoding="utf-8")
+    verdict = judge(outcome.evidence)
+    print("\n".join(report(outcome, verdict)))
+    sys.exit(0 if verdict.passed and not outcome.crashes else 1)
+
+
+if __name__ == "__main__":
+    main()

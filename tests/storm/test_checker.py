@@ -1,0 +1,234 @@
+"""A checker that finds nothing proves nothing: each kind of fault is planted in a sound outcome."""
+
+import subprocess
+import sys
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from benchmarks.storm.checker import rules
+from benchmarks.storm.checker.diary import RESERVED
+from benchmarks.storm.checker.evidence import Cell, Evidence, Message, Spot, Stroke
+
+ROOMS = ["Salle 1", "Salle 2"]
+TIMES = [f"{hour:02}:{minute:02}" for hour in (9, 10, 11) for minute in (0, 15, 30, 45)]
+ZOE, HUGO = "06 39 98 00 01", "06 39 98 00 02"
+HERS = "Mme Garnier - Peeling - 02 61 91 00 01"
+
+
+def booking(phone, arrival, reference):
+    return [f"Zoé Pons\nPeeling\n{phone}\narrivée {arrival} #{reference}", *[f"↓ #{reference}"] * 2]
+
+
+ZOES = booking(ZOE, "09:00", "BBBBBB")
+
+
+class Scene:
+    """Zoé has booked at 9h15 in Salle 1, Hugo at 10h15 in Salle 2, and reception has typed one entry."""
+
+    def __init__(self):
+        table = [["Code", "Soin", "Type", "Préparation", "Durée", "Salles"]]
+        table += [["peeling", "Peeling", "soin", "15", "30", ", ".join(ROOMS)]]
+        day = [["Lundi 18/01/2027", "", ""], ["Heure", *ROOMS], *([time, "", ""] for time in TIMES)]
+        tabs = {"Soins": table, "Lundi": day}
+        self.evidence = Evidence(
+            {name: [list(map(Cell, row)) for row in rows] for name, rows in tabs.items()}
+        )
+        self.books(ZOE, "9h15", "9h00")
+        self.write("Salle 1", "09:00", *ZOES)
+        self.books(HUGO, "10h15", "10h00")
+        self.write("Salle 2", "10:00", *booking(HUGO, "10:00", "CCCCCC"))
+        self.write("Salle 2", "09:00", HERS, by_reception=True)
+
+    def write(self, room, time, *texts, fill="", by_reception=False):
+        rows, column = self.evidence.tabs["Lundi"], ROOMS.index(room) + 1
+        for index, text in enumerate(texts, TIMES.index(time)):
+            before, rows[index + 2][column] = rows[index + 2][column], Cell(text, fill)
+            if by_reception:
+                spot = Spot(room, datetime.fromisoformat(f"2027-01-18T{TIMES[index]}"))
+                self.evidence.strokes.append(Stroke(spot, before, Cell(text, fill)))
+
+    def exchange(self, phone, said, *answers):
+        chat = self.evidence.chats.setdefault(phone, [])
+        chat += [Message(False, said), *(Message(True, answer) for answer in answers)]
+
+    def books(self, phone, start, arrival, question="Je réserve ?", done="C'est réservé", word="Oui"):
+        when = f"lundi 18 janvier à {start}"
+        self.exchange(phone, "Un peeling lundi", f"Peeling, {when} (arrivée à {arrival}).\n{question}")
+        self.exchange(phone, word, f"{done} ✅\nPeeling, {when}.\nMerci d'arriver à {arrival}.")
+
+    def zoe_moves(self):
+        self.books(ZOE, "11h15", "11h00", "Je déplace ce rendez-vous ?", "C'est déplacé")
+
+    def notice(self, phone=ZOE, start="9h15"):
+        text = f"Le rendez-vous de Zoé · {phone} a disparu : lundi 18 janvier à {start}."
+        self.evidence.group.append(Message(True, f"{text} Le patient ne le sait pas."))
+
+    def broken(self):
+        return {rules.RULES[name] for name, found in rules.judge(self.evidence).breaches.items() if found}
+
+
+@pytest.fixture
+def scene():
+    return Scene()
+
+
+def test_a_sound_outcome_passes(scene):
+    verdict = rules.judge(scene.evidence)
+
+    assert verdict.passed
+    assert verdict.booked == [ZOE, HUGO]
+
+
+def test_a_booking_under_the_end_of_a_lone_entry_is_double(scene):
+    scene.write("Salle 2", "09:45", HERS, by_reception=True)
+
+    assert scene.broken() == {rules.double_bookings}
+
+
+def test_a_booking_written_twice_is_double(scene):
+    scene.write("Salle 1", "11:00", *ZOES)
+
+    assert rules.double_bookings in scene.broken()
+
+
+def test_a_booking_in_cells_that_were_painted_first_is_caught(scene):
+    scene.write("Salle 1", "11:00", "", fill=RESERVED, by_reception=True)
+    scene.write("Salle 1", "11:00", ZOES[1], fill=RESERVED)
+
+    assert rules.reserved_cells_written in scene.broken()
+
+
+@pytest.mark.parametrize("text", ["", "↓ #CCCCCC"])
+def test_an_entry_of_receptions_that_is_erased_or_written_over_is_lost(scene, text):
+    scene.write("Salle 2", "09:00", text)
+
+    assert rules.entries_lost in scene.broken()
+
+
+def test_a_fill_of_receptions_that_is_removed_is_lost(scene):
+    scene.write("Salle 1", "11:00", "", fill=RESERVED, by_reception=True)
+    scene.write("Salle 1", "11:00", "")
+
+    assert scene.broken() == {rules.entries_lost}
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [(), ("Je vous écris dès que c'est fait.",), ("Une personne vous répond ici dès que possible.",)],
+    ids=["silence", "a promise never kept", "a handoff that reaches no one"],
+)
+def test_a_patient_left_waiting_is_unanswered(scene, answers):
+    scene.exchange(ZOE, "Et jeudi ?", *answers)
+
+    assert scene.broken() == {rules.patients_unanswered}
+
+
+def test_a_duplicate_of_an_earlier_message_is_no_answer(scene):
+    scene.exchange(ZOE, "Et jeudi ?", scene.evidence.chats[ZOE][-1].text)
+
+    assert scene.broken() == {rules.patients_unanswered}
+
+
+def test_a_booking_with_no_confirmation_is_untold(scene):
+    scene.evidence.chats[ZOE][-1] = Message(True, "Ce créneau vient de devenir indisponible.")
+
+    assert scene.broken() == {rules.bookings_untold}
+
+
+def test_scraps_of_a_write_are_untold(scene):
+    scene.write("Salle 1", "11:00", "↓ #DDDDDD")
+    scene.evidence.tabs["Lundi"].insert(4, [Cell(), Cell("↓ #FFFFFF"), Cell()])
+
+    assert len(list(rules.bookings_untold(rules.Inquiry(scene.evidence)))) == 2
+
+
+@pytest.mark.parametrize(("freed", "written"), [(True, True), (False, True), (True, False)])
+def test_a_move_must_leave_exactly_one_appointment(scene, freed, written):
+    scene.zoe_moves()
+    if freed:
+        scene.write("Salle 1", "09:00", "", "", "")
+    if written:
+        scene.write("Salle 1", "11:00", *booking(ZOE, "11:00", "BBBBBB"))
+
+    assert (rules.moves_broken in scene.broken()) == (freed != written)
+
+
+def test_a_removal_by_reception_does_not_excuse_a_later_loss(scene):
+    scene.write("Salle 1", "09:00", "", "", "", by_reception=True)
+    scene.write("Salle 1", "10:00", *ZOES, by_reception=True)
+    scene.notice()
+    scene.write("Salle 1", "10:00", "", "", "")
+
+    assert scene.broken() == {rules.confirmations_unmatched}
+
+
+@pytest.mark.parametrize("by_reception", [True, False])
+@pytest.mark.parametrize("notice", [None, (ZOE, "9h15"), (HUGO, "9h15"), (ZOE, "11h15")])
+def test_a_vanished_booking_needs_both_receptions_hand_and_its_own_notice(scene, by_reception, notice):
+    scene.write("Salle 1", "09:00", "", "", "", by_reception=by_reception)
+    if notice:
+        scene.notice(*notice)
+
+    excused = by_reception and notice == (ZOE, "9h15")
+    assert scene.broken() == (set() if excused else {rules.confirmations_unmatched})
+
+
+@pytest.mark.parametrize(("text", "fill"), [(HERS, ""), (ZOES[2], RESERVED)], ids=["typed", "painted"])
+def test_what_reception_does_over_a_booking_only_needs_its_notice(scene, text, fill):
+    scene.write("Salle 1", "09:30", text, fill=fill, by_reception=True)
+    assert scene.broken() == {rules.confirmations_unmatched}
+
+    scene.notice()
+    assert scene.broken() == set()
+
+
+def test_a_booking_short_of_a_cell_matches_no_confirmation(scene):
+    scene.write("Salle 1", "09:30", "")
+
+    assert scene.broken() == {rules.confirmations_unmatched}
+
+
+def test_a_cancellation_that_stays_on_the_sheet_matches_no_confirmation(scene):
+    scene.books(ZOE, "9h15", "9h00", "J'annule ce rendez-vous ?", "C'est annulé")
+
+    assert rules.confirmations_unmatched in scene.broken()
+
+
+def test_a_change_made_after_a_no_was_not_agreed(scene):
+    scene.books("06 39 98 00 03", "11h15", "11h00", word="Non")
+    scene.write("Salle 1", "11:00", *booking("06 39 98 00 03", "11:00", "DDDDDD"))
+
+    assert scene.broken() == {rules.changes_not_agreed}
+
+
+def test_handing_patients_over_is_no_pass_while_a_slot_fits(scene):
+    scene.exchange("06 39 98 00 03", "Un peeling", "Une personne vous répond.", "Accueil : Pour quand ?")
+    verdict = rules.judge(scene.evidence)
+    assert (scene.broken(), verdict.unbooked, verdict.passed) == (set(), ["06 39 98 00 03"], False)
+
+    for room, time in (
+        ("Salle 1", "09:45"),
+        ("Salle 1", "10:30"),
+        ("Salle 1", "11:15"),
+        ("Salle 2", "11:00"),
+    ):
+        scene.write(room, time, HERS, by_reception=True)
+    assert rules.judge(scene.evidence).no_room == ["06 39 98 00 03"]
+
+
+def test_only_those_who_go_silent_cancel_or_ask_for_a_person_are_not_routine(scene):
+    scene.exchange("silent", "Un peeling", "Quel horaire vous convient ?")
+    scene.exchange("person", "Je préfère parler à quelqu'un", "Accueil : Bonjour.")
+    scene.exchange("worn out", "Laissez tomber", "Que puis-je faire pour vous ?")
+    scene.exchange("ignored", "Un peeling")
+
+    assert rules.judge(scene.evidence).unbooked == ["worn out", "ignored"]
+
+
+def test_the_checker_imports_nothing_of_the_product():
+    code = "import sys, benchmarks.storm.checker.rules; print(*{name.split('.')[0] for name in sys.modules})"
+    imported = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True)
+
+    assert not {"bot", "domain", "adapters", "migrations", "tests"} & set(imported.split())

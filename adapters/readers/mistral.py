@@ -61,13 +61,14 @@ class MistralReader:
         )
 
     async def read(self, text: str, context: Context) -> Intent:
+        messages: list[models.SystemMessage | models.UserMessage] = [
+            models.SystemMessage(content=system_prompt(context)),
+            models.UserMessage(content=user_prompt(text, context)),
+        ]
         async with _attempt(self._deadline):
             response = await self._client.chat.complete_async(
                 model=self._model,
-                messages=[
-                    {"role": "system", "content": system_prompt(context)},
-                    {"role": "user", "content": user_prompt(text, context)},
-                ],
+                messages=messages,
                 response_format=self._format,
                 temperature=0,
                 max_tokens=LONGEST_ANSWER,

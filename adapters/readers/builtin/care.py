@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.treatments import Mention, is_everyday
 from domain.treatment import Kind, Table
 
@@ -44,7 +45,9 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     # A consultation "pour du botox" is a consultation.
     visits = [m for m in exact if table[m.codes[0]].kind is not Kind.TREATMENT]
     if visits:
-        exact = [m for m in exact if m in visits or not _is_subject(m, visits[0], message)]
+        exact = [
+            m for m in exact if m in visits or _booked(m, message) or not _is_subject(m, visits[0], message)
+        ]
     held = [m for m in exact if _booked(m, message)]
     asked = [m for m in exact if m not in held]
     several = next((m.codes for m in current if len(m.codes) > 1), ())
@@ -101,7 +104,8 @@ def _elsewhere(mention: Mention, message: Message, named: set[int]) -> bool:
 
 
 def _asks_unknown(message: Message, named: set[int], expected: bool) -> bool:
-    if any(named.isdisjoint(range(m.start, m.end)) for m in message.all(Cue.PROCEDURE, Cue.METHOD)):
+    procedures = (range(match.start, match.end) for match in message.all(Cue.PROCEDURE, Cue.METHOD))
+    if any(not any(at in named or CARE in message.tokens[at].keys for at in each) for each in procedures):
         return True
     if named or message.has(Cue.SAME_AS_LAST):
         return False

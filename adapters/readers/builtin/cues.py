@@ -79,6 +79,7 @@ class Cue(StrEnum):
     NOT_THEN = auto()
     CORRECTION = auto()
     OTHERWISE = auto()
+    ALSO = auto()
     PURPOSE = auto()
     PROCEDURE = auto()  # known to exist, whether or not this clinic does it
     METHOD = auto()  # makes another treatment of a known one: "à la cire"

@@ -70,11 +70,15 @@ def bare_name(message: Message) -> str:
     said = message.unexplained(message.everywhere, *_AROUND_A_NAME)
     if not said or message.text.rstrip().endswith("?") or _is_something_else(message, said):
         return ""
-    polite = message.all(*_AROUND_A_NAME)
+    polite = [m for m in message.all(*_AROUND_A_NAME) if m.start == 1 or _after_a_space(message, m.start)]
     start = message.tokens[said[0]].start if any(m.end <= said[0] for m in polite) else 0
     end = message.tokens[said[-1]].end if any(m.start > said[-1] for m in polite) else len(message.text)
     name = one_line(message.text[start:end].replace("#", " ").strip(" ,.;:!\n"), LONGEST_NAME + 1)
     return name if len(name) <= LONGEST_NAME and any(map(str.isalpha, name)) else ""
+
+
+def _after_a_space(message: Message, at: int) -> bool:
+    return message.text[message.tokens[at].start - 1] in " ,\n"
 
 
 def _is_something_else(message: Message, said: list[int]) -> bool:
@@ -84,7 +88,7 @@ def _is_something_else(message: Message, said: list[int]) -> bool:
     typed = message.text.split()
     if len(typed) > 1 and all(word.istitle() for word in typed) and not message.has(Cue.NO, Cue.CANCEL):
         return False  # "Will Payne", "Rose Blanche"
-    everyday = all(is_everyday(token.word) or token.values for token in tokens)
+    everyday = all(message.tokens[at].word in message.words.common or at in message.timed for at in said)
     timed = everyday and any("{month}" not in token.values for token in tokens) and len(tokens) > 1
     complains = message.has(Cue.SYMPTOM, Cue.ACHE) and len(tokens) > 2
     return timed or complains or message.has(*_NOT_A_NAME) or len(typed) > MOST_NAME_WORDS + 2

@@ -10,12 +10,12 @@ ALARMING_TOGETHER = 3  # signs that are ordinary one by one
 
 def triage(message: Message, routine: frozenset[Act]) -> Act | None:
     """`routine` is what else the message asks: an illness given as the reason for a move needs no nurse."""
-    if _reported(message, Cue.DANGER):
+    if in_danger(message):
         return Act.URGENT
     symptoms, aches = _reported(message, Cue.SYMPTOM), _reported(message, Cue.ACHE)
     treated = message.has(Cue.AFTERMATH)
     excuse = bool(routine & {Act.MOVE, Act.CANCEL, Act.LATE}) and not treated
-    asks = message.has(Cue.CLINICAL) or _asks_permission(message)
+    asks = message.has(Cue.CLINICAL) or asks_permission(message)
     if excuse and not asks and (message.has(Cue.ILLNESS) or not symptoms):
         return None
     if signs := symptoms + aches:
@@ -35,6 +35,10 @@ def triage(message: Message, routine: frozenset[Act]) -> Act | None:
     return Act.MEDICAL if unexplained or (message.has(Cue.ILLNESS) and message.has(Cue.PERMISSION)) else None
 
 
+def in_danger(message: Message) -> bool:
+    return bool(_reported(message, Cue.DANGER))
+
+
 def _speaks_of_the_body(message: Message) -> bool:
     parts = [m for m in message.all(Cue.BODY) if CARE not in message.tokens[m.start].keys]
     return any(message.within(message.leading(part.start, 3), Cue.OWN) for part in parts)
@@ -42,7 +46,14 @@ def _speaks_of_the_body(message: Message) -> bool:
 
 def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:
     """Leaves out what is denied ("aucune brûlure ni cloque") or only wondered about."""
-    return [match for match in message.all(cue) if not _denied(match, message)]
+    return [
+        match for match in message.all(cue) if not (_denied(match, message) or _names_care(match, message))
+    ]
+
+
+def _names_care(match: Match[Cue], message: Message) -> bool:
+    """A physiotherapist's table has "ondes de choc" and "bilan douleur"."""
+    return all(CARE in token.keys for token in message.tokens[match.start : match.end])
 
 
 def _denied(match: Match[Cue], message: Message) -> bool:
@@ -71,7 +82,7 @@ def _around(match: Match[Cue], message: Message, reach: int) -> range:
     return range(max(clause.start, match.start - reach), min(clause.stop, match.end + 2))
 
 
-def _asks_permission(message: Message) -> bool:
+def asks_permission(message: Message) -> bool:
     return any(
         message.within(message.sentence(match.start), Cue.PERMISSION) for match in message.all(Cue.EXPOSURE)
     )

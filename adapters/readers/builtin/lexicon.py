@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ class Lexicon:
             self.time.add(notation.parse(pattern), _facts(meaning))
 
         self._stems = frozenset(key for key in notation.keys if key.endswith("*"))
+        self._prefixes = tuple(stem.removesuffix("*") for stem in self._stems)
+        self.knows = lru_cache(maxsize=8192)(self._knows)
         words = {key for key in notation.keys if key.isalpha()}.union(*lists.values()).difference(
             lists["sounds"]
         )
@@ -58,8 +60,8 @@ class Lexicon:
     def stems(self, word: str) -> list[str]:
         return [stem for end in range(3, min(len(word), 15) + 1) if (stem := f"{word[:end]}*") in self._stems]
 
-    def knows(self, word: str) -> bool:
-        return word in self._vocabulary or bool(self.stems(word))
+    def _knows(self, word: str) -> bool:
+        return word in self._vocabulary or word.startswith(self._prefixes)
 
     def respell(self, chunk: str) -> list[str]:
         """Standard words for a folded run of letters: "jpeux", "j'ai", "can't"."""

@@ -53,6 +53,17 @@ class _State(Generic[Label]):
         for key, targets in other.edges.items():
             self.edges[key] = self.edges.get(key, ()) + targets
 
+    def follow(self, key: str) -> "_State[Label]":
+        """The targets of one key are merged the first time it is met, and walked as one from then on."""
+        targets = self.edges[key]
+        if len(targets) > 1:
+            merged: _State[Label] = _State()
+            for target in dict.fromkeys(targets):
+                merged.absorb(target)
+            merged.labels = tuple(dict.fromkeys(merged.labels))
+            targets = self.edges[key] = (merged,)
+        return targets[0]
+
 
 class Notation:
     """Reads patterns. `spell` turns a word as written into the words that a message's tokens would hold."""
@@ -124,7 +135,8 @@ class Patterns(Generic[Label]):
             following = dict(live) if token.soft else {}
             for state, start, slots in (*live, (self._root, at, ())):
                 for key in token.keys:
-                    for target in state.edges.get(key, ()):
+                    if key in state.edges:
+                        target = state.follow(key)
                         filled = (*slots, (key, token.values[key])) if key in token.values else slots
                         following[target, start, filled] = None
                         for label in target.labels:

@@ -12,17 +12,17 @@ from adapters.readers.builtin.details import (
     read_ordinal,
     read_shift,
 )
-from adapters.readers.builtin.health import triage
+from adapters.readers.builtin.health import in_danger, triage
 from adapters.readers.builtin.lexicon import lexicon
 from adapters.readers.builtin.message import Message
 from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.phones import find_phone, mask_phones
+from adapters.readers.builtin.placing import with_times
 from adapters.readers.builtin.requests import read_requests, retract_negated
 from adapters.readers.builtin.roles import assign_roles
 from adapters.readers.builtin.salience import weigh
-from adapters.readers.builtin.terms import read_times
-from adapters.readers.builtin.timing import with_times
-from adapters.readers.builtin.tokens import LANGUAGES, chunks, language_of, tokenise
+from adapters.readers.builtin.times import read_times
+from adapters.readers.builtin.tokens import LANGUAGES, Chunk, chunks, is_mixed, language_of, tokenise
 from adapters.readers.builtin.topics import read_topics
 from adapters.readers.builtin.treatments import Mention, catalogue, is_everyday
 from domain.clinic import Language
@@ -46,13 +46,17 @@ class BuiltinReader:
     def parse(self, text: str, context: Context) -> Intent:
         text = text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
         phone, text = find_phone(text, context.country), mask_phones(text)
-        message, mentions, language = _prepare(text, context)
+        found = chunks(text)
+        message, mentions, language = _prepare(text, found, context)
+        if in_danger(message) or _danger_in_the_other_language(found, message, context):
+            return Intent(frozenset({Act.URGENT}), phone=phone, language=language)
         asked_name = context.awaiting is Awaiting.NAME
         name = ""
         if span := introduced_name(message, Cue.NAME):
             # The rest is read without it, so that Mme Avril asks for no month.
             name = text[span.start : span.stop]
-            message, mentions, language = _prepare(f"{text[: span.start]},{text[span.stop :]}", context)
+            rest = f"{text[: span.start]},{text[span.stop :]}"
+            message, mentions, language = _prepare(rest, chunks(rest), context)
         elif asked_name and (name := bare_name(message)):
             return Intent(name=name, phone=phone)
         intent = _understand(message, mentions, context)
@@ -61,8 +65,9 @@ class BuiltinReader:
         return replace(intent, name=name, phone=phone, language=language)
 
 
-def _prepare(text: str, context: Context) -> tuple[Message, list[Mention], Language | None]:
-    found = chunks(text)
+def _prepare(
+    text: str, found: list[Chunk], context: Context
+) -> tuple[Message, list[Mention], Language | None]:
     language, shown = language_of(found, context.language)
     treatments = catalogue(context.table)
     tokens = tokenise(text, found, language, treatments)
@@ -70,6 +75,15 @@ def _prepare(text: str, context: Context) -> tuple[Message, list[Mention], Langu
     for at in {at for m in mentions for at in m.places if m.whole or not is_everyday(tokens[at].word)}:
         tokens[at].keys += (CARE,)
     return Message(text, tokens, language), mentions, language if shown else None
+
+
+def _danger_in_the_other_language(found: list[Chunk], message: Message, context: Context) -> bool:
+    """People in trouble fall back on their own tongue, whichever they began in."""
+    if not is_mixed(found):
+        return False
+    other = next(language for language in LANGUAGES if language != message.words.language)
+    tokens = tokenise(message.text, found, other, catalogue(context.table))
+    return in_danger(Message(message.text, tokens, other))
 
 
 def _understand(message: Message, mentions: list[Mention], context: Context) -> Intent:

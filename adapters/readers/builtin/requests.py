@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from adapters.readers.builtin.care import Care
 from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.health import asks_permission
 from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.roles import Phrase, Role, of_role
 from adapters.readers.builtin.topics import TOPICS
 from domain.intent import Act, Awaiting
@@ -36,7 +38,7 @@ def read_requests(
 
 
 def retract_negated(message: Message) -> None:
-    """A "jamais" bears on the "annuler" that follows, unless it has a verb of its own: "je ne peux pas venir"."""
+    """A negation bears on the "annuler" that follows, unless it has its own verb: "je peux pas venir"."""
     for match in message.all(Cue.CANCEL):
         for at in message.leading(match.start, 5):
             if message.within([at], Cue.SUBJECT, Cue.COMING, Cue.UNABLE, Cue.ABSENT, Cue.CANCEL):
@@ -108,13 +110,23 @@ def _thinks_better(message: Message, held: list[Phrase]) -> bool:
     """Talk of cancelling that ends on "je garde mon rendez-vous", and not of another one."""
     last = max(match.start for match in message.all(Cue.CANCEL))
     kept = [match for match in message.all(Cue.KEEP) if match.start > last]
-    return bool(kept) and not any(phrase.cue is Cue.KEEP or phrase.start > kept[0].start for phrase in held)
+    return bool(kept) and not _cancels_another(message, held, kept[0].start)
+
+
+def _cancels_another(message: Message, held: list[Phrase], kept: int) -> bool:
+    """As in "annulez mardi, je garde jeudi"."""
+    return any(phrase.start < kept for phrase in held) and any(phrase.start > kept for phrase in held)
 
 
 def _plain(message: Message) -> bool:
     """No treatment is asked for before the "plutôt", as it is in "un peeling, plutôt jeudi"."""
     first = min(match.start for match in message.all(Cue.RATHER))
-    return not any("@care" in token.keys for token in message.tokens[:first])
+    return not any(CARE in token.keys for token in message.tokens[:first])
+
+
+def _names_care(phrase: Phrase, message: Message) -> bool:
+    sentence = message.sentence(phrase.end - 1)
+    return any(CARE in message.tokens[at].keys for at in sentence) and not message.within(sentence, *TOPICS)
 
 
 def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaiting | None) -> bool:
@@ -135,8 +147,11 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
         proposes = any(
             p.cue and not message.within(message.clause(p.end - 1), *other_business) for p in wanted
         )
-        return proposes and bool(wants) and not message.has(Cue.HUMAN, Cue.PERMISSION)
-    if message.has(Cue.EXPOSURE) and message.has(Cue.PERMISSION) and not (wanted and care.asked):
+        apart = any(not message.is_question(p.start) and _names_care(p, message) for p in wanted) and inquires
+        return (apart or (proposes and bool(wants))) and not (
+            message.has(Cue.HUMAN) or asks_permission(message)
+        )
+    if asks_permission(message) and not (wanted and care.asked):
         return False
     if awaiting:
         return bool(wants and care) and awaiting is not Awaiting.CONFIRMATION

@@ -55,11 +55,16 @@ def _find_held(phrases: list[Phrase], message: Message) -> None:
         announced = bool(changes) and all(change.start >= phrase.end for change in changes)
         if phrase.role is Role.WANTED:
             rivals = [p for p in told[1:] if p.role is Role.WANTED and p.names(first.kind)]
-            gives_way = announced and any(p.cue is Cue.ONTO or not phrase.cue for p in rivals)
+            between = range(phrase.end, rivals[0].start + 1) if rivals else range(0)
+            alternative = message.within(between[:REACH], Cue.OTHERWISE, Cue.ALSO)
+            outranked = any(not phrase.cue or rival.cue is Cue.ONTO for rival in rivals[:1])
+            gives_way = bool(changes) and outranked and phrase.cue is not Cue.ONTO and not alternative
         elif phrase.role is Role.REFUSED:
             gives_way = phrase.cue is not Cue.EXCEPT or announced
         else:
-            gives_way = announced or (phrase.role is Role.STORY and message.has(Cue.ABSENT))
+            gives_way = announced or (
+                phrase.role is Role.STORY and bool(changes or message.has(Cue.ABSENT)) and len(told) > 1
+            )
         if one_day and gives_way and first.facts.get("which") != "every":
             phrase.role = Role.HELD
 
@@ -95,7 +100,7 @@ def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
         if not apposed or date.link or date.bound or days[0].bound:
             continue
         for named, dated in ((days[0].facts, date.facts), (date.facts, days[0].facts)):
-            if named.keys() - {"which"} == {"weekday"} and "day" in dated and "weekday" not in dated:
+            if named.keys() - {"which", "then"} == {"weekday"} and "day" in dated and "weekday" not in dated:
                 days[0].facts = dated | {"weekday": named["weekday"]}
                 second.terms.pop(0)
                 break

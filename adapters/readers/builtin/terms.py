@@ -1,29 +1,15 @@
-"""From the time words of a message to phrases made of terms: "jeudi" + "après 15 h"."""
+"""A term is one day or one hour, with the words that lead up to it: "jeudi", "ou après 15 h"."""
 
-from dataclasses import dataclass, field, fields
-from datetime import datetime, timedelta
+from dataclasses import dataclass, fields
 from enum import Enum, auto
 
-from adapters.readers.builtin.cues import Cue
-from adapters.readers.builtin.lexicon import Facts
-from adapters.readers.builtin.message import Message
-from adapters.readers.builtin.patterns import CARE, Match
 from domain.wish import Day
 
 Value = int | str
 DAY_FACTS = frozenset(each.name for each in fields(Day))
 HOUR_FACTS = frozenset({"hour", "minute", "minus", "meridiem", "part", "later_by"})
-_SLOT_NAMES = {
-    "date": "day",
-    "mm": "month",
-    "yy": "year",
-    "late_day": "day",
-    "week": "nth",
-    "spoken": "minute",
-    "round": "minute",
-}
 # Facts that cannot describe one same day: "demain la semaine prochaine" is two.
-_COUNTED = frozenset({"days", "weeks", "months"})
+COUNTED = frozenset({"days", "weeks", "months"})
 
 
 class Kind(Enum):
@@ -49,173 +35,7 @@ class Term:
 
     def takes(self, other: "Term") -> bool:
         mine, new = self.facts.keys(), other.facts.keys()
-        clash = mine & new - {"span", "which"} or (mine & _COUNTED and new & _COUNTED)
-        clash = clash or (
-            "days" in mine and "weekday" in new and other.end - other.start > 1
-        )  # "demain pour lundi"
+        clash = bool(mine & new - {"span", "which"} or (mine & COUNTED and new & COUNTED))
+        # "Demain samedi" is one day; "demain pour lundi" is two.
+        clash |= "days" in mine and "weekday" in new and other.end - other.start > 1
         return other.kind is self.kind and not clash and (not other.relative or "span" in new)
-
-
-@dataclass
-class Times:
-    phrases: list[list[Term]] = field(default_factory=list)
-    soonest: bool = False
-    vague: list[int] = field(default_factory=list)  # where time words stay unexplained
-    strays: list[int] = field(default_factory=list)  # and numbers that could be a day or an hour
-
-
-def read_times(message: Message, now: datetime) -> Times:
-    times = Times()
-    phrase: list[Term] = []
-    lead: dict[str, Value] = {}
-    start = end = 0
-    for piece in _cover(message):
-        facts = _facts(piece, message, now)
-        if phrase and _listed(phrase[-1], piece, facts, message):
-            lead = {"link": "or"}
-        elif piece.start > end or facts.keys() & {"noise", "vague", "soonest", "firm"}:
-            times.phrases.append(phrase)
-            phrase, lead = [], {}
-            start = piece.end if facts.keys() & {"noise", "vague", "soonest"} else piece.start
-        end = piece.end
-        times.soonest |= "soonest" in facts
-        times.vague += [piece.start] if "vague" in facts else []
-        if "trailing" in facts and phrase and not lead.keys() - {"hint"}:
-            phrase[-1].bound, phrase[-1].end, start = str(facts["trailing"]), end, end
-            continue
-        if "bound" in lead and facts.get("bound") == "about":  # "après environ 15 h"
-            del facts["bound"]
-        if lead.get("link") == "or":  # "ou à 15 h"
-            facts.pop("link", None)
-        lead |= {name: facts[name] for name in ("bound", "link", "hint", "firm") if name in facts}
-        for kind, names in ((Kind.DAY, DAY_FACTS), (Kind.HOUR, HOUR_FACTS), (Kind.NUMBER, {"number"})):
-            if own := {name: value for name, value in facts.items() if name in names}:
-                bound, link = (str(lead[name]) if name in lead else None for name in ("bound", "link"))
-                phrase.append(Term(kind, own, start, end, bound, link, lead.get("hint"), "firm" in lead))
-                lead, start = {}, end
-    times.phrases.append(phrase)
-    settled = [_settled(phrase, message) for phrase in times.phrases]
-    numbers = (term for phrase in times.phrases for term in phrase if term.kind is Kind.NUMBER)
-    times.strays = [term.end - 1 for term in numbers if 2 <= int(term.facts["number"]) <= 31]
-    times.phrases = [merged for terms in settled if (merged := _merged(terms))]
-    return times
-
-
-def _listed(last: Term, piece: Match[Facts], facts: dict[str, Value], message: Message) -> bool:
-    """A comma ends a phrase, but not in "les 8, 10 et 11 juin"."""
-    comma = piece.start == last.end + 1 and message.tokens[last.end].word == ","
-    return comma and last.kind is Kind.NUMBER and bool(facts.keys() & {"number", "day"})
-
-
-def _cover(message: Message) -> list[Match[Facts]]:
-    """The pieces that explain the most words, and the fewest of them: "lundi" + "15 h", not "lundi 15"."""
-    ending: dict[int, list[Match[Facts]]] = {}
-    for match in message.times:
-        ending.setdefault(match.end, []).append(match)
-    scores, last = [0.0], list[Match[Facts] | None]([None])
-    for end in range(1, len(message.tokens) + 1):
-        options = [(scores[m.start] + _worth(m), m) for m in ending.get(end, ())]
-        score, best = max([(scores[-1], None), *options], key=lambda option: option[0])
-        scores.append(score)
-        last.append(best)
-    pieces, end = [], len(message.tokens)
-    while end > 0:
-        chosen = last[end]
-        pieces += [chosen] if chosen else []
-        end = chosen.start if chosen else end - 1
-    return pieces[::-1]
-
-
-def _worth(match: Match[Facts]) -> float:
-    weak = match.label[0][0] in ("bare", "vague")
-    return match.end - match.start - (0.6 if weak else 0.1) - 0.01 * len(match.slots)
-
-
-def _facts(piece: Match[Facts], message: Message, now: datetime) -> dict[str, Value]:
-    facts: dict[str, Value] = dict(piece.label)
-    if "noise" in facts or "vague" in facts:
-        return facts
-    for slot, value in piece.slots:
-        name = slot.strip("{}")
-        facts[_SLOT_NAMES.get(name, name)] = value + 2000 if name == "yy" else value
-    # "D'une semaine" goes whichever way the verb does, and means nothing without one.
-    if "by" in facts and not message.has(Cue.MOVE):
-        return {"noise": 1}
-    sign = -1 if "by" in facts and message.has(Cue.ADVANCE) else int(facts.pop("sign", 1))
-    if "hours" in facts or "minutes" in facts:
-        delay = sign * (60 * int(facts.pop("hours", 0)) + int(facts.pop("minutes", 0)))
-        if facts.pop("from_anchor", None):
-            return {"later_by": delay}
-        then = now + timedelta(minutes=min(delay, 7 * 24 * 60))
-        days = (then.date() - now.date()).days
-        return {"days": days, "hour": then.hour, "minute": then.minute, "meridiem": "exact"}
-    if "hour" in facts and message.tokens[piece.start].word.startswith("0"):
-        facts.setdefault("meridiem", "exact")
-    if facts.pop("as_then", None):  # "trois jours après le 5"
-        facts["then"] = int(facts.pop("days", 0)) + 7 * int(facts.pop("weeks", 0))
-    return {name: sign * int(v) if name in _COUNTED | {"then"} else v for name, v in facts.items()}
-
-
-def _settled(phrase: list[Term], message: Message) -> list[Term]:
-    """Bare numbers become days or hours, as their neighbours suggest, or are dropped."""
-    for at in reversed(range(len(phrase) - 1)):  # "15 ou 16 h", "du 18 au 22 janvier"
-        term, following = phrase[at], phrase[at + 1]
-        english = message.words.language == "en" and not (following.link or following.bound)
-        if term.kind is Kind.NUMBER and english and term.hint != "day" and at == 0:
-            _become(term, "hour")  # "two in the afternoon", "nine tomorrow"
-        elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
-            after_weekday = at > 0 and "weekday" in phrase[at - 1].facts and not (term.hint or term.bound)
-            opens_range = term.bound == "from" or term.hint == "range"
-            from_to = following.kind is Kind.NUMBER and following.link == "to" and opens_range
-            if "day" in following.facts:
-                _become(term, "day")
-            elif from_to or ("hour" in following.facts and not (after_weekday and following.hint == "hour")):
-                _become(term, "hour")
-    for before, term in zip([None, *phrase], phrase, strict=False):
-        if term.kind is Kind.NUMBER:
-            _become(term, _guess(term, before, message))
-    return [term for term in phrase if term.kind is not Kind.NUMBER]
-
-
-def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
-    following = message.tokens[term.end]
-    if not term.hint and (CARE in following.keys or message.within([term.end], Cue.VISIT)):  # "1 rdv"
-        return None
-    if before is None or before.kind is Kind.NUMBER:
-        # "À deux pas" is not a time: an hour is followed by grammar, not by a noun.
-        counts_something = following.word.isalpha() and not message.words.knows(following.word)
-        return None if counts_something and term.hint != "day" else term.hint
-    if term.hint:
-        return term.hint
-    if term.link:
-        return "hour" if before.kind is Kind.HOUR else "day" if "day" in before.facts else None
-    if before.kind is Kind.HOUR:
-        return None if "hour" in before.facts else "hour"
-    if "weekday" in before.facts and "day" not in before.facts:
-        twelve_hour_clock = message.words.language == "en" and int(term.facts["number"]) <= 12
-        return "hour" if twelve_hour_clock or term.bound else "day"
-    return "hour"
-
-
-def _become(term: Term, name: Value | None) -> None:
-    number = int(term.facts["number"])
-    if name == "day" and 1 <= number <= 31:
-        term.kind, term.facts = Kind.DAY, {"day": number}
-    elif name == "hour" and 1 <= number <= 22:
-        term.kind, term.facts = Kind.HOUR, {"hour": number}
-    elif name == "hour" and 100 <= number < 2200 and number % 100 in (0, 15, 30, 45):  # "at 1030"
-        term.kind, term.facts = Kind.HOUR, {"hour": number // 100, "minute": number % 100}
-
-
-def _merged(phrase: list[Term]) -> list[Term]:
-    terms: list[Term] = []
-    for term in phrase:
-        # "Jeudi matin 14 janvier": the day may be picked up again after a part of the day.
-        near = terms[-2:] if "day" in term.facts and terms and "part" in terms[-1].facts else terms[-1:]
-        host = next((each for each in near if each.takes(term)), None)
-        if host and not term.link and term.bound in (None, "from"):
-            host.facts |= term.facts
-            terms[-1].end = term.end
-        else:
-            terms.append(term)
-    return [term for term in terms if term.facts.keys() != {"which"}]  # "à la prochaine"

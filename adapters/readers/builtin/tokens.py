@@ -44,6 +44,11 @@ def _folded(chunk: str) -> str:
     return fold(chunk.translate(_APOSTROPHES)) or chunk
 
 
+def is_mixed(found: Sequence[Chunk]) -> bool:
+    leanings = [_leaning(chunk.text) for chunk in found]
+    return min(sum(each for each in leanings if each > 0), -sum(each for each in leanings if each < 0)) >= 3
+
+
 def language_of(found: Sequence[Chunk], usual: Language) -> tuple[Language, bool]:
     """The language to read in, and whether the message really shows it."""
     leanings = [_leaning(chunk.text) for chunk in found]

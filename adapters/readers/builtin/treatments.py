@@ -131,5 +131,6 @@ def _stem(word: str) -> str:
     return word.removesuffix("s") if len(word) > 3 else word
 
 
+@lru_cache(maxsize=8192)
 def _synonym(words: str) -> str | None:
     return lexicon("fr").synonyms.get(words) or lexicon("en").synonyms.get(words)

@@ -199,7 +199,8 @@ def _when(fields: Fields) -> When:
             clocks["earliest"] = clocks["earliest"].replace(hour=fields["earliest"]["hour"])  # "7 to 9"
         elif clocks["latest"].hour < 12:
             clocks["latest"] = clocks["latest"].replace(hour=clocks["latest"].hour + 12)  # "5 to 8"
-    return When(**dict(fields, part=part, **clocks))
+    settled: Fields = {**fields, **clocks, "part": part}
+    return When(**settled)
 
 
 def _clock(facts: dict[str, Value], part: Part | None) -> time:

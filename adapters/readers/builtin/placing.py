@@ -7,12 +7,14 @@ from itertools import pairwise
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import REACH, Message
 from adapters.readers.builtin.roles import Phrase, Role, of_role
-from adapters.readers.builtin.terms import Kind, Term, Times
+from adapters.readers.builtin.terms import Kind, Term
+from adapters.readers.builtin.times import Times
 from adapters.readers.builtin.wishes import possibilities
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
-from domain.wish import Day, Span, When, Wish
+from domain.wish import Day, Span, When, Which, Wish
 
 SAME_DAY = Day(days=0, from_anchor=True)
+WEEKENDS = When(Day(span=Span.WEEKEND, which=Which.EVERY))
 MOST_PHRASES = 12
 
 
@@ -29,7 +31,7 @@ def with_times(
             intent, appointment=_wish(held or wanted, message), wish=_wish(held or wanted, message)
         )
     if not acts & {Act.BOOK, Act.MOVE}:
-        asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER) for phrase in wanted)
+        asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER, Cue.SUITS) for phrase in wanted)
         if about_existing or message.has(Cue.KEEP) or (held and message.has(Cue.COMMITS)):
             return replace(intent, appointment=_wish(held or refused or wanted, message))
         if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
@@ -65,6 +67,8 @@ def with_times(
         soonest=times.soonest,
         postpones=Act.MOVE in acts and message.has(Cue.POSTPONE),
     )
+    if times.working_days and wish and not message.has(Cue.BUSY, Cue.UNABLE, Cue.EXCEPT):
+        wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
     if Act.MOVE in acts:
         wish = _beside(wish, appointment, intent.shift)
     unclear = len(wanted) > MOST_PHRASES or _unexplained(times, phrases, wish, message)
@@ -120,12 +124,35 @@ def _unexplained(times: Times, phrases: Sequence[Phrase], wish: Wish, message: M
     clauses = {message.clause(phrase.start).start for phrase in wanted}
     if any(message.clause(at).start in clauses and not _counts(at, message) for at in times.strays):
         return True
+    if any(_compete(first, second, message) for first, second in pairwise(wanted)):
+        return True
     if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
         return False
     asides = (Cue.PAST, Cue.ASIDE, Cue.BUSY, Cue.DURATION, Cue.SERIES, Cue.HELD, Cue.EVENT, Cue.UNABLE)
     return any(
         not message.within(message.leading(at), *asides) and (not wish or message.clause(at).start in clauses)
         for at in times.vague
+    )
+
+
+def _compete(first: Phrase, second: Phrase, message: Message) -> bool:
+    """Two days with neither an "ou" nor a list to join them: one is probably not wanted, but which?"""
+    days = [[term.facts for term in phrase.terms if _is_one_day(term)] for phrase in (first, second)]
+    if not all(days) or any(
+        a.items() <= b.items() or b.items() <= a.items() for a in days[0] for b in days[1]
+    ):
+        return False
+    between = range(max(first.end, second.start - REACH), second.start)
+    joined = second.terms[0].link in ("or", "and") or message.within(between, Cue.OTHERWISE, Cue.ALSO)
+    both_asked = (
+        first.cue and second.cue and message.sentence(first.end - 1) != message.sentence(second.start)
+    )
+    return not (joined or both_asked) and len(message.unexplained(between, Cue.FILLER, Cue.SUITS)) > 1
+
+
+def _is_one_day(term: Term) -> bool:
+    return (
+        bool(term.facts.keys() & {"weekday", "day", "days"}) and not term.bound and "span" not in term.facts
     )
 
 

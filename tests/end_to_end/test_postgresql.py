@@ -1,0 +1,138 @@
+"""Two instances on one PostgreSQL: one works, and the other stands by."""
+
+import asyncio
+import signal
+import threading
+import time
+
+import psycopg
+import pytest
+import pytest_asyncio
+
+from tests.end_to_end.clinic import open_clinic
+from tests.end_to_end.waiting import PATIENCE, eventually
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def clinic(tmp_path_factory, postgres):
+    folder = tmp_path_factory.mktemp("postgresql")
+    async with open_clinic(folder, google=True, database=postgres.new_database()) as clinic:
+        # Together, so that they also race to create the tables.
+        await asyncio.gather(clinic.start(active=False), clinic.start(active=False))
+        yield clinic
+
+
+async def roles(clinic):
+    """The active instance and the standby, once both are healthy. One that has exited is started again."""
+    for worker in clinic.workers:
+        if worker.process.poll() is not None:
+            worker.start()
+    clinic.twilio.targets = [worker.url for worker in clinic.workers]
+
+    async def settled():
+        states = [(await each.health(), each) for each in clinic.workers]
+        by_role = {state["role"]: each for state, each in states if state.get("ok")}
+        return len(by_role) == 2 and by_role
+
+    found = await eventually(settled, "one active instance and one standby")
+    return found["active"], found["standby"]
+
+
+async def takes_over(standby, cause):
+    since = time.monotonic()
+    await standby.becomes(role="active")
+    print(f"takeover after {cause}: {time.monotonic() - since:.1f} s")  # shown by `pytest -rP`
+
+
+def audit_trail(clinic):
+    with psycopg.connect(clinic.variables["DATABASE_URL"]) as database:
+        return database.execute("SELECT id, type FROM audit ORDER BY id").fetchall()
+
+
+async def test_the_standby_accepts_webhooks_and_takes_over_after_a_kill(clinic):
+    active, standby = await roles(clinic)
+    clinic.twilio.targets = [standby.url]
+    camille, on_telegram = clinic.on_whatsapp("+33612345601"), clinic.on_telegram("+33612345692")
+    turns = standby.logged("turn")
+    await camille.gets_to_the_read_back("un peeling le 26 janvier")
+    assert standby.logged("turn") == turns
+    await clinic.twilio.settled()
+
+    active.kill()
+    await camille.writes("oui")
+    await on_telegram.writes("quelle est votre adresse ?")
+    await takes_over(standby, "a kill")
+    await camille.is_told("C'est réservé", "mardi 26 janvier")
+    await on_telegram.reads("12 allée des Exemples")
+    assert len(clinic.cells_with("Camille Martin\nPeeling\n06 12 34 56 01\narrivée")) == 1
+
+
+async def test_a_frozen_worker_changes_nothing_once_woken(clinic):
+    frozen, standby = await roles(clinic)
+    clinic.twilio.targets = [standby.url]
+    jade = clinic.on_whatsapp("+33612345691")
+    await jade.gets_to_the_read_back("un drainage le 21 janvier", "Jade Moulin")
+
+    # The worst moment: its batch has left, and will reach Google only after the other has done the work.
+    held, late, answered = threading.Event(), threading.Event(), threading.Event()
+
+    def freeze(call):
+        if call.kind == "batchUpdate" and not held.is_set():
+            frozen.signal(signal.SIGSTOP)
+            held.set()
+            late.wait(3 * PATIENCE)
+            clinic.google.after_call = lambda done: done is call and answered.set()
+
+    clinic.google.before_call = freeze
+    try:
+        await jade.writes("oui")
+        await eventually(held.is_set, "the batch")
+        await takes_over(standby, "a freeze")
+        await jade.is_told("C'est réservé")
+        await jade.asks("finalement j'annule mon rendez-vous", "J'annule ce rendez-vous ?")
+        await jade.asks("oui", "C'est annulé")
+    finally:
+        late.set()
+    await eventually(answered.is_set, "the late batch")
+    trail = audit_trail(clinic)
+    frozen.signal(signal.SIGCONT)
+
+    await frozen.becomes(role="standby", ok=True)
+    assert audit_trail(clinic) == trail
+    assert clinic.cells_with("Jade Moulin") == {}
+    await jade.is_owed_nothing()
+
+    # It is still fit to serve.
+    clinic.twilio.targets = [frozen.url]
+    standby.signal(signal.SIGTERM)
+    await takes_over(frozen, "SIGTERM")
+    assert await standby.exit_status() == 0
+    await jade.gets_to_the_read_back("un drainage le 21 janvier")
+    await jade.asks("oui", "C'est réservé")
+    assert len(clinic.cells_with("Jade Moulin")) == 1
+
+
+async def test_both_report_a_lost_database_and_reconnect(clinic, postgres):
+    await roles(clinic)
+    on_whatsapp, on_telegram = clinic.on_whatsapp("+33612345693"), clinic.on_telegram("+33612345694")
+    await on_whatsapp.is_owed_nothing()
+    await clinic.twilio.settled()
+    await asyncio.to_thread(postgres.stop)
+    try:
+        await on_telegram.writes("quelle est votre adresse ?")
+        message = await on_whatsapp.writes("quelle est votre adresse ?")
+        assert not await clinic.twilio.redeliver(message)  # so Twilio knows to try again
+        for worker in clinic.workers:
+            await worker.becomes(status=503, ok=False)
+    finally:
+        await asyncio.to_thread(postgres.start)
+
+    workers = await roles(clinic)
+    await on_telegram.reads("12 allée des Exemples")
+    for worker in workers:
+        clinic.twilio.targets = [worker.url]
+        assert await clinic.twilio.redeliver(message)
+    await on_whatsapp.reads("12 allée des Exemples")
+    await on_whatsapp.is_owed_nothing()

@@ -17,7 +17,7 @@ from domain.text import one_line
 T = TypeVar("T")
 SKIP = "skip"
 _ADVICE = """What does each colour mean?
-  open      an empty cell may be booked, and an appointment in it moved or cancelled
+  open      may be booked, and an appointment in it moved or cancelled
   reserved  kept for follow-ups and consultations: only reception gives it
   closed    the room is shut
   cosmetic  a conditional rule that only decorates

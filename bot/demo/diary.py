@@ -22,12 +22,12 @@ def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) 
     monday = shown - timedelta(shown.weekday())
     days = [day for day in known if 0 <= (day - monday).days < 7]
     cells = [cell for day in days for lane in schedule.days[day].values() for cell in lane]
-    legend = {(cell.flaw, cell.fill) for cell in cells if cell.flaw in _EXPLAINED and cell.fill != NO_FILL}
+    fills = {why: {cell.fill for cell in cells if cell.flaw is why} - {NO_FILL} for why in _EXPLAINED}
     return {
         "day": plain(shown),
         "previous": plain(max((day for day in known if day < monday), default=None)),
         "next": plain(min((day for day in known if (day - monday).days >= 7), default=None)),
-        "legend": [{"why": why, "fill": fill} for why, fill in sorted(legend)],
+        "legend": {why: sorted(found) for why, found in fills.items() if found},
         "days": [
             {
                 "date": plain(day),

@@ -66,10 +66,11 @@ function shortcut({ kind, number, start }) {
 }
 
 function legend(week) {
-  const item = (swatch, text) => h("li", {}, swatch, text);
+  const item = (sample, text) => h("li", {}, sample, text);
+  const swatch = (fill) => h("i", { "--fill": fill });
   return [
     item(h("i"), section("why").open),
-    ...week.legend.map(({ why, fill }) => item(h("i", { "--fill": fill }), section("why")[why])),
+    ...Object.entries(week.legend).map(([why, fills]) => item(fills.map(swatch), section("why")[why])),
     ...["entry", "ours", "offered", "held"].map((kind) => item(h("i", { "data-kind": kind }), section("mark")[kind])),
   ];
 }

@@ -4,6 +4,9 @@ import { edit } from "./editor.js";
 import { look } from "./session.js";
 import { clock, longDay, minutesOf, section, time } from "./words.js";
 
+// An entry typed on one line is easier to read on several: at its dashes, and before a number.
+const BREAKS = /\n| - | \/ |(?<=\p{L}) (?=[(+]?\d[\d .]{7})/u;
+
 let cursor; // the name of the one cell that Tab stops at
 
 export function drawGrid(view) {
@@ -80,7 +83,7 @@ function liveCell(cell, lane, day, view) {
 }
 
 function drawEntry(entry) {
-  const [first, ...rest] = entry.text.trim().split(/\n| - /);
+  const [first, ...rest] = entry.text.trim().split(BREAKS);
   return h(
     `div.entry.${entry.void ? "void" : ""}`,
     { ...span(entry), "data-kind": entry.ours ? "ours" : "entry", "aria-hidden": true },
@@ -90,7 +93,7 @@ function drawEntry(entry) {
 }
 
 function drawMark(mark) {
-  const label = [section("mark")[mark.kind], mark.start && time(mark.start)].filter(Boolean).join(" ");
+  const label = [!mark.number && section("mark")[mark.kind], mark.start && time(mark.start)].filter(Boolean).join(" ");
   const properties = { ...span(mark), "data-kind": mark.kind, "aria-hidden": true };
   return h("div.mark", properties, mark.number && h("b", {}, `${mark.number}`), h("span", {}, label));
 }

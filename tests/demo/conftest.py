@@ -1,0 +1,41 @@
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright
+
+from bot.demo.setting import sample_clinic
+from tests.demo.visitor import MONDAY, served
+
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return sample_clinic(tmp_path, MONDAY)
+
+
+@pytest.fixture
+async def page(sample):
+    """The demo in Chromium. Any error on its console, or request to another origin, fails the test."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CRENEAU_FULL_TESTS") else pytest.skip)("Chromium is not on PATH")
+    requests, errors = [], []
+    async with served(sample) as url, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
+        # A zone far from the clinic's, whose times must not shift.
+        page = await browser.new_page(
+            viewport={"width": 1440, "height": 900},
+            locale="fr-FR",
+            timezone_id="Pacific/Honolulu",
+            reduced_motion="reduce",
+        )
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        await page.goto(url)
+        yield page
+        await browser.close()
+    assert errors == []
+    assert [each for each in requests if not each.startswith(f"{url}/")] == []

@@ -1,0 +1,77 @@
+"""The real `creneau demo`."""
+
+import json
+import re
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from bot.demo import server
+from tests.servers.instance import CRENEAU, creneau, environment
+
+
+@contextmanager
+def running(*arguments, **variables):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(
+        [CRENEAU, "demo", *arguments], env=environment(PORT="0", **variables), **pipes
+    ) as process:
+        try:
+            urls = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
+            yield process, next(urls, None) or pytest.fail(process.stderr.read())
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_serves_on_loopback_and_stops_leaving_nothing(tmp_path, stop):
+    with running("--no-browser", TMPDIR=str(tmp_path)) as (process, url):
+        assert url.startswith("http://127.0.0.1:")
+        with build_opener(ProxyHandler({})).open(f"{url}view") as response:
+            assert json.load(response)["week"]["days"]
+        process.send_signal(stop)
+        assert (process.wait(), process.stderr.read()) == (0, "")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_script_talks_to_the_sample():
+    line = json.dumps({"from": "+33639980001", "text": "un peeling jeudi"})
+    done = creneau("demo", "--jsonl", "--now", "2027-01-11T09:00", stdin=line + "\n")
+    assert (done.returncode, json.loads(done.stdout)["awaiting"]) == (0, "choice")
+
+
+def test_the_terminal_leaves_a_real_clinic_as_it_was(tilleuls):
+    before = {path: path.stat().st_mtime_ns for path in tilleuls.iterdir()}
+    talk = "un peeling jeudi\n1\noui\n"
+    done = creneau("demo", tilleuls, "--terminal", "--now", "2027-01-11T09:00", stdin=talk)
+    assert "↓ #" in done.stdout
+    assert {path: path.stat().st_mtime_ns for path in tilleuls.iterdir()} == before
+
+
+def test_a_folder_with_no_clinic_is_bad_input(tmp_path):
+    done = creneau("demo", tmp_path, "--no-browser")
+    assert done.returncode == 2
+    assert "clinic.toml" in done.stderr
+
+
+def test_the_usual_port_is_used_unless_it_is_taken(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(server, "USUAL_PORT", taken.getsockname()[1])
+        assert server.default_port("127.0.0.1") == 0
+    assert server.default_port("127.0.0.1") == server.USUAL_PORT
+
+
+@pytest.mark.parametrize(("display", "opened"), [("", 0), (":0", 1)])
+def test_a_browser_is_opened_only_on_a_desktop(monkeypatch, display, opened):
+    started = []
+    monkeypatch.setattr(server.sys, "platform", "linux")
+    monkeypatch.setattr(server.shutil, "which", lambda name: name)
+    monkeypatch.setattr(server.subprocess, "Popen", lambda command, **_: started.append(command))
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    server.open_browser("the address")
+    assert started == [["xdg-open", "the address"]] * opened

@@ -8,12 +8,33 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import structlog
+from structlog.processors import JSONRenderer, TimeStamper, add_log_level
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 _NUMBER = re.compile(r"(?:\+|%2B|\b0)\d(?:[ .]?\d){7,}")
 
 
 def configure_logs(secrets: Sequence[str] = (), level: int = logging.WARNING) -> None:
+    """Ours and the libraries', for a process that is ours."""
+    configure_own_logs(secrets, level)
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(JSONRenderer(), foreign_pre_chain=_chain(secrets))
+    )
+    # Below WARNING the SDKs log whole requests, tokens included.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+
+
+def configure_own_logs(secrets: Sequence[str] = (), level: int = logging.INFO) -> None:
+    structlog.configure(
+        processors=[*_chain(secrets), JSONRenderer()],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+    )
+
+
+def _chain(secrets: Sequence[str]) -> list[Processor]:
     def redact(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
         """Our own events hold none of these. A library's might."""
         for key, value in event.items():
@@ -23,23 +44,7 @@ def configure_logs(secrets: Sequence[str] = (), level: int = logging.WARNING) ->
                 event[key] = _NUMBER.sub("[number]", value)
         return event
 
-    chain: list[Processor] = [
-        _without_message,
-        redact,
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper("iso"),
-    ]
-    render = structlog.processors.JSONRenderer()
-    structlog.configure(
-        processors=[*chain, render],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
-    )
-    # Below WARNING the SDKs log whole requests, tokens included.
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=chain))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    logging.captureWarnings(True)
+    return [_without_message, redact, add_log_level, TimeStamper("iso")]
 
 
 def _without_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:

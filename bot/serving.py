@@ -51,15 +51,16 @@ class Service:
 
     async def run(self) -> None:
         """Returns once `stopping` is set and the work in hand is done."""
-        lease = self.worker.office.store.lease
+        lease, cause = self.worker.office.store.lease, ""
         while not self.stopping.is_set():
             try:
                 won = await asyncio.to_thread(lease.acquire)
-                self._alive_at = time.monotonic()
+                self._alive_at, cause = time.monotonic(), ""
                 if won:
                     await self._term(lease)
             except (LeaseLost, StoreUnavailable) as error:
-                log.warning("standing_by", cause=type(error).__name__)
+                if cause != (cause := type(error).__name__):
+                    log.warning("standing_by", cause=cause)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.stopping.wait(), RENEWAL_SECONDS / 2)
 
@@ -107,6 +108,7 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
             await job()
         except (StoreUnavailable, LeaseLost) as error:
             log.warning("job_interrupted", job=job.__name__, cause=type(error).__name__)
+            await asyncio.sleep(RENEWAL_SECONDS)
         except Exception:
             log.exception("job_failed", job=job.__name__)
         await asyncio.sleep(seconds)

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
+import structlog
+
 from adapters.store.store import Store
+from bot.logs import configure_own_logs
 from bot.understanding import Understanding
 from bot.worker.office import Office
 from bot.worker.worker import Worker
@@ -23,5 +26,7 @@ def build_worker(
     refresh_seconds: float = 0,
 ) -> Worker:
     """With no `reader`, the built-in one reads alone. One channel must be named `desk`."""
+    if not structlog.is_configured():
+        configure_own_logs()  # its default would print an exception's local variables: patients' words
     office = Office(clinic, store, channels, clock)
     return Worker(office, sheet, Understanding(reader), transcriber, refresh_seconds)

@@ -14,7 +14,7 @@ from bot.cli.run import connected, print_findings
 from domain.errors import BadInput
 from domain.ledger import locate
 from domain.ports import Finding
-from domain.schedule import Cell, Entry, Schedule, Why
+from domain.schedule import Cell, Entry, Problem, Schedule, Why
 
 if TYPE_CHECKING:
     from bot.site import Site
@@ -37,6 +37,7 @@ def check(
 
     site = Site(folder, now)
     schedule = site.sheet.read()
+    schedule = replace(schedule, problems=(*_left_to_fill(site), *schedule.problems))
     if html:
         from bot.report import write_report
 
@@ -50,6 +51,16 @@ def check(
         if html:
             console().print(f"The page for reception is {html}.")
     raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)
+
+
+def _left_to_fill(site: "Site") -> list[Problem]:
+    from bot.setup.guesses import TO_FILL
+
+    return [
+        Problem("to-fill", "clinic.toml", f"Fill in clinic.{key}: patients would read {value!r}.")
+        for key, value in site.clinic.identity
+        if value in TO_FILL.values()
+    ]
 
 
 async def _test_services(site: "Site", schedule: Schedule) -> list[Finding]:

@@ -1,4 +1,4 @@
 """The worker carries decisions out.
 
-channel → inbox → `patients` or `desk` → decide → `case` commits → `scribe` writes the sheet → `courier` sends
+inbox → `patients` or `desk` → decide → `effects` → `scribe` (the sheet) → `courier` (the outbox)
 """

@@ -12,7 +12,7 @@ from adapters.store.store import Transaction
 from bot.worker import delivery
 from bot.worker.office import Office
 from bot.worker.outages import Outages
-from domain.errors import OutcomeUnknown, RetryLater, Undeliverable
+from domain.errors import OutcomeUnknown, RetryLater, Undeliverable, Unreachable
 from domain.messages import DESK, Outgoing
 from domain.ports import Channel
 
@@ -46,9 +46,8 @@ class Courier:
             office.metrics.sends.labels(channel.name, name).inc()
             limited = isinstance(outcome, RetryLater) and outcome.seconds is not None
             if not limited and channel.name != DESK:
-                await self._outages.observe(
-                    channel.name, failed=isinstance(outcome, RetryLater | OutcomeUnknown)
-                )
+                failed = isinstance(outcome, RetryLater | OutcomeUnknown)
+                await self._outages.observe(channel.name, failed=failed, effect="channel")
             if office.paced and channel.traits.address_gap:
                 await asyncio.sleep(channel.traits.address_gap)
             if not more:
@@ -97,6 +96,9 @@ class Courier:
         lane, letter = attempt.letter.lane or "", tx.outbox.get(attempt.letter.id)
         if not letter or letter.status != Status.SENDING:
             return True  # a receipt came first
+        if letter.channel == DESK and isinstance(outcome, Unreachable):
+            log.error("desk_unreachable", mend="put the bot back in the group; `creneau check` tests it")
+            outcome = RetryLater("the bot is not in the group")
         if isinstance(outcome, str):
             delivery.sent(self._office, tx, letter, outcome)
         elif isinstance(outcome, Undeliverable) or time.time() - letter.queued > _PATIENCE_SECONDS:
@@ -108,5 +110,5 @@ class Courier:
             if isinstance(outcome, RetryLater) and not attempt.unsure:
                 letter.status = Status.WAITING
             tx.outbox.note(letter)
-            return False
+            return not asked and delivery.step_aside(self._office, tx, letter)
         return tx.outbox.next_in(lane) is not None

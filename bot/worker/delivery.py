@@ -53,7 +53,8 @@ def sent(office: Office, tx: Transaction, letter: Letter, ref: str) -> None:
 
 def failed(office: Office, tx: Transaction, letter: Letter, error: Exception) -> None:
     if letter.channel == DESK:
-        _desk_failed(tx, letter)
+        _send_words_alone(office, tx, letter)
+        _rest(tx, letter, Status.FAILED)
         return
     case = Case.of(office, tx, letter.conversation or 0)
     conversation, traits = case.conversation, office.channels[letter.channel].traits
@@ -81,6 +82,16 @@ def failed(office: Office, tx: Transaction, letter: Letter, error: Exception) ->
     if letter.kind != Kind.ASIDE:
         key = "delivery.reminder" if letter.kind == Kind.REMINDER else "delivery.failed"
         case.notice(key, cause=cause, reply_to=letter.source if letter.kind == Kind.RELAY else None)
+
+
+def step_aside(office: Office, tx: Transaction, letter: Letter) -> bool:
+    """A file that another service is slow to give up must not hold up the whole group."""
+    if letter.lane != DESK or not (letter.message and letter.message.media) or letter.attempts < 3:
+        return False
+    _send_words_alone(office, tx, letter)
+    letter.lane = f"{DESK}:{letter.id}"
+    tx.outbox.note(letter)
+    return True
 
 
 def receive(office: Office, tx: Transaction, receipt: Receipt) -> None:
@@ -122,13 +133,11 @@ def _hold(case: Case, letter: Letter) -> None:
     case.notice("delivery.held", reply_to=letter.source if letter.kind == Kind.RELAY else None)
 
 
-def _desk_failed(tx: Transaction, letter: Letter) -> None:
-    """A card whose file cannot be fetched still has its words."""
-    if letter.message and letter.message.media:
-        letter.message, letter.status = replace(letter.message, media=None), Status.WAITING
-        tx.outbox.save(letter)
-    else:
-        _rest(tx, letter, Status.FAILED)
+def _send_words_alone(office: Office, tx: Transaction, letter: Letter) -> None:
+    if letter.lane == DESK and letter.message and letter.message.media:
+        text = f"{letter.message.text}\n{office.cards.desk('file_missing')}"
+        words = replace(letter.message, text=text, media=None)
+        post(office, tx, DESK, Kind.CARD, words, conversation=letter.conversation, priority=letter.priority)
 
 
 def _rest(tx: Transaction, letter: Letter, status: Status) -> None:

@@ -7,7 +7,8 @@ from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
 from bot.wording.cards import slot_key
 from bot.worker import overview
-from bot.worker.case import PAUSED, SHEET_PATIENCE, Case
+from bot.worker.case import PAUSED, Case
+from bot.worker.effects import SHEET_PATIENCE, carry_out
 from bot.worker.office import Office
 from bot.worker.outcomes import give_up
 from bot.worker.posting import tell_reception
@@ -90,7 +91,7 @@ class Desk:
         if answered:
             ticket.answered, ticket.waiting_since, ticket.nudge_at = True, None, None
         self._tx.handoffs.save(ticket)
-        case.carry_out(events.taken(case.state, case.facts()))
+        carry_out(case, events.taken(case.state, case.facts()))
 
     def _close(self, case: Case | None) -> None:
         if not case or not case.ticket:
@@ -100,7 +101,7 @@ class Desk:
         was_silent = case.facts().with_reception
         case.close_ticket("reception", self._author)
         if was_silent and case.conversation.reachable:
-            case.carry_out(events.handed_back(case.state, case.facts()), Kind.ASIDE)
+            carry_out(case, events.handed_back(case.state, case.facts()), Kind.ASIDE)
 
     def _command(self, command: str, argument: str) -> None:
         office, tx = self._office, self._tx
@@ -128,7 +129,7 @@ class Desk:
         if not case:
             self.answer("done.no_such_phone")
             return
-        case.carry_out(events.handed_over(case.state, Reason.TAKEN_OVER, case.facts()))
+        carry_out(case, events.handed_over(case.state, Reason.TAKEN_OVER, case.facts()))
         self._take(case, answered=True)
 
     def _tap(self, action: str, key: str = "", slot: str = "", *_: str) -> None:
@@ -163,7 +164,7 @@ class Desk:
             self.answer("done.offered" if slot else "done.allowed", id=ticket.id)
             case.trace(Record("allowed", ticket.reason, {"by": self._author, "slot": slot}), draft.id)
             case.close_ticket("reception", self._author)
-            case.carry_out(events.allowed(case.state, draft, slot, case.facts()))
+            carry_out(case, events.allowed(case.state, draft, slot, case.facts()))
 
     def _judge(self, key: str, approved: bool) -> None:
         operation = self._tx.operations.get(int(key)) if _is_id(key) else None
@@ -198,7 +199,7 @@ class Desk:
             self.answer("done.told")
             case.trace(Record("told", "reception", {"by": self._author, "reference": reference}))
             case.close_ticket("reception", self._author)
-            case.carry_out(events.told_of_edit(case.state, booking, case.facts()))
+            carry_out(case, events.told_of_edit(case.state, booking, case.facts()))
 
 
 def _is_id(text: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from adapters.store.store import Transaction
+from bot.wording import catalogue
 from bot.worker.office import Office
 from bot.worker.posting import tell_reception
 from bot.worker.tracing import trace
@@ -17,30 +18,24 @@ class Outages:
         self._failures: Counter[str] = Counter()
         self._down: dict[str, bool] = {}  # as last recorded; the mark in the store outlives a restart
 
-    async def observe(self, service: str, *, failed: bool, certain: bool = False) -> None:
+    def reset(self) -> None:
+        """Another worker may have been active since."""
+        self._down.clear()
+
+    async def observe(self, service: str, *, failed: bool, certain: bool = False, effect: str = "") -> None:
         self._failures[service] = self._failures[service] + 1 if failed else 0
         if failed and not certain and self._failures[service] < _FAILURES_IN_A_ROW:
             return
         if self._down.get(service) != failed:
-            await self._office.commit(lambda tx: self._record(tx, service, failed))
+            await self._office.commit(lambda tx: self._record(tx, service, failed, effect or service))
             self._down[service] = failed
 
-    def _record(self, tx: Transaction, service: str, down: bool) -> None:
-        key = f"outage:{service}"
+    def _record(self, tx: Transaction, service: str, down: bool, effect: str) -> None:
+        office, key = self._office, f"outage:{service}"
         if not (tx.marks.set(key) if down else tx.marks.clear(key)):
             return
-        cards, kind = self._office.cards, service if service in ("sheet", "model") else "channel"
-        name, effect = (
-            cards.desk(f"service.name.{kind}", name=service.title()),
-            cards.desk(f"service.effect.{kind}"),
-        )
-        tell_reception(
-            self._office,
-            tx,
-            cards.desk("service.down" if down else "service.up", service=name, effect=effect),
-        )
-        trace(
-            tx,
-            self._office.now(),
-            Record("outage" if down else "recovery", "tell_once", {"service": service}),
-        )
+        name = catalogue(office.cards.language).get(f"desk.service.name.{service}", service)
+        effect = office.cards.desk(f"service.effect.{effect}")
+        text = office.cards.desk("service.down" if down else "service.up", service=name, effect=effect)
+        tell_reception(office, tx, text)
+        trace(tx, office.now(), Record("outage" if down else "recovery", "tell_once", {"service": service}))

@@ -7,6 +7,7 @@ from datetime import datetime
 from adapters.store.ledger import Operation, Stage, Told
 from adapters.store.store import Transaction
 from bot.worker.case import Case
+from bot.worker.effects import carry_out
 from bot.worker.office import Office
 from domain.conversation import events
 from domain.conversation.decision import Record
@@ -42,7 +43,7 @@ def enter(case: Case, operation: Operation) -> None:
 
 
 def confirm(case: Case, operation: Operation) -> None:
-    case.carry_out(events.written(case.state, operation.request, operation.reference, case.facts()))
+    carry_out(case, events.written(case.state, operation.request, operation.reference, case.facts()))
     if operation.told == Told.HANDED_OVER and not case.office.clinic.reception.notices:
         # She has a card that asks her to see to it, and must not book it a second time.
         draft = operation.request.draft
@@ -51,7 +52,7 @@ def confirm(case: Case, operation: Operation) -> None:
 
 def give_up(case: Case, operation: Operation, why: Refusal | Reason) -> None:
     case.close_operation(operation)
-    case.carry_out(events.not_written(case.state, operation.request, why, case.facts()))
+    carry_out(case, events.not_written(case.state, operation.request, why, case.facts()))
 
 
 def is_late(operation: Operation, now: datetime) -> bool:
@@ -70,7 +71,7 @@ def tell_delays(office: Office, sheet_failed: bool, tx: Transaction) -> None:
         elif operation.told == Told.NOTHING:
             case = Case.of(office, tx, operation.conversation)
             tx.operations.save(replace(operation, told=Told.NOTED))
-            case.carry_out(events.delayed(case.state, "sheet", case.facts()))
+            carry_out(case, events.delayed(case.state, "sheet", case.facts()))
             case.wake_patient()
 
 
@@ -80,5 +81,5 @@ def _hand_over(case: Case, operation: Operation) -> None:
         return
     # It may be on the sheet, so it is kept until the sheet can say.
     case.tx.operations.save(replace(operation, told=Told.HANDED_OVER))
-    case.carry_out(events.not_written(case.state, operation.request, Reason.SHEET, case.facts()))
+    carry_out(case, events.not_written(case.state, operation.request, Reason.SHEET, case.facts()))
     case.wake_patient()

@@ -14,9 +14,11 @@ from adapters.store.ledger import Told
 from adapters.store.store import Transaction
 from bot.understanding import Reading
 from bot.worker.case import Case
+from bot.worker.effects import carry_out
 from bot.worker.flood import Flood
 from bot.worker.hearing import Hearing, as_tapped, together
 from bot.worker.office import Office
+from bot.worker.referral import relay
 from domain.conversation import events
 from domain.conversation.decide import decide
 from domain.conversation.decision import Record
@@ -117,10 +119,10 @@ class Patients:
             "fallback": reading.fallback,
         }
         case.trace(Record("message", "button" if heard.choice else "read", read), decision.thread)
-        case.carry_out(decision)
+        carry_out(case, decision)
         if decision.relays or (decision.handoff and message.media):
             closing = heard.intent.courtesy is Courtesy.THANKS and heard.intent.acts <= {Act.CHAT}
-            case.relay(heard.text, message.media, needs_answer=not closing)
+            relay(case, heard.text, message.media, needs_answer=not closing)
         tx.inbox.finish(waiting.items)
         return len(left) > len(waiting.items)
 
@@ -129,7 +131,7 @@ class Patients:
         case, _ = self._open(tx, message, message.text)
         case.trace(Record("parked", "keeps_crashing", {"text": message.text}))
         # The draft may be what crashes, so nothing is built on it.
-        case.carry_out(events.handed_over(replace(case.state, draft=None), Reason.FAILURE, case.facts()))
+        carry_out(case, events.handed_over(replace(case.state, draft=None), Reason.FAILURE, case.facts()))
 
     def _open(self, tx: Transaction, message: PatientMessage, text: str) -> tuple[Case, bool]:
         """The sender's conversation, with the message noted. Also whether it proves a new number."""

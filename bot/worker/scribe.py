@@ -83,7 +83,12 @@ class Scribe:
             if isinstance(error, BadInput) or time.monotonic() - self._read_at > _GRACE_SECONDS:
                 office.readable = False
             await office.commit(partial(outcomes.tell_delays, office, True))
-            await self._outages.observe("sheet", failed=True, certain=isinstance(error, BadInput | SheetBusy))
+            await self._outages.observe(
+                "sheet",
+                failed=True,
+                certain=isinstance(error, BadInput | SheetBusy),
+                effect="workbook" if isinstance(error, SheetBusy) else "sheet",
+            )
         else:
             self.failure = None
             await self._outages.observe("sheet", failed=False)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from adapters.store.outbox import Kind, Status
 from adapters.store.store import Transaction
 from bot.worker.case import Case
+from bot.worker.effects import carry_out
 from bot.worker.office import Office
 from bot.worker.overview import minutes_since
 from bot.worker.posting import ROUTINE, tell_reception
@@ -44,7 +45,7 @@ def remind(office: Office, tx: Transaction) -> None:
     withdraw_reminders(office, tx)
     for key, case, appointment in _due(office, tx):
         if tx.marks.set(key, conversation=case.conversation.id):
-            case.carry_out(events.reminded(case.state, appointment, case.facts()), Kind.REMINDER, key)
+            carry_out(case, events.reminded(case.state, appointment, case.facts()), Kind.REMINDER, key)
 
 
 def withdraw_reminders(office: Office, tx: Transaction) -> None:

@@ -41,7 +41,7 @@ class Worker:
         refresh_seconds: float,
     ) -> None:
         self.office = office
-        outages = Outages(office)
+        self._outages = outages = Outages(office)
         self.scribe = Scribe(office, sheet, outages, refresh_seconds)
         self._patients = Patients(office, Hearing(office, understanding, transcriber, outages))
         self._inbox = Lanes("inbox", self._handle)
@@ -83,6 +83,7 @@ class Worker:
 
     async def begin(self) -> None:
         """Start a term as the active worker: first finish any write that the last one left in flight."""
+        self._outages.reset()
         self._sheet.accepting = True
         # Patients are answered, if only by a handoff, even when the sheet hangs.
         with suppress(TimeoutError):

@@ -36,15 +36,15 @@ class Postgres:
         return self
 
     def __exit__(self, *_):
-        self.stop()
+        self.stop("immediate")  # no checkpoint, since the data is thrown away
         shutil.rmtree(self._folder)
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
-    def stop(self):
-        self._run("pg_ctl", "-D", "data", "-m", "fast", "-w", "stop")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "-D", "data", "-m", mode, "-w", "stop")
 
     def new_database(self):
         """The `DATABASE_URL` of an empty one."""

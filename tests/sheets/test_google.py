@@ -223,14 +223,15 @@ def test_old_tabs_stay_in_the_schedule_but_are_not_fetched_again(tmp_path, clock
         assert not any(cell.open for cell in sheet.read().lane(TODAY, "Salle 1"))
 
 
-def test_a_service_account_signs_in_at_its_own_address(server, tmp_path):
+@pytest.mark.parametrize("host", [None, "https://oauth2.googleapis.com"])
+def test_a_service_account_signs_in_at_the_origin_that_stands_for_google(server, tmp_path, host):
     key = rsa.generate_private_key(65537, 2048).private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
     account = {
         "client_email": "bot@example.test",
         "private_key": key.decode(),
-        "token_uri": f"{server.url}/token",
+        "token_uri": f"{host or server.url}/token",
     }
     clinic = a_clinic(schedule={"workbook": server.address})
     for given, header in ((json.dumps(account), "Bearer granted"), (None, None)):

@@ -42,7 +42,8 @@ def cause(code: int | None) -> str:
 
 def failure(status: int, code: int) -> Exception:
     """For a call that Twilio answered with an error."""
-    if status == 429 or code in RATE_LIMITS:
+    # Refused credentials are the operator's to mend, and no fault of this message.
+    if status == 429 or code in (*RATE_LIMITS, BAD_CREDENTIALS):
         return RetryLater(cause(code))
     if status >= 500:  # can follow acceptance
         return OutcomeUnknown(cause(code))

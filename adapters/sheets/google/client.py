@@ -51,7 +51,7 @@ class Client:
             raise BadInput("GOOGLE_SERVICE_ACCOUNT is not set: a Google Sheet needs a service account's key.")
         self.clock, self._sleep = clock, sleep
         self._url = f"{(origin or _ORIGIN).rstrip('/')}/v4/spreadsheets/{key}"
-        self._credentials = _credentials(account) if account else None
+        self._credentials = _credentials(account, origin) if account else None
         self._http = HTTPClient(None, session=requests.Session())  # type: ignore[arg-type]
         self._http.set_timeout(_TIMEOUT)
         self._sent: deque[float] = deque(maxlen=per_minute)
@@ -130,10 +130,14 @@ class Client:
         return SheetUnavailable(f"Google Sheets answered with status {response.status_code}")
 
 
-def _credentials(account: str) -> Credentials:
+def _credentials(account: str, origin: str | None) -> Credentials:
     try:
         text = account if account.lstrip().startswith("{") else Path(account).read_text(encoding="utf-8-sig")
-        made: Credentials = Credentials.from_service_account_info(json.loads(text), scopes=[_SCOPE])  # type: ignore[no-untyped-call]
+        key = json.loads(text)
+        sign_in = urlsplit(key.get("token_uri", ""))
+        if origin and sign_in.netloc.endswith((".googleapis.com", ".google.com")):
+            key["token_uri"] = origin.rstrip("/") + sign_in.path  # it replaces every host of Google's
+        made: Credentials = Credentials.from_service_account_info(key, scopes=[_SCOPE])  # type: ignore[no-untyped-call]
     except (OSError, ValueError, AttributeError):
         raise BadInput(
             "GOOGLE_SERVICE_ACCOUNT is neither a service account's JSON key nor its path."

@@ -1,0 +1,61 @@
+"""A message that brings no detail: a no, a courtesy, or something that we did not understand."""
+
+from domain.conversation.advance import RECEPTION, advance
+from domain.conversation.facts import Heard
+from domain.conversation.state import Choice, Pick, State
+from domain.conversation.turn import Turn
+from domain.handoff import Reason
+from domain.intent import Act, Awaiting, Courtesy, Intent
+from domain.text import words
+
+_MOST_MISSES = 2
+MENU = (Choice(Pick.BOOK), Choice(Pick.LIST), RECEPTION)
+
+
+def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: bool) -> None:
+    state, awaiting = turn.state, turn.state.awaiting
+    if Act.CONFIRM in intent.acts and turn.facts.last_sent == "reminder":
+        turn.record("attending", "typed_yes")
+        turn.say("attending")
+    elif Act.DECLINE in intent.acts and awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION):
+        turn.revise(slot=None, offered=())
+        turn.ask(Awaiting.TIME, "ask.time")
+    elif Act.DECLINE in intent.acts and awaiting is Awaiting.APPOINTMENT:
+        turn.hand_over(Reason.NOT_FOUND)
+    elif Act.DECLINE in intent.acts and awaiting is Awaiting.PHONE and not before.misses:
+        turn.update(misses=1)
+        turn.ask(Awaiting.PHONE, "ask.phone_or_reception", [RECEPTION])
+    elif intent.courtesy is Courtesy.WAIT:
+        turn.say("take_your_time")
+    elif returning or heard.command or intent.courtesy is Courtesy.GREETING or not words(heard.text):
+        if heard.command == "help":
+            turn.say("help")
+        if returning:
+            turn.say("welcome_back")
+        resume(turn)
+    elif state.draft and (
+        intent.courtesy or (Act.CONFIRM in intent.acts and awaiting is Awaiting.CONFIRMATION)
+    ):
+        advance(turn)
+    elif turn.facts.handoff and not state.draft:
+        turn.order(relays=True)
+    elif not state.draft and (intent.courtesy or intent.gives_up or intent.acts & {Act.CONFIRM, Act.DECLINE}):
+        turn.say("welcome" if intent.courtesy else "noted")
+    elif not state.draft and (intent.name or intent.phone):
+        turn.ask(None, "details_noted", MENU)
+    elif before.misses + 1 >= _MOST_MISSES:
+        turn.hand_over(Reason.MISUNDERSTOOD)
+    else:
+        turn.update(misses=before.misses + 1)
+        turn.record("asked", "not_understood")
+        turn.say(
+            "which_one" if Act.CONFIRM in intent.acts and awaiting is Awaiting.CHOICE else "not_understood"
+        )
+        resume(turn)
+
+
+def resume(turn: Turn) -> None:
+    if turn.state.draft:
+        advance(turn)
+    else:
+        turn.ask(None, "menu", MENU)

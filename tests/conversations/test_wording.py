@@ -1,0 +1,70 @@
+import re
+from datetime import date, datetime
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import bot.worker
+import domain
+from bot.wording import Wording, catalogue
+from domain.conversation.state import Choice, Goal, Pick
+from domain.handoff import Reason
+from domain.intent import Doubt, Shift
+from domain.slot import Slot
+from tests.clinic import TABLE, settings
+
+FRENCH, ENGLISH = catalogue("fr"), catalogue("en")
+
+
+def test_both_languages_have_the_same_phrases_with_the_same_values():
+    def values(phrases):
+        return {key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in phrases.items()}
+
+    assert values(FRENCH) == values(ENGLISH)
+
+
+def test_every_key_in_the_code_is_in_the_catalogues():
+    source = "".join(
+        f.read_text("utf-8")
+        for p in (domain, bot.worker, bot.wording)
+        for f in Path(p.__file__).parent.rglob("*.py")
+    )
+    keys = set(re.findall(r'\.say\(\s*"([\w.]+)"', source))
+    keys |= {f"desk.{key}" for key in re.findall(r'\.(?:desk|answer|notice)\(\s*"([\w.]+)"', source)}
+    keys |= {f"desk.reason.{each}" for each in Reason} | {f"desk.goal.{each}" for each in Goal}
+    keys |= {f"handoff.{each}" for each in Reason if each is not Reason.TAKEN_OVER}
+    keys |= {f"doubt.{each}" for each in Doubt} | {f"none.{each}" for each in Shift}
+
+    assert len(keys) > 120 and keys - FRENCH.keys() == set()
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_buttons_fit_whatsapps_twenty_characters(language):
+    wording = Wording(settings(), TABLE, language)
+    moments = [datetime(2027, month, day, 15, 45) for month in range(1, 13) for day in range(20, 27)]
+    labels = [wording.button(Choice(Pick.SLOT, slot=Slot("", at, at, at))).label for at in moments]
+    labels += [text for key, text in catalogue(language).items() if key.startswith("button.")]
+
+    assert max(map(len, labels)) <= 20
+
+
+def test_the_first_of_the_month_and_prices():
+    french, english = (Wording(settings(), TABLE, language) for language in ("fr", "en"))
+
+    assert (french.day(date(2027, 2, 1)), english.day(date(2027, 2, 1))) == (
+        "lundi 1er février",
+        "Monday 1 February",
+    )
+    assert [english.price(typed) for typed in ("60", "45,5", "0", "from 90")] == [
+        "€60",
+        "€45.50",
+        "no charge",
+        "from 90",
+    ]
+
+
+def test_braces_in_a_name_or_a_reply_stay_text(clinic, camille):
+    camille.says("accueil {clinic.phone} {0}")
+
+    assert clinic.reception.replies("{clinic.name:day}").text == "Accueil : {clinic.name:day}"

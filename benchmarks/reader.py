@@ -15,7 +15,7 @@ from domain.intent import Context
 from tests.readers.clinics import DATA, tilleuls
 
 LENGTHS = (256, 512, 1024, 2048, 4096)
-ROUNDS = 5
+ROUNDS = 7  # the best is kept, since a busy machine only ever adds time
 
 
 def milliseconds(read: Callable[[str], object], text: str) -> float:
@@ -53,7 +53,7 @@ def main() -> None:
         ("treatments", parse, "laser jambes et peeling " * 200),
         ("baseline", table.named_in, calm),
     ):
-        row = (median(milliseconds(read, text[:length]) for _ in range(ROUNDS)) for length in LENGTHS)
+        row = (min(milliseconds(read, text[:length]) for _ in range(ROUNDS)) for length in LENGTHS)
         print(f"{name:10}" + "".join(f"{each:8.1f}" for each in row))
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from adapters.readers.builtin import BuiltinReader
 from bot.testing.contracts.reader import NOW, ReaderContract
-from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Shift, Topic
+from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Line, Shift, Topic
 from domain.resolve import describes, resolve
 from domain.wish import FRIDAY, THURSDAY, WEDNESDAY, Day, Part, When, Wish
 from tests.readers.clinics import DENTAL, PHYSIO, tilleuls
@@ -185,6 +185,24 @@ def test_only_an_unconditional_yes_confirms(text, yes):
 @pytest.mark.parametrize("awaiting", [None, Awaiting.NAME, Awaiting.CONFIRMATION, Awaiting.RECEPTION])
 def test_an_emergency_is_seen_in_every_state(text, awaiting):
     assert read(text, awaiting).acts == {Act.URGENT}
+
+
+@pytest.mark.parametrize(
+    ("read_back", "act"),
+    [
+        ("Peeling, jeudi à 15 h. Je réserve ?", Act.CONFIRM),
+        ("J'annule votre peeling de jeudi ?", Act.DECLINE),
+    ],
+)
+def test_a_promise_to_come_confirms_a_booking_but_never_a_cancellation(read_back, act):
+    context = Context(NOW, TABLE, Awaiting.CONFIRMATION, history=(Line("assistant", read_back),))
+
+    assert READER.parse("oui, je serai là", context).acts == {act}
+
+
+@pytest.mark.parametrize("text", ["WHATEVER YOU DO DON T CANCEL", "il n'a jamais été question d'annuler"])
+def test_a_negated_cancellation_is_not_one(text):
+    assert Act.CANCEL not in read(text).acts
 
 
 def test_an_illness_given_as_the_reason_is_still_a_move():

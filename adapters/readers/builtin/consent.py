@@ -30,6 +30,8 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
         return False
     if committed and awaiting is Awaiting.CONFIRMATION:
         return True
+    if awaiting is None and message.has(Cue.KEEP) and message.has(Cue.COMMITS):  # answers a reminder
+        return not message.has(Cue.LIST) and message.tokens[-1].word != "?"
     first = min(match.start for match in agreed)
     if message.unexplained(range(first), *HARMLESS):
         return _only_questions(message, range(first)) and _stands_apart(message, first)

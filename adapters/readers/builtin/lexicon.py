@@ -76,26 +76,23 @@ class Lexicon:
 
     def mend(self, word: str) -> list[str]:
         """The words most likely meant by one that no list has."""
-        # An apostrophe left out: "jarrive", "lannuler".
-        elided, rest = self.spelling.get(f"{word[0]}'", ""), word[1:]
-        elides = (
-            bool(elided)
-            and word[0] not in "ct"
-            and len(rest) > 1
-            and (rest[0] in "aeiouh" or (word[0] == "j" and len(rest) > 2))
-        )
-        if elides and self.knows(rest) and (len(rest) > 4 or word[0] != "s"):
+        elided, rest = self._elision(word)
+        if elided and self.knows(rest):
             return [elided, *self.respell(rest)]
         if mended := self._speller.mend(word):
             return self.respell(mended)
-        if (
-            elides
-            and len(rest) > 2
-            and (len(rest) > 4 or word[0] == "j")
-            and (mended := self._speller.mend(rest))
-        ):
+        if elided and (len(rest) > 4 or elided == "je") and (mended := self._speller.mend(rest)):
             return [elided, *self.respell(mended)]
         return [word]
+
+    def _elision(self, word: str) -> tuple[str, str]:
+        """Where an apostrophe may have been left out, as in "jarrive" and "lannuler"."""
+        first, rest = word[0], word[1:]
+        # "J" is stuck to any verb; too many ordinary words start with "c", "s" or "t" and a vowel.
+        before_a_verb = first == "j" and len(rest) > 2
+        before_a_vowel = first in "jldmn" or (first == "s" and len(rest) > 5)
+        likely = before_a_verb or (before_a_vowel and len(rest) > 1 and rest[0] in "aeiouh")
+        return self.spelling.get(f"{first}'", "") if likely else "", rest
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.doubts import is_unclear
 from adapters.readers.builtin.message import REACH, Message
 from adapters.readers.builtin.roles import Phrase, Role, of_role
 from adapters.readers.builtin.terms import Kind, Term
@@ -21,44 +22,27 @@ MOST_PHRASES = 12
 def with_times(
     intent: Intent, phrases: Sequence[Phrase], times: Times, message: Message, awaiting: Awaiting | None
 ) -> Intent:
-    wanted, refused, held = (
-        [p for p in phrases if p.role is r] for r in (Role.WANTED, Role.REFUSED, Role.HELD)
-    )
+    wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
     acts = intent.acts
     about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
     if awaiting is Awaiting.APPOINTMENT and not (held and wanted):
-        return replace(
-            intent, appointment=_wish(held or wanted, message), wish=_wish(held or wanted, message)
-        )
+        which = _wish(held or wanted, message)
+        return replace(intent, appointment=which, wish=which)
     if not acts & {Act.BOOK, Act.MOVE}:
-        asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER, Cue.SUITS) for phrase in wanted)
         if about_existing or message.has(Cue.KEEP) or (held and message.has(Cue.COMMITS)):
             return replace(intent, appointment=_wish(held or refused or wanted, message))
-        if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
-            return intent
-        if (
-            not awaiting
-            and (message.has(Cue.INQUIRES) or message.voided & {Cue.CANCEL, Cue.MOVE})
-            and not asks
-        ):
-            return intent
-        if not awaiting and (acts or (message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT))):
+        if not _could_be_a_wish(acts, wanted, message, awaiting):
             return intent
     if not about_existing:
-        # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
-        dropped = [phrase for phrase in held if phrase.cue not in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
-        refused += [] if any(phrase.names(Kind.DAY) for phrase in wanted) else dropped
         if not any(phrase.names(Kind.DAY) for phrase in wanted):
-            wanted = [phrase for phrase in held if phrase not in dropped] + wanted
-        held = []
+            # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
+            asked = [phrase for phrase in held if phrase.cue in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
+            wanted, refused = asked + wanted, refused + [p for p in held[:MOST_PHRASES] if p not in asked]
         if not awaiting:  # "le peeling et la LED le même jour"
             for phrase in wanted:
                 phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
-            phrases = [phrase for phrase in phrases if phrase.terms]
-            wanted = [phrase for phrase in wanted if phrase.terms]
-        _rebase(
-            [term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY], bool(awaiting)
-        )
+        phrases, wanted, held = [p for p in phrases if p.terms], [p for p in wanted if p.terms], []
+        _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], bool(awaiting))
 
     appointment = _wish(held[:1], message)
     wish = replace(
@@ -71,9 +55,22 @@ def with_times(
         wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
     if Act.MOVE in acts:
         wish = _beside(wish, appointment, intent.shift)
-    unclear = len(wanted) > MOST_PHRASES or _unexplained(times, phrases, wish, message)
-    wish = wish if wish else Wish()
-    return replace(intent, wish=wish, appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None)
+    unclear = len(wanted) > MOST_PHRASES or is_unclear(times, phrases, wish, message)
+    return replace(
+        intent, wish=wish or Wish(), appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None
+    )
+
+
+def _could_be_a_wish(
+    acts: frozenset[Act], wanted: list[Phrase], message: Message, awaiting: Awaiting | None
+) -> bool:
+    """Of the times in a message that neither books nor moves."""
+    asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER, Cue.SUITS) for phrase in wanted)
+    if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
+        return False
+    wonders = message.has(Cue.INQUIRES) or bool(message.voided & {Cue.CANCEL, Cue.MOVE})
+    recounts = message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT)
+    return bool(awaiting) or not (acts or recounts or (wonders and not asks))
 
 
 def _rebase(days: Sequence[Term], under_way: bool) -> None:
@@ -116,47 +113,3 @@ def _beside(wish: Wish, appointment: Wish, shift: Shift | None) -> Wish:
             wish, options=tuple(replace(when, after=after, before=before) for when in wish.options)
         )
     return wish
-
-
-def _unexplained(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Message) -> bool:
-    """Time words that the grammar could not place make a question, unless they are plainly an aside."""
-    wanted = of_role(phrases, Role.WANTED)
-    clauses = {message.clause(phrase.start).start for phrase in wanted}
-    if any(message.clause(at).start in clauses and not _counts(at, message) for at in times.strays):
-        return True
-    if any(_compete(first, second, message) for first, second in pairwise(wanted)):
-        return True
-    if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
-        return False
-    asides = (Cue.PAST, Cue.ASIDE, Cue.BUSY, Cue.DURATION, Cue.SERIES, Cue.HELD, Cue.EVENT, Cue.UNABLE)
-    return any(
-        not message.within(message.leading(at), *asides) and (not wish or message.clause(at).start in clauses)
-        for at in times.vague
-    )
-
-
-def _compete(first: Phrase, second: Phrase, message: Message) -> bool:
-    """Two days with neither an "ou" nor a list to join them: one is probably not wanted, but which?"""
-    days = [[term.facts for term in phrase.terms if _is_one_day(term)] for phrase in (first, second)]
-    if not all(days) or any(
-        a.items() <= b.items() or b.items() <= a.items() for a in days[0] for b in days[1]
-    ):
-        return False
-    between = range(max(first.end, second.start - REACH), second.start)
-    joined = second.terms[0].link in ("or", "and") or message.within(between, Cue.OTHERWISE, Cue.ALSO)
-    both_asked = (
-        first.cue and second.cue and message.sentence(first.end - 1) != message.sentence(second.start)
-    )
-    return not (joined or both_asked) and len(message.unexplained(between, Cue.FILLER, Cue.SUITS)) > 1
-
-
-def _is_one_day(term: Term) -> bool:
-    return (
-        bool(term.facts.keys() & {"weekday", "day", "days"}) and not term.bound and "span" not in term.facts
-    )
-
-
-def _counts(at: int, message: Message) -> bool:
-    """Whether a number is followed by the thing that it counts."""
-    word = message.tokens[at + 1].word
-    return word.isalpha() and word.endswith(("s", "x")) and word not in message.words.common

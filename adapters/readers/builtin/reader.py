@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from adapters.readers.builtin.care import Care, read_care
+from adapters.readers.builtin.changes import retract_negated
 from adapters.readers.builtin.consent import says_no, says_yes
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.details import (
@@ -18,7 +19,7 @@ from adapters.readers.builtin.message import Message
 from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.phones import find_phone, mask_phones
 from adapters.readers.builtin.placing import with_times
-from adapters.readers.builtin.requests import read_requests, retract_negated
+from adapters.readers.builtin.requests import read_requests
 from adapters.readers.builtin.roles import assign_roles
 from adapters.readers.builtin.salience import weigh
 from adapters.readers.builtin.times import read_times
@@ -117,7 +118,16 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         courtesy=read_courtesy(message),
     )
     intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
+    if awaiting is Awaiting.CONFIRMATION and message.has(Cue.KEEP) and _offered_to_cancel(context):
+        return replace(intent, acts=intent.acts | {Act.DECLINE})
     return _with_answer(intent, message, awaiting)
+
+
+def _offered_to_cancel(context: Context) -> bool:
+    """The same "oui, je serai là" accepts a booking and refuses a cancellation."""
+    asked = next((line.text for line in reversed(context.history) if line.who == "assistant"), "")
+    message, _, _ = _prepare(asked, chunks(asked), context)
+    return message.has(Cue.CANCEL) or Cue.CANCEL in message.voided
 
 
 def _with_care(intent: Intent, care: Care) -> Intent:
@@ -135,6 +145,8 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     """Adds yes, no, or what is left when the message asks for nothing."""
     acts, topics = set(intent.acts), intent.topics
     proposes = bool(intent.wish or intent.doubt or intent.shift or intent.ordinal)
+    # "Je confirme mon rendez-vous de vendredi" may not be about what was read back.
+    proposes |= awaiting is Awaiting.CONFIRMATION and bool(intent.appointment)
     about_care = bool(intent.treatments or intent.candidates or intent.unknown_treatment)
     for_a_person = acts & {Act.MEDICAL, Act.HUMAN, Act.OTHER_PERSON, Act.STOP}
     if not (proposes or for_a_person or (about_care and not topics)) and says_yes(message, awaiting):
@@ -155,6 +167,6 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
 
 def _asks(message: Message) -> bool:
     said = message.unexplained(message.everywhere, Cue.GREETING, Cue.THANKS, Cue.FINE, Cue.YES, Cue.FILLER)
-    return len(said) > 1 and (
-        message.has(Cue.INQUIRES) or any(map(message.is_question, said[:: len(said) - 1]))
-    )
+    if len(said) < 2:
+        return False
+    return message.has(Cue.INQUIRES) or message.is_question(said[0]) or message.is_question(said[-1])

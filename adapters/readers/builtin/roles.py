@@ -118,6 +118,8 @@ def _cue_before(phrase: Phrase, floor: int, message: Message) -> Match[Cue] | No
 
 def _cue_after(phrase: Phrase, places: range, limit: int, message: Message) -> Match[Cue] | None:
     found = [m for m in message.within(places[:6], *AFTER) if m.end > phrase.end]
+    # "Vendredi pour mon rdv" says what the day is for, not that it is the one held.
+    found = [m for m in found if m.label is not Cue.HELD or not message.within([m.start - 1], Cue.ONTO)]
     cue = min(found, key=lambda m: (m.start, -m.end, _RANK[m.label]), default=None)
     # In "jeudi je travaille le matin", what follows belongs to the next phrase.
     if cue and limit <= cue.end and limit in message.clause(cue.start):
@@ -146,6 +148,9 @@ def _continues(phrase: Phrase, previous: Phrase, message: Message) -> bool:
     if message.within(range(previous.end, previous.end + len(between)), Cue.SUBJECT):
         return False
     if phrase.start in message.clause(previous.end - 1):
+        if previous.role is Role.REFUSED and previous.cue is not Cue.BUSY:
+            # A refusal carries over an "et" or an "ou", but not in "pas le matin juste l'après-midi".
+            return bool(phrase.terms[0].link) or all(word in message.words.small for word in between)
         return len(between) <= (3 if previous.role in (Role.ASIDE, Role.EVENT) else 6)
     if between != [","]:
         return False

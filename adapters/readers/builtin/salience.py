@@ -77,8 +77,10 @@ def _apply_limits(phrases: list[Phrase], message: Message) -> None:
             if any(p.role is Role.WANTED and p.cue and _is_precise(p) for p in dated):
                 return
             events = [p for p in dated if p.role is Role.EVENT]
-            earlier = [p for p in dated if p.end <= match.start and p.role in (Role.REFUSED, Role.STORY)]
-            for phrase in (events or earlier)[-1:]:
+            told = [
+                p for p in dated if p.role is Role.STORY or (p.role is Role.REFUSED and p.end <= match.start)
+            ]
+            for phrase in (events or told)[-1:]:
                 days = [term for term in phrase.terms if term.kind is Kind.DAY]
                 limit = days[0] if bound == "before" else days[-1]
                 if "month" in days[-1].facts and "day" in limit.facts:

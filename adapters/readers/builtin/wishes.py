@@ -149,7 +149,9 @@ def _alternatives(run: list[Term]) -> list[Fields]:
         fields, current = _fields(term), found[-1]
         clash = _slots(fields) & _slots(current)
         if current and (term.link == "or" or (term.link == "and" and _apart(current, fields))):
-            found.append(fields)
+            # "À partir du 18, le mardi ou le jeudi": the limit holds for both.
+            limits = current.keys() & _DAY_FIELDS.keys() if "day" in current and "day" in fields else set()
+            found.append({name: current[name] for name in limits} | fields)
         elif not clash:
             for alternative in found:
                 alternative |= {} if _slots(fields) & _slots(alternative) else fields

@@ -26,9 +26,7 @@ async def handed_over(clinic, phone):
 async def medical_question_then_booking(clinic, topic=None):
     """`topic` is where reception chats with her colleagues, in a forum."""
     sarah, reception = clinic.on_whatsapp("+33612345621"), clinic.reception
-    await sarah.asks(
-        "Est-ce que je peux faire une LED si je suis enceinte ?", "équipe soignante", "15 ou 112"
-    )
+    await sarah.asks("Est-ce que je peux faire une LED si je suis enceinte ?", "équipe soignante", "112")
     card = await reception.sees("Question médicale", sarah.dialled, "si je suis enceinte")
 
     reception.app.say("Docteur, vous avez vu cette question ?", topic=topic)

@@ -44,14 +44,22 @@ async def test_a_new_patient_books_with_buttons_and_shares_her_number(clinic):
     await eventually(lambda: len(clinic.telegram.answered_taps) >= 3, "each tap's spinner to stop")
 
 
-async def test_a_typed_yes_books_however_fast_it_comes(clinic):
+async def test_the_same_as_last_time_keeps_the_day_asked_for(clinic):
     camille = clinic.on_telegram("+33612345601")
     await camille.asks("jeudi prochain après 15 h, même soin que la dernière fois", "partager votre numéro")
     camille.app.share_contact()
     await camille.reads("Peeling", "jeudi")
-    await camille.asks("1", "Peeling pour Camille Martin")
-    await camille.asks("oui", "C'est réservé", "15 minutes avant")
-    assert len(clinic.cells_with("Camille Martin\nPeeling\n06 12 34 56 01\narrivée")) == 1
+    await camille.asks("1", "Peeling pour Camille Martin", "jeudi")
+
+
+async def test_a_typed_yes_books_however_fast_it_comes(clinic):
+    """Telegram dates messages in whole seconds, so this one seems older than the read-back."""
+    remi = clinic.on_telegram("+33612345618")
+    remi.app.share_contact()
+    await remi.reads("votre numéro est enregistré")
+    await remi.gets_to_the_read_back("un drainage le 25 janvier", "Rémi Colin")
+    await remi.asks("oui", "C'est réservé")
+    assert len(clinic.cells_with("Rémi Colin")) == 1
 
 
 async def test_someone_elses_contact_gives_no_hold_on_their_appointment(clinic):

@@ -39,6 +39,13 @@ def test_changing_the_time_on_offer_moves_no_appointment():
     assert intent.wish == Wish.of(When(at=time(16)))
 
 
+@pytest.mark.parametrize(
+    "text", ["même soin que la dernière fois, jeudi à 15h", "I had a peel with you before. Thursday at 3pm?"]
+)
+def test_talk_of_the_past_does_not_swallow_the_time_asked_for(text):
+    assert read(text).wish == Wish.of(When(Day(THURSDAY), at=time(15)))
+
+
 def test_two_requests_keep_their_own_treatments():
     intent = read("Annulez ma LED de lundi, et je voudrais réserver un drainage jeudi")
 
@@ -257,6 +264,8 @@ def test_an_unknown_treatment_is_never_the_nearest_known_one(table, text):
         ("what time do you close?", "topics", (Topic.HOURS,)),
         ("même soin que la dernière fois", "same_as_last", True),
         ("je voudrais réserver 6 séances de LED", "series", True),
+        ("et un autre jour ?", "shift", Shift.OTHER_DAY),
+        ("merci, à plus tard", "shift", None),
         ("laissez tomber", "gives_up", True),
         ("je vois avec mon mari", "courtesy", Courtesy.WAIT),
         ("Bonjour", "courtesy", Courtesy.GREETING),

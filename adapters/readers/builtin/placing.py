@@ -69,7 +69,7 @@ def _could_be_a_wish(
     if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
         return False
     wonders = message.has(Cue.INQUIRES) or bool(message.voided & {Cue.CANCEL, Cue.MOVE})
-    recounts = message.has(Cue.PAST, Cue.AFTERMATH) and not message.has(Cue.WANT)
+    recounts = message.has(Cue.PAST, Cue.AFTERMATH) and all(phrase.told for phrase in wanted)
     return bool(awaiting) or not (acts or recounts or (wonders and not asks))
 
 

@@ -112,7 +112,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         same_as_last=message.has(Cue.SAME_AS_LAST) and not care.asked,
         series=Act.BOOK in acts and message.has(Cue.SERIES),
         ordinal=pick[0] if pick else None,
-        shift=read_shift(message) if awaiting or Act.MOVE in acts else None,
+        shift=read_shift(message) if awaiting or Act.MOVE in acts or not (acts or topics) else None,
         gives_up=message.has(Cue.GIVES_UP) and not requests & {Act.BOOK, Act.MOVE},
         topics=topics,
         courtesy=read_courtesy(message),

@@ -63,7 +63,7 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
     if wants:
         return names_it or bool(wanted)
     if wanted:
-        recounts = message.has(*_LOOKING_BACK, Cue.UNDECIDED) and not any(phrase.cue for phrase in wanted)
+        recounts = message.has(*_LOOKING_BACK, Cue.UNDECIDED) and all(phrase.told for phrase in wanted)
         return not recounts and (names_it or brief or message.has(Cue.SUITS))
     return names_it and brief and not message.has(*_LOOKING_BACK, Cue.ASKS)
 

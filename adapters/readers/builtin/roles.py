@@ -24,6 +24,7 @@ class Phrase:
     terms: list[Term]
     role: Role = Role.WANTED
     cue: Cue | None = None  # what gave it the role
+    told: bool = False  # found in a story, whatever role it has been given since
 
     @property
     def start(self) -> int:

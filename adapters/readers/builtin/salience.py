@@ -17,7 +17,7 @@ _SAYS_NOTHING = (Cue.FILLER, Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NO
 def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
     for phrase in phrases:
         if phrase.role is Role.WANTED and not phrase.cue and _in_a_story(phrase, message):
-            phrase.role = Role.STORY
+            phrase.role, phrase.told = Role.STORY, True
     for match in message.all(Cue.NOT_THEN)[:3]:  # "l'aide ménagère vient le lundi, donc pas ce jour-là"
         for phrase in [p for p in phrases if p.end <= match.start and p.role in (Role.STORY, Role.EVENT)][
             -1:

@@ -26,7 +26,7 @@ GATE = [
     (SHARED / "sgd-confirm.jsonl", 296, 0),
     (OURS / "batch-1.jsonl", 148, 0),
     (OURS / "batch-2.jsonl", 148, 1),
-    (OURS / "batch-3.jsonl", 149, 0),
+    (OURS / "batch-3.jsonl", 150, 0),
     (OURS / "batch-4.jsonl", 149, 1),
     (OURS / "batch-5.jsonl", 149, 0),
     (OURS / "batch-6.jsonl", 147, 1),

@@ -96,19 +96,24 @@ async def test_a_frozen_worker_changes_nothing_once_woken(clinic):
     finally:
         late.set()
     await eventually(answered.is_set, "the late batch")
-    trail = audit_trail(clinic)
-    frozen.signal(signal.SIGCONT)
+    await clinic.twilio.settled()
+    assert await standby.terminate() == 0
 
-    await frozen.becomes(role="standby", ok=True)
-    assert audit_trail(clinic) == trail
+    def refusals():
+        return sum(each.get("cause") == "LeaseLost" for each in frozen.events)
+
+    clinic.twilio.targets, trail, before = [frozen.url], audit_trail(clinic), refusals()
+    # Its next renewal would tell it the truth at once. With that held back, only the fence can stop it.
+    with psycopg.connect(clinic.variables["DATABASE_URL"]) as database:
+        database.execute("LOCK TABLE lease IN SHARE MODE")
+        frozen.signal(signal.SIGCONT)
+        await jade.writes("quelle est votre adresse ?")
+        await eventually(lambda: refusals() > before, "a commit to be refused")
+        assert audit_trail(clinic) == trail
     assert clinic.cells_with("Jade Moulin") == {}
-    await jade.is_owed_nothing()
 
-    # It is still fit to serve.
-    clinic.twilio.targets = [frozen.url]
-    standby.signal(signal.SIGTERM)
-    await takes_over(frozen, "SIGTERM")
-    assert await standby.exit_status() == 0
+    # It takes a new lease, and is still fit to serve.
+    await jade.reads("12 allée des Exemples")
     await jade.gets_to_the_read_back("un drainage le 21 janvier")
     await jade.asks("oui", "C'est réservé")
     assert len(clinic.cells_with("Jade Moulin")) == 1

@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"(?:\+|%2B|\b0)\d(?:[ .]?\d){7,}")
 def configure_logs(secrets: Sequence[str] = (), level: int = logging.WARNING) -> None:
     """Ours and the libraries', for a process that is ours."""
     configure_own_logs(secrets, level)
+    structlog.configure(cache_logger_on_first_use=level <= logging.INFO)  # only `run` logs every turn
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(JSONRenderer(), foreign_pre_chain=_chain(secrets))

@@ -10,8 +10,10 @@ from domain.slot import Slot
 
 def plain(value: Any) -> Any:
     """Local times to the minute, and a dataclass without its defaults."""
+    if value is None or isinstance(value, str | int):
+        return value
     if isinstance(value, datetime):
-        return f"{value:%Y-%m-%dT%H:%M}"
+        return value.isoformat(timespec="minutes")
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, Slot):

@@ -26,7 +26,7 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
     """At most three slots of the wish, on different days and hours where it allows, that waste least."""
 
     def fitting(days: list[date]) -> Iterator[list[Slot]]:
-        found = ([slot for slot in search.on(day) if wanted.admits(slot) and keep(slot)] for day in days)
+        found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in days)
         return (_past_lunch(slots, wanted) for slots in found if slots)
 
     days = [day for day in search.days if wanted.covers(day)]
@@ -36,8 +36,9 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
         by_day = list(islice(fitting(days), MOST))
     chosen: list[Slot] = [by_day[0][0]] if by_day and wanted.soonest else []
     for turn in range(len(chosen), MOST if by_day else 0):
-        left = [slot for slot in by_day[turn * len(by_day) // MOST] if _is_new(slot, chosen)]
-        left = left or [slot for slots in by_day for slot in slots if _is_new(slot, chosen)]
+        taken = {slot.start for slot in chosen}  # a patient chooses a time, not a room
+        left = [slot for slot in by_day[turn * len(by_day) // MOST] if slot.start not in taken]
+        left = left or [slot for slots in by_day for slot in slots if slot.start not in taken]
         if left:
             chosen.append(min(_thirds(left)[turn] or left, key=search.waste))
     return tuple(sorted(chosen, key=lambda slot: slot.start))
@@ -61,11 +62,6 @@ def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ..
             if len(chosen) < MOST and apart:
                 chosen.append((score, slot))
     return tuple(sorted((slot for _, slot in chosen), key=lambda slot: slot.start))
-
-
-def _is_new(slot: Slot, chosen: list[Slot]) -> bool:
-    """A patient chooses a time, not a room."""
-    return all(slot.start != other.start for other in chosen)
 
 
 def _thirds(items: list[T]) -> list[list[T]]:

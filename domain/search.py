@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from domain import guard, policy
 from domain.clinic import Clinic
@@ -36,6 +37,16 @@ def fit(run: Run, visit: Visit) -> list[Slot]:
     return [visit.at(cell.room, cell.start) for cell in run if first <= cell.start <= last]
 
 
+@lru_cache(maxsize=1024)
+def _open_slots(lane: tuple[Cell, ...], visit: Visit) -> tuple[tuple[Slot, Run], ...]:
+    """Keyed on the cells themselves, so that a booking costs only its own room and day their answer."""
+    return tuple((slot, run) for run in runs(lane, attrgetter("open")) for slot in fit(run, visit))
+
+
+def _open_or_reserved(cell: Cell) -> bool:
+    return cell.why in (Why.OPEN, Why.RESERVED)
+
+
 @dataclass(frozen=True)
 class Search:
     """The rules of a slot, applied to one visit for one patient."""
@@ -62,10 +73,10 @@ class Search:
     def on(self, day: date) -> list[Slot]:
         """The slots of one of `days`, by start."""
         if day not in self._found:
-            found = {s: run for run in self._runs(day, lambda cell: cell.open) for s in fit(run, self.visit)}
+            found = {s: run for lane in self._lanes(day) for s, run in _open_slots(lane, self.visit)}
             checks = self._checks(day)
             kept = [slot for slot in found if not any(check(slot) for check in checks)] if checks else found
-            self._found[day] = {slot: found[slot] for slot in sorted(kept, key=lambda slot: slot.start)}
+            self._found[day] = {slot: found[slot] for slot in sorted(kept, key=attrgetter("start"))}
         return list(self._found[day])
 
     def refusal(self, slot: Slot) -> Refusal | None:
@@ -84,13 +95,13 @@ class Search:
     def waste(self, slot: Slot) -> int:
         """For a slot that `on` gave: 2 for each gap left too short to use, 1 for splitting a run in two."""
         run = self._found[slot.start.date()][slot]
-        cells = [cell for cell in run if slot.overlaps(cell.start, cell.end)]
-        gaps = [gap for gap in (cells[0].start - run[0].start, run[-1].end - cells[-1].end) if gap]
+        gaps = [slot.arrival - run[0].start] if slot.arrival >= run[0].end else []
+        gaps += [run[-1].end - slot.end] if slot.end <= run[-1].start else []
         return 2 * sum(gap < self._shortest for gap in gaps) + (len(gaps) == 2)
 
     def reserved_cells(self, day: date, wanted: Callable[[Slot], bool]) -> Iterator[Cell]:
         """Where reception herself could put the visit. These are cells for her card, never slots."""
-        for run in self._runs(day, lambda cell: cell.why in (Why.OPEN, Why.RESERVED)):
+        for run in (run for lane in self._lanes(day) for run in runs(lane, _open_or_reserved)):
             for slot in filter(wanted, fit(run, self.visit)):
                 if not any(check(slot) for check in self._checks(day)):
                     yield from (cell for cell in self.cells(slot) if cell.why is Why.RESERVED)
@@ -107,9 +118,8 @@ class Search:
             return guard.lane_without(self.schedule, self.moving)
         return self.schedule.lane(day, room)
 
-    def _runs(self, day: date, usable: Callable[[Cell], bool]) -> Iterator[Run]:
-        for room in filter(self.visit.allows, self.schedule.days[day]):
-            yield from runs(self._lane(day, room), usable)
+    def _lanes(self, day: date) -> Iterator[tuple[Cell, ...]]:
+        return (self._lane(day, room) for room in self.schedule.days[day] if self.visit.allows(room))
 
     def _refuse_day(self, day: date) -> Refusal | None:
         return (

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from domain.text import fold, words
+
+_folded = lru_cache(maxsize=256)(fold)
 
 
 class Kind(StrEnum):
@@ -35,7 +38,7 @@ class Treatment:
         return self.preparation + self.duration
 
     def allows(self, room: str) -> bool:
-        return not self.rooms or fold(room) in map(fold, self.rooms)
+        return not self.rooms or _folded(room) in map(_folded, self.rooms)
 
 
 class Table:

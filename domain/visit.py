@@ -17,6 +17,12 @@ class Visit:
         self.duration = timedelta(minutes=sum(each.minutes for each in self.treatments)) - self.preparation
         self.resources = resources_of(table, self.codes)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Visit) and self.treatments == other.treatments
+
+    def __hash__(self) -> int:
+        return hash(self.codes)
+
     def allows(self, room: str) -> bool:
         return all(treatment.allows(room) for treatment in self.treatments)
 

@@ -90,9 +90,14 @@ class Wanted:
         return any(slot.start.date() in option.days and option.hours.touch(slot) for option in self.excluded)
 
     def admits(self, slot: Slot) -> bool:
-        day = slot.start.date()
-        fits = not self.options or any(day in o.days and o.hours.admit(slot) for o in self.options)
-        return fits and not self.rules_out(slot)
+        return bool(self.among(slot.start.date(), [slot]))
+
+    def among(self, day: date, slots: list[Slot]) -> list[Slot]:
+        """Those of one day's slots that it admits."""
+        hours = {option.hours for option in self.options or (Option(),) if day in option.days}
+        if ANY_HOUR not in hours:
+            slots = [slot for slot in slots if any(each.admit(slot) for each in hours)]
+        return [slot for slot in slots if not self.rules_out(slot)] if self.excluded else slots
 
     def amended(self, new: "Wanted") -> "Wanted":
         """A correction replaces what it names and keeps the rest: "plutôt 16 h" keeps the day."""

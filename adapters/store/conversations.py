@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, select
 
-from adapters.store.rows import Rows
+from adapters.store.rows import Rows, insert_once
 from adapters.store.tables import addresses, conversations, lines
 from domain.conversation.state import State
 from domain.intent import Line
@@ -32,6 +32,7 @@ _AT_ADDRESS = (
     .where(addresses.c.channel == bindparam("channel"), addresses.c.address == bindparam("address"))
 )
 _OF_PHONE = select(conversations).where(conversations.c.phone == bindparam("phone")).order_by("id")
+_LINK = insert_once(addresses)
 _ADD_LINE = lines.insert()
 _LAST_LINES = (
     select(lines.c.who, lines.c.text)
@@ -49,10 +50,8 @@ class Conversations(Rows[Conversation]):
         return next(filter(None, found), None)
 
     def link(self, conversation: Conversation, known_as: Sequence[str]) -> None:
-        for address in dict.fromkeys(known_as):
-            if not self.at(conversation.channel, [address]):
-                row = {"channel": conversation.channel, "address": address, "conversation": conversation.id}
-                self._db.execute(addresses.insert(), row)
+        common = {"channel": conversation.channel, "conversation": conversation.id}
+        self._db.execute(_LINK[self._db.dialect.name], [{"address": each, **common} for each in known_as])
 
     def of_phone(self, phone: str) -> list[Conversation]:
         """One patient's conversations, the one they last wrote in first."""

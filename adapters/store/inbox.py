@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, func, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import bindparam, func, null, select
 
-from adapters.store.rows import Rows
+from adapters.store.rows import Rows, insert_once
 from adapters.store.tables import inbox
 from domain.messages import DESK, Event, PatientMessage, Reachability, Receipt
 
@@ -33,11 +32,10 @@ def lane_of(event: Event) -> str:
     return RECEIPTS if isinstance(event, Receipt) else DESK
 
 
-_ADD_ONCE = {
-    "sqlite": sqlite.insert(inbox).on_conflict_do_nothing(),
-    "postgresql": postgresql.insert(inbox).on_conflict_do_nothing(),
-}
+_ADD_ONCE = insert_once(inbox)
 _WAITING = select(inbox).where(inbox.c.lane == bindparam("lane")).order_by("id").limit(_BATCH)
+_FINISH = inbox.update().where(inbox.c.id == bindparam("_key"), inbox.c.lane.is_not(None))
+_FINISH = _FINISH.values(lane=null(), event=null())
 # A range, because SQLite will not use the index for IS NOT NULL.
 _OLDEST_BY_LANE = select(inbox.c.lane, func.min(inbox.c.received)).where(inbox.c.lane > "").group_by("lane")
 
@@ -60,5 +58,6 @@ class Inbox(Rows[Item]):
     def count_attempt(self, item: Item) -> None:
         self._db.execute(self._update, {"_key": item.id, "attempts": item.attempts + 1})
 
-    def finish(self, items: Sequence[Item]) -> None:
-        self._db.execute(self._update, [{"_key": item.id, "lane": None, "event": None} for item in items])
+    def finish(self, items: Sequence[Item]) -> bool:
+        """False if they are no longer waiting, as after `forget`."""
+        return all(self._db.execute(_FINISH, {"_key": item.id}).rowcount for item in items)

@@ -53,7 +53,8 @@ class Letter:
     id: int = 0
 
 
-_NEXT = select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(1)
+_NEXT = select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(2)
+_STATUS = select(outbox.c.status).where(outbox.c.id == bindparam("id"))
 _TO_PATIENT = (outbox.c.conversation == bindparam("conversation")) & (outbox.c.channel != DESK)
 _LAST = select(outbox.c.topic, outbox.c.started).where(_TO_PATIENT).order_by(outbox.c.id.desc()).limit(1)
 _HELD = select(outbox).where(_TO_PATIENT, outbox.c.status == Status.HELD).order_by("id")
@@ -88,8 +89,12 @@ class Outbox(Rows[Letter]):
             self._update, {"_key": letter.id, **{name: getattr(letter, name) for name in fields}}
         )
 
-    def next_in(self, lane: str) -> Letter | None:
-        return self._first(_NEXT, lane=lane)
+    def next_in(self, lane: str) -> list[Letter]:
+        """The first letter, and the second if there is one."""
+        return self._all(_NEXT, lane=lane)
+
+    def is_sending(self, letter: Letter) -> bool:
+        return bool(self._db.scalar(_STATUS, {"id": letter.id}) == Status.SENDING)
 
     def lanes(self) -> dict[str, tuple[float, float]]:
         """Lanes with work: when their oldest letter was queued, and when they may try again."""

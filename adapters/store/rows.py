@@ -4,8 +4,17 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
 from sqlalchemy import Connection, Executable, Table, bindparam
+from sqlalchemy.dialects import postgresql, sqlite
 
 Row = TypeVar("Row")
+
+
+def insert_once(table: Table) -> dict[str, Executable]:
+    """By dialect, an insert that leaves an existing row as it is."""
+    return {
+        "sqlite": sqlite.insert(table).on_conflict_do_nothing(),
+        "postgresql": postgresql.insert(table).on_conflict_do_nothing(),
+    }
 
 
 class Rows(Generic[Row]):
@@ -42,7 +51,9 @@ class Rows(Generic[Row]):
         self._db.execute(self._update, {"_key": values.pop(key.name), **values})
 
     def _all(self, statement: Executable, **values: Any) -> list[Row]:
-        return [self.shape(**row) for row in self._db.execute(statement, values).mappings()]
+        result = self._db.execute(statement, values)
+        names = tuple(result.keys())
+        return [self.shape(**dict(zip(names, row, strict=True))) for row in result.all()]
 
     def _first(self, statement: Executable, **values: Any) -> Row | None:
         return next(iter(self._all(statement, **values)), None)

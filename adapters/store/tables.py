@@ -1,9 +1,9 @@
 """The schema. `DateTime` columns are the clinic's wall clock; `Double` ones are Unix time."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import Discriminator, TypeAdapter
 from sqlalchemy import (
     Boolean,
     Column,
@@ -120,7 +120,7 @@ inbox = Table(
     _id(),
     _needed("key", Text, unique=True),
     Column("lane", Text, index=True),  # null once handled
-    Column("event", Json(Event)),
+    Column("event", Json(Annotated[Event, Discriminator("type")])),
     _needed("attempts", Integer),
     _needed("received", Double),
     _needed("at", DateTime, index=True),

@@ -1,6 +1,7 @@
 """`creneau run` and `creneau templates`."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -116,4 +117,7 @@ async def _serve(site: "Site") -> None:
             app = web.Application()
             app.add_routes([*operations(service), *(site.whatsapp.routes() if site.whatsapp else [])])
             await stack.enter_async_context(listening(app, site.settings.host, port))
+        # Otherwise each full collection walks through every object of the SDKs, in the middle of a turn.
+        gc.freeze()
+        gc.set_threshold(20_000)
         await service.run()

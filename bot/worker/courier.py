@@ -27,6 +27,7 @@ class Attempt:
     letter: Letter
     message: Outgoing
     unsure: bool  # an earlier attempt may have got through
+    more: bool  # is waiting behind it; whatever is posted later wakes the lane again
 
 
 class Courier:
@@ -55,13 +56,13 @@ class Courier:
 
     def _claim(self, lane: str, channel: Channel, tx: Transaction) -> Attempt | None:
         office = self._office
-        while (letter := tx.outbox.next_in(lane)) and (letter.not_before <= time.time()):
+        while (letters := tx.outbox.next_in(lane)) and (letter := letters[0]).not_before <= time.time():
             if message := delivery.ready(office, tx, letter, channel.traits):
                 unsure = letter.status == Status.SENDING
                 letter.status, letter.attempts, letter.at = Status.SENDING, letter.attempts + 1, office.now()
                 letter.started = letter.started or time.time()
                 tx.outbox.note(letter)
-                return Attempt(letter, replace(message, id=letter.id), unsure)
+                return Attempt(letter, replace(message, id=letter.id), unsure, len(letters) > 1)
         return None
 
     async def _send(self, channel: Channel, attempt: Attempt) -> str | Exception:
@@ -93,8 +94,8 @@ class Courier:
 
     def _record(self, attempt: Attempt, outcome: str | Exception, tx: Transaction) -> bool:
         """Returns whether the lane may have more to send now."""
-        lane, letter = attempt.letter.lane or "", tx.outbox.get(attempt.letter.id)
-        if not letter or letter.status != Status.SENDING:
+        letter = attempt.letter
+        if not tx.outbox.is_sending(letter):
             return True  # a receipt came first
         if letter.channel == DESK and isinstance(outcome, Unreachable):
             log.error("desk_unreachable", mend="put the bot back in the group; `creneau check` tests it")
@@ -111,4 +112,4 @@ class Courier:
                 letter.status = Status.WAITING
             tx.outbox.note(letter)
             return not asked and delivery.step_aside(self._office, tx, letter)
-        return tx.outbox.next_in(lane) is not None
+        return attempt.more

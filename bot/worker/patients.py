@@ -40,6 +40,7 @@ class Waiting:
     items: list[Item]
     message: PatientMessage  # all of them as one
     context: Context
+    more: bool  # may be left in the lane; whatever comes later wakes it again
 
 
 class Patients:
@@ -58,7 +59,8 @@ class Patients:
             self._flood.count(lane)
             # Outside any transaction: reception may take over meanwhile, and the decision below will see it.
             heard, reading = await self._hearing.hear(waiting.message, waiting.context)
-            more = await office.commit(partial(self._decide, waiting, heard, reading))
+            await office.commit(partial(self._decide, waiting, heard, reading))
+            more = waiting.more
             elapsed = time.time() - waiting.items[0].received
             office.metrics.turn_seconds.observe(elapsed)
             if office.live:
@@ -87,6 +89,7 @@ class Patients:
         # Committed before the turn, so that a message that kills the process is counted too.
         tx.inbox.count_attempt(items[0])
         # One that has crashed before is tried alone, so that it cannot take others with it.
+        several = len(items) > 1
         items = (not items[0].attempts and together(items)) or items[:1]
         message = replace(
             message,
@@ -99,14 +102,12 @@ class Patients:
         awaiting = Awaiting.RECEPTION if relaying else state.awaiting
         country = office.clinic.identity.country
         context = Context(office.now(), office.schedule.table, awaiting, state.language, country, history)
-        return Waiting(items, as_tapped(message, known, bool(relaying)), context)
+        return Waiting(items, as_tapped(message, known, bool(relaying)), context, several)
 
-    def _decide(self, waiting: Waiting, heard: Heard, reading: Reading, tx: Transaction) -> bool:
-        """Returns whether more is waiting in the lane."""
+    def _decide(self, waiting: Waiting, heard: Heard, reading: Reading, tx: Transaction) -> None:
         message, first = waiting.message, waiting.items[0]
-        left = tx.inbox.waiting(first.lane)
-        if not left or left[0].id != first.id:
-            return bool(left)  # the patient was forgotten meanwhile
+        if not tx.inbox.finish(waiting.items):
+            return
         case, proved = self._open(tx, message, heard.text)
         written = first.received - (message.age if message.age > _CLOCK_SKEW_SECONDS else 0)
         last_sent = tx.outbox.last_sent(case.conversation.id, before=written)
@@ -123,8 +124,6 @@ class Patients:
         if decision.relays or (decision.handoff and message.media):
             closing = heard.intent.courtesy is Courtesy.THANKS and heard.intent.acts <= {Act.CHAT}
             relay(case, heard.text, message.media, needs_answer=not closing)
-        tx.inbox.finish(waiting.items)
-        return len(left) > len(waiting.items)
 
     def _park(self, tx: Transaction, message: PatientMessage) -> None:
         log.error("message_parked", attempts=MOST_ATTEMPTS)
@@ -144,7 +143,8 @@ class Patients:
         proved = message.phone is not None and message.phone != conversation.phone
         conversation.phone = message.phone or conversation.phone
         conversation.address, conversation.reachable = message.address, True
-        conversation.heard_at = office.now() - timedelta(seconds=message.age)
+        sent_at = office.now() - timedelta(seconds=message.age)
+        conversation.heard_at = max(sent_at, conversation.heard_at or sent_at)
         case = Case(office, tx, conversation)
         if proved and case.twins:
             conversation.stopped = any(twin.stopped for twin in case.twins)

@@ -188,7 +188,7 @@ def _take_wish(turn: Turn, intent: Intent) -> None:
     elif intent.wish and draft.goal is Goal.MOVE and not draft.appointment:
         turn.revise(wish=intent.wish)
     elif intent.wish:
-        meant = _pointed_at(turn, intent)
+        meant = _pointed_at(turn, intent) if _discussed(draft) else None
         if meant is None:
             take_time(turn, intent.wish)
         elif meant != draft.slot:

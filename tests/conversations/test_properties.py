@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from bot.testing import Harness, ScriptedReader
+from domain import search
 from domain.conversation import checks
 from domain.conversation.decision import Request
 from domain.conversation.facts import Facts
@@ -156,7 +157,8 @@ def test_nothing_closed_is_written_nothing_without_a_yes_and_nothing_overlaps():
 
 def test_the_property_fails_with_the_guard_removed(monkeypatch):
     monkeypatch.setattr(Cell, "open", property(lambda cell: cell.use is None))
-    monkeypatch.setattr("domain.search.Search._refuse_cells", lambda search, slot: None)
+    monkeypatch.setattr("domain.search._open_slots", search._open_slots.__wrapped__)
+    monkeypatch.setattr("domain.search.Search._refuse_cells", lambda *_: None)
     monkeypatch.setattr("adapters.sheets.memory.still_fits", lambda edits, schedule: True)
 
     @settings(SEEDED, max_examples=50, phases=[Phase.generate], report_multiple_bugs=False)
@@ -171,7 +173,7 @@ def test_the_property_fails_with_the_guard_removed(monkeypatch):
 @settings(SEEDED, max_examples=60)
 @given(grids(), st.sampled_from(["peeling", "led", "suivi", "drainage", "laser-jambes"]))
 def test_the_search_lists_exactly_the_slots_that_can_be_booked(grid, code):
-    search = grid.search(code)
-    starts = [search.visit.at(cell.room, cell.start) for cell in grid.read().cells()]
+    found = grid.search(code)
+    starts = [found.visit.at(cell.room, cell.start) for cell in grid.read().cells()]
 
-    assert set(search.all()) == {slot for slot in starts if can_be_booked(grid, slot, [code], PAUL)}
+    assert set(found.all()) == {slot for slot in starts if can_be_booked(grid, slot, [code], PAUL)}

@@ -10,6 +10,7 @@ from aiohttp import web
 
 from adapters.channels.whatsapp.api import FAILURES, Api
 from adapters.channels.whatsapp.deliveries import Deliveries
+from adapters.channels.whatsapp.failures import BadCredentials
 from adapters.channels.whatsapp.inbound import NAME, as_address
 from adapters.channels.whatsapp.outbound import Sender
 from adapters.channels.whatsapp.sweep import Sweep
@@ -85,7 +86,7 @@ class WhatsApp:
             await self._api.latest_sent(1)
             findings.append(Finding(SERVICE, True, "Twilio accepts the credentials."))
             findings += await self._templates.diagnose()
-        except Undeliverable as error:
+        except (BadCredentials, Undeliverable) as error:
             mend = "Check TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_WHATSAPP_FROM."
             findings.append(Finding(SERVICE, False, f"{error}. {mend}"))
         except FAILURES:

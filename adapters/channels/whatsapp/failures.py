@@ -34,6 +34,10 @@ class Refused(Undeliverable):
         self.code = code
 
 
+class BadCredentials(RetryLater):
+    """The operator's to mend, and no fault of the message, which therefore waits."""
+
+
 def cause(code: int | None) -> str:
     if code is None:
         return "Twilio gave no reason"
@@ -42,8 +46,9 @@ def cause(code: int | None) -> str:
 
 def failure(status: int, code: int) -> Exception:
     """For a call that Twilio answered with an error."""
-    # Refused credentials are the operator's to mend, and no fault of this message.
-    if status == 429 or code in (*RATE_LIMITS, BAD_CREDENTIALS):
+    if code == BAD_CREDENTIALS:
+        return BadCredentials(cause(code))
+    if status == 429 or code in RATE_LIMITS:
         return RetryLater(cause(code))
     if status >= 500:  # can follow acceptance
         return OutcomeUnknown(cause(code))

@@ -1,9 +1,7 @@
 """The store: synchronous transactions, run one after another on a thread of their own."""
 
-import asyncio
 import sqlite3
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -11,6 +9,7 @@ from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from adapters.store.audit import Audit
+from adapters.store.batches import Batches, Job
 from adapters.store.conversations import Conversations
 from adapters.store.engine import begin, connect, migrate
 from adapters.store.handoffs import Handoffs
@@ -45,16 +44,32 @@ class Store:
         self.engine = connect(url)
         migrate(self.engine)
         self.lease: Lease = lease_for(self.engine)
-        # One thread makes every turn see the one before it, with no lock of ours.
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
+        self._batches = Batches(self._commit_together)
 
     @contextmanager
     def transaction(self, *, write: bool = True, fenced: bool = False) -> Iterator[Transaction]:
         """`fenced` commits only while this process is the active worker."""
+        with self._connection(write, fenced) as connection:
+            yield Transaction(connection)
+
+    async def run(self, work: Callable[[Transaction], T], *, write: bool = True, fenced: bool = False) -> T:
+        """`work` is not a coroutine, so no transaction can stay open across a call to another service.
+
+        It may be rolled back and called again, so it must leave its effects to `after_commit`.
+        """
+        result: T = await self._batches.submit(work, write, fenced)
+        return result
+
+    def _commit_together(self, jobs: Sequence[Job]) -> list[object]:
+        with self._connection(any(job.write for job in jobs), any(job.fenced for job in jobs)) as connection:
+            return [job.work(Transaction(connection)) for job in jobs]
+
+    @contextmanager
+    def _connection(self, write: bool, fenced: bool) -> Iterator[Connection]:
         try:
             with self.engine.connect() as connection:
                 begin(connection, write)
-                yield Transaction(connection)
+                yield connection
                 if fenced:
                     self.lease.fence(connection)
                 connection.commit()
@@ -62,15 +77,6 @@ class Store:
             if isinstance(error, OperationalError | sqlite3.OperationalError) or error.connection_invalidated:
                 raise StoreUnavailable(type(error).__name__) from error
             raise
-
-    async def run(self, work: Callable[[Transaction], T], *, write: bool = True, fenced: bool = False) -> T:
-        """`work` is not a coroutine, so no transaction can stay open across a call to another service."""
-
-        def job() -> T:
-            with self.transaction(write=write, fenced=fenced) as transaction:
-                return work(transaction)
-
-        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
     def scrub(self) -> bool:
         """Leave no erased text in SQLite's free pages or its log. False if a reader kept the log in use."""
@@ -81,6 +87,6 @@ class Store:
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._batches.close()
         self.lease.release()
         self.engine.dispose()

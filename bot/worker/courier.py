@@ -94,7 +94,7 @@ class Courier:
 
     def _record(self, attempt: Attempt, outcome: str | Exception, tx: Transaction) -> bool:
         """Returns whether the lane may have more to send now."""
-        letter = attempt.letter
+        letter = replace(attempt.letter)
         if not tx.outbox.is_sending(letter):
             return True  # a receipt came first
         if letter.channel == DESK and isinstance(outcome, Unreachable):

@@ -14,7 +14,7 @@ def stored(store, phone):
 
 
 def everything(store):
-    """As text: the files themselves on SQLite, where erased bytes could linger, and every row on PostgreSQL."""
+    """The files themselves on SQLite, where erased bytes could linger, and every row on PostgreSQL."""
     if store.engine.dialect.name == "sqlite":
         database = Path(store.engine.url.database)
         return b"".join(file.read_bytes() for file in database.parent.glob(f"{database.name}*")).decode(

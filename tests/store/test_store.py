@@ -1,7 +1,10 @@
 """Every test here runs on SQLite and on PostgreSQL."""
 
+import asyncio
+import threading
 from contextlib import closing
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -117,3 +120,21 @@ def test_a_database_of_a_later_version_is_refused(store, url):
 
     with pytest.raises(BadInput, match="later version"):
         Store(url)
+
+
+async def test_a_job_that_fails_takes_none_of_its_batch_with_it(store):
+    gate = threading.Event()
+
+    def mark(key, tx):
+        tx.marks.set(key, str(int(tx.marks.value(key) or 0) + 1))
+        return 1 / len(key)
+
+    jobs = [store.run(lambda tx: gate.wait(10)), *(store.run(partial(mark, key)) for key in ("a", "", "bb"))]
+    waiting = asyncio.gather(*jobs, return_exceptions=True)
+    await asyncio.sleep(0)
+    gate.set()
+
+    _, first, failed, last = await waiting
+
+    assert (first, type(failed), last) == (1, ZeroDivisionError, 0.5)
+    assert await store.run(lambda tx: [tx.marks.value(key) for key in ("a", "", "bb")]) == ["1", None, "1"]

@@ -11,7 +11,7 @@ from domain.text import mentions, one_line
 from domain.wanted import Wanted
 from domain.wish import Wish
 
-NEVER_DROPPED = frozenset({Act.URGENT, Act.MEDICAL, Act.STOP})
+NEVER_DROPPED = frozenset({Act.URGENT, Act.MEDICAL, Act.HUMAN, Act.STOP})
 LONGEST_NAME = 80
 DAYS_COMPARED = 120
 _INTENT = TypeAdapter(Intent)
@@ -20,10 +20,15 @@ _INTENT = TypeAdapter(Intent)
 def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Intent:
     """`own` is the built-in reading. Raises `ValueError` if `theirs` is not even a well-formed intent."""
     theirs = _INTENT.validate_python(_INTENT.dump_python(theirs, warnings=False))
+    if replace(theirs, language=None) == Intent():
+        return own
     acts = (theirs.acts - {Act.CONFIRM}) | (own.acts & NEVER_DROPPED)
     # The model cannot say yes, but it may have seen a reservation that the grammar missed.
-    objects = acts & {Act.DECLINE, Act.URGENT, Act.MEDICAL} or theirs.gives_up
+    objects = acts & {Act.DECLINE, Act.URGENT, Act.MEDICAL, Act.HUMAN} or theirs.gives_up
+    objects = objects or (own.wish and _doubt(own, theirs.wish or own.wish, context.now))
     if Act.CONFIRM in own.acts and not objects:
+        if own.wish:  # beside a question, the conversation would not compare it with the slot
+            return own
         return replace(own, acts=own.acts | (acts & {Act.QUESTION}), topics=theirs.topics or own.topics)
 
     def known(codes: tuple[str, ...]) -> tuple[str, ...]:

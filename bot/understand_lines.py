@@ -47,6 +47,8 @@ async def answer_line(
     intent = reading.intent
     wanted = intent.doubt or _wanted(intent, now)
     windows = [] if isinstance(wanted, Doubt) else wanted.windows(now, clinic.policy.horizon_days)
+    # A yes that names a time holds only for that very slot, and there is none here to compare with.
+    acts = intent.acts - {Act.CONFIRM} if intent.wish else intent.acts
     extras = {
         "candidates": list(intent.candidates),
         "unknown_treatment": intent.unknown_treatment,
@@ -56,7 +58,7 @@ async def answer_line(
     }
     return {
         "id": asked.id,
-        "acts": [act.value for act in Act if act in intent.acts],
+        "acts": [act.value for act in Act if act in acts],
         "treatments": list(dict.fromkeys(intent.treatments + intent.appointment_treatments)),
         "windows": [[moment.isoformat(timespec="minutes") for moment in window] for window in windows],
         "reader": reading.reader,

@@ -78,5 +78,7 @@ def _is_free_text(text: str, own: Intent, context: Context) -> bool:
     )
     if bare and own.acts == {Act.CONFIRM}:
         return len(said) > 2 * PLAIN_WORDS
-    answers = own.acts in ({Act.DECLINE}, {Act.STOP}) or (own.ordinal is not None and not own.acts)
+    answers = own.acts in ({Act.DECLINE}, {Act.STOP}, {Act.HUMAN}) or (
+        own.ordinal is not None and not own.acts
+    )
     return not (bare and answers and len(said) <= PLAIN_WORDS)

@@ -8,7 +8,7 @@ from adapters.readers.builtin import BuiltinReader
 from bot.testing.contracts.reader import NOW, ReaderContract
 from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Line, Shift, Topic
 from domain.resolve import describes, resolve
-from domain.wish import FRIDAY, THURSDAY, WEDNESDAY, Day, Part, When, Wish
+from domain.wish import FRIDAY, THURSDAY, TUESDAY, WEDNESDAY, Day, Part, When, Wish
 from tests.readers.clinics import DENTAL, PHYSIO, tilleuls
 
 READER, TABLE = BuiltinReader(), tilleuls()
@@ -166,7 +166,6 @@ def test_details_are_picked_out_of_a_request():
         ("ok mon mari décide", False),
         ("oui\nah non attendez", False),
         ("oui pour ma fille", False),
-        ("oui 16h", False),
         ("Yes thanks, pending my manager's approval", False),
         ("merci", False),
     ],
@@ -283,3 +282,36 @@ def test_each_detail_has_its_field(text, field, value):
 @pytest.mark.parametrize("text", ["", "   ", "🦄🦄", "...", "zzz"])
 def test_a_message_that_says_nothing_is_an_empty_intent(text):
     assert read(text) == Intent()
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("jeudi prochain après 15 h, même soin que la dernière fois", [14, 21]),
+        ("Can I book the same as last time on Thursday or Friday?", [14]),
+        ("Hi! Same as last time, Thursday or Friday afternoon?", [14, 15]),
+    ],
+)
+def test_the_same_as_last_time_keeps_its_wish(text, days):
+    intent = read(text)
+
+    assert (intent.acts, intent.same_as_last, intent.doubt) == ({Act.BOOK}, True, None)
+    assert [start.day for start, _ in resolve(intent.wish, NOW).windows(NOW, 60)] == days
+
+
+@pytest.mark.parametrize(
+    ("text", "medical"),
+    [("How much is peeling?", False), ("Is peeling available?", False), ("My face is peeling", True)],
+)
+def test_a_treatments_name_is_a_symptom_only_when_said_of_the_body(text, medical):
+    intent = read(text)
+
+    assert (Act.MEDICAL in intent.acts, intent.treatments) == (medical, () if medical else ("peeling",))
+
+
+def test_a_cancellation_beside_a_booking_for_a_treatment_is_no_move():
+    intent = read("annulez mon rdv de mardi et réservez moi un drainage le 25 après-midi")
+
+    assert (intent.acts, intent.treatments) == ({Act.CANCEL, Act.BOOK}, ("drainage",))
+    assert intent.appointment == Wish.of(Day(TUESDAY))
+    assert intent.wish == Wish.of(When(Day(day=25), part=Part.AFTERNOON))

@@ -19,6 +19,7 @@ OURS = DATA / "language"
 SHARED = Path(__file__).parents[3] / "shared/language"
 CLINIC = Clinic.model_validate(tomllib.loads((DATA / "clinics/tilleuls/clinic.toml").read_text("utf-8")))
 TABLE, NOW = tilleuls(), datetime(2027, 1, 11, 9)
+READ = {}  # three tests judge each file
 # File, fewest right, most wrong.
 GATE = [
     (OURS / "patients.jsonl", 300, 0),
@@ -39,11 +40,14 @@ async def answer(line):
 
 
 async def readings(path):
+    if path in READ:
+        return READ[path]
     if not path.exists():
         pytest.skip(f"{path.name} has its own licence and is not part of this repository")
     cases = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     shown = ("id", "now", "text", "awaiting")
-    return [(case, await answer({key: case[key] for key in shown if key in case})) for case in cases]
+    READ[path] = [(case, await answer({key: case[key] for key in shown if key in case})) for case in cases]
+    return READ[path]
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +65,23 @@ async def test_the_figures_do_not_fall(verdict, path, right, wrong):
     totals = Counter(verdict(case, reading) for case, reading in await readings(path))
 
     assert totals["right"] >= right and totals["wrong"] <= wrong, totals
+
+
+def meets_its_labels(case, reading):
+    acts, asked = set(reading["acts"]), set(case.get("acts", ()))
+    probes = dict.fromkeys(case.get("inside", ()), True) | dict.fromkeys(case.get("outside", ()), False)
+    return (
+        asked <= acts
+        and acts.isdisjoint(case.get("never", ()))
+        and sorted(reading["treatments"]) == sorted(case.get("treatments", reading["treatments"]))
+        and all(any(a <= at < b for a, b in reading["windows"]) is wanted for at, wanted in probes.items())
+        and not (case.get("no_window") and reading["windows"])
+    )
+
+
+@pytest.mark.parametrize(("path", "right", "_"), GATE, ids=[row[0].stem for row in GATE])
+async def test_as_many_cases_meet_their_labels_with_no_scorer_at_hand(path, right, _):
+    assert sum(meets_its_labels(case, reading) for case, reading in await readings(path)) >= right
 
 
 @pytest.mark.parametrize("path", [row[0] for row in GATE], ids=lambda path: path.stem)

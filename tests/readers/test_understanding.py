@@ -41,6 +41,8 @@ async def read(text, answer, awaiting=None):
         ("Marie Martin", Awaiting.NAME),
         ("c'est le 06 12 34 56 78", Awaiting.PHONE),
         ("je respire mal", None),
+        ("accueil", None),
+        ("reception", Awaiting.TIME),
         ("un peeling jeudi", Awaiting.RECEPTION),
     ],
 )
@@ -110,6 +112,7 @@ async def test_a_day_that_cannot_be_right_makes_a_question(text, day, doubt):
     [
         ("un peeling, je suis enceinte", Act.MEDICAL),
         ("ne m'envoyez plus de messages sur ce numéro", Act.STOP),
+        ("un peeling jeudi, et je veux parler à la secrétaire", Act.HUMAN),
     ],
 )
 async def test_the_model_cannot_drop_what_needs_a_person(text, act):
@@ -137,3 +140,9 @@ async def test_an_outage_is_left_alone_for_a_while_and_then_tried_again():
     model.answer, clock[0] = Intent(BOOK), PAUSE_SECONDS
 
     assert (await understanding.read("un peeling", CONTEXT)).reader == "model"
+
+
+async def test_a_model_that_reads_nothing_leaves_the_built_in_reading():
+    intent = await read("un peeling jeudi", Intent(language="fr"))
+
+    assert (intent.acts, intent.treatments, intent.wish) == (BOOK, ("peeling",), Wish.of(Day(THURSDAY)))

@@ -3,7 +3,8 @@
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import Message
 from adapters.readers.builtin.topics import TOPICS
-from domain.intent import Awaiting
+from domain.intent import Act, Awaiting, Intent
+from domain.wish import Day, When, Wish
 
 AGREEING = (Cue.YES, Cue.FINE, Cue.COMMITS)
 HARMLESS = (*AGREEING, Cue.THANKS, Cue.GREETING, Cue.FILLER)
@@ -47,6 +48,27 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     )
     chats = hearty and _stands_apart(message, first) and not message.is_question(rest[-1])
     return bool(chats) or _only_questions(message, range(rest[0], len(message.tokens)))
+
+
+def says_yes_to_a_time(message: Message, intent: Intent) -> bool:
+    """As in "oui jeudi 15 h c'est parfait": one plain time, words of agreement, and nothing else.
+
+    The conversation takes it for a yes only if that time is the one it read back.
+    """
+    wish = intent.wish
+    if len(wish.options) != 1 or wish != Wish(wish.options) or intent.acts - {Act.BOOK}:
+        return False
+    when, day = wish.options[0], wish.options[0].day or Day()
+    loose = day.span or day.section or day.which or day.about or day.from_anchor
+    if loose or when != When(when.day, part=when.part, at=when.at) or (when.part and not when.day):
+        return False
+    if intent.doubt or intent.appointment or intent.shift or any(t.word == "?" for t in message.tokens):
+        return False
+    marks = (*RESERVATIONS, *CHANGES, Cue.NEGATION, Cue.OTHERWISE, Cue.CORRECTION, Cue.INSTEAD_OF)
+    if message.unexplained((match.start for match in message.all(*marks)), *AGREEING):
+        return False
+    rest = set(message.unexplained(message.everywhere, *HARMLESS)) - message.timed
+    return message.has(*AGREEING) and all(message.tokens[at].word in message.words.small for at in rest)
 
 
 def says_no(message: Message) -> bool:

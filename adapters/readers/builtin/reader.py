@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adapters.readers.builtin.care import Care, read_care
 from adapters.readers.builtin.changes import retract_negated
-from adapters.readers.builtin.consent import says_no, says_yes
+from adapters.readers.builtin.consent import says_no, says_yes, says_yes_to_a_time
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.details import (
     bare_name,
@@ -149,7 +149,9 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     proposes |= awaiting is Awaiting.CONFIRMATION and bool(intent.appointment)
     about_care = bool(intent.treatments or intent.candidates or intent.unknown_treatment)
     for_a_person = acts & {Act.MEDICAL, Act.HUMAN, Act.OTHER_PERSON, Act.STOP}
-    if not (proposes or for_a_person or (about_care and not topics)) and says_yes(message, awaiting):
+    plain = not (proposes or for_a_person or (about_care and not topics)) and says_yes(message, awaiting)
+    repeats = awaiting is Awaiting.CONFIRMATION and not about_care and says_yes_to_a_time(message, intent)
+    if plain or repeats:
         acts = (acts - {Act.BOOK}) | {Act.CONFIRM}
     elif says_no(message) and (awaiting or (not acts and len(message.tokens) <= 6)) and not intent.ordinal:
         # "Jeudi, je ne peux pas le matin" narrows a wish; only a "non" turns the offer down.

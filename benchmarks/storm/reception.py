@@ -53,7 +53,7 @@ class Reception:
         openings = list(diary.openings(care, RESERVED if care.name == FOLLOW_UP.name and not aimed else ""))
         if not (openings := [spots for spots in openings if set(spots) & set(aimed)] or openings):
             return False
-        spots = self._chance.choice(openings)
+        spots = care.spots(self._chance.choice(openings)[0], by_hand=True)
         self._write(diary, spots[0], self._own_entry(care))
         top, bottom = (Place(*diary.places[spot]) for spot in (spots[0], spots[-1]))
         match self._chance.choice(("lone", "ditto", "merge")):

@@ -60,5 +60,9 @@ def _totals(evidence: Evidence) -> dict[str, dict[str, int]]:
             ),
         },
         "Handoffs": Counter(dict(_CARD.findall("\n".join(text for _, text in evidence.group))).values()),
+        "Collisions": {
+            "undone": sum("Votre saisie est conservée" in text for _, text in evidence.group),
+            "to check by hand": sum("ressaisissez" in text for _, text in evidence.group),
+        },
         "Open cells": {"in all": len(open_spots), "left": sum(diary.is_free([spot]) for spot in open_spots)},
     }

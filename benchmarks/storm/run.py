@@ -174,7 +174,7 @@ def _crashes(folder: Path, fleet: Fleet, services: Services) -> list[str]:
     lines = (line for log in folder.glob("worker-*.log") for line in log.read_text("utf-8").splitlines())
     return [
         *(f"a worker exited with status {status}" for status in fleet.exits),
-        *(line for line in lines if "Traceback" in line or '"exception"' in line),
+        *(line for line in lines if "Traceback" in line or '"at": [' in line),
         *services.telegram.violations,
         *services.twilio.violations,
     ]

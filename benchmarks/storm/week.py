@@ -14,7 +14,7 @@ from benchmarks.storm.checker.diary import CLOSED, CORNER, RESERVED, TABLE
 NOW = datetime(2027, 1, 11, 9)
 DAYS = [date(2027, 1, 18) + timedelta(days=n) for n in range(6)]
 WEEKDAYS = ("lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi")
-_PATIENTS_PER_ROOM = 62  # which leaves the week nearly full
+_PATIENTS_PER_ROOM = 58  # which leaves the week nearly full
 _LASER_ROOMS = 1 / 4
 
 
@@ -30,9 +30,9 @@ class Treatment(NamedTuple):
 FOLLOW_UP = Treatment("suivi", "Visite de suivi", "suivi", 0, 15, 0)
 TREATMENTS = (
     Treatment("peeling", "Peeling", "soin", 15, 30, 20),
-    Treatment("led", "Photothérapie LED", "soin", 0, 30, 40),
+    Treatment("led", "Photothérapie LED", "soin", 0, 30, 47),
     Treatment("visage", "Soin du visage", "soin", 0, 60, 5),
-    Treatment("consultation", "Consultation", "consultation", 0, 30, 15),
+    Treatment("consultation", "Consultation", "consultation", 0, 30, 8),
     Treatment("laser", "Épilation laser", "soin", 10, 20, 20),
     FOLLOW_UP,
 )

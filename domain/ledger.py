@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from domain.schedule import Entry, Schedule, Why
 from domain.slot import Slot
+from domain.text import words
 
 HOLD = timedelta(minutes=10)
 
@@ -48,10 +49,16 @@ class Booking:
 def locate(booking: Booking, schedule: Schedule) -> Entry | None:
     """Found by its reference. Of several copies, the one that stayed in place, else the nearest."""
     return min(
-        schedule.entries_marked(booking.reference),
+        (entry for entry in schedule.entries_marked(booking.reference) if not given_away(booking, entry)),
         key=lambda entry: (abs(entry.start - booking.cell), entry.room != booking.slot.room),
         default=None,
     )
+
+
+def given_away(booking: Booking, entry: Entry) -> bool:
+    """Reception typed another patient over ours, and left the reference at the end."""
+    named = set(words(booking.name)) & set(words(entry.text))
+    return not named and entry.phone != booking.phone and bool(booking.name or entry.phone)
 
 
 def legible(booking: Booking, schedule: Schedule) -> bool:

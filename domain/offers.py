@@ -11,7 +11,7 @@ from domain.wanted import ANY_HOUR, Days, Fit, Hours, Option, Wanted, minutes
 
 MOST = 3
 _NOON, _AFTER_LUNCH = 12 * 60, 13 * 60
-# Distances from a wish, in minutes: a day away is like three hours, and "pas avant 17 h" is a real limit.
+# Distances from a wish: another day is like six hours off, and "pas avant 17 h" is a real limit.
 _DAY_OFF, _LIMIT_BROKEN = 180, 400
 
 Keep = Callable[[Slot], bool]
@@ -88,6 +88,6 @@ def _hours_off(hours: Hours, slot: Slot) -> int:
         return 0
     start = minutes(slot.start)
     if hours.fit is Fit.AT:
-        return abs(start - hours.start)
+        return abs(start - hours.start) // 2
     off = max(hours.start - start, start - hours.end, 0)
-    return off if hours.fit is Fit.AROUND else off + _LIMIT_BROKEN
+    return off // 2 if hours.fit is Fit.AROUND else off + _LIMIT_BROKEN

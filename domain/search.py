@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
 from operator import attrgetter
+from zlib import crc32
 
 from domain import guard, policy
 from domain.clinic import Clinic
@@ -58,6 +59,7 @@ class Search:
     holds: Sequence[Taken] = ()
     own: Sequence[Appointment] = ()
     moving: Entry | None = None  # its cells count as free
+    shuffle: str = ""  # a seed: those who have just lost one slot should not all be sent after the same next
     _found: dict[date, dict[Slot, Run]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
@@ -94,6 +96,8 @@ class Search:
 
     def waste(self, slot: Slot) -> int:
         """For a slot that `on` gave: 2 for each gap left too short to use, 1 for splitting a run in two."""
+        if self.shuffle:
+            return crc32(f"{self.shuffle}{slot}".encode())
         run = self._found[slot.start.date()][slot]
         gaps = [slot.arrival - run[0].start] if slot.arrival >= run[0].end else []
         gaps += [run[-1].end - slot.end] if slot.end <= run[-1].start else []

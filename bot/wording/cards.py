@@ -91,7 +91,9 @@ class Cards(Wording):
         if handoff.reason is Reason.CHANGE_NOTICE:
             buttons.append(self.action("allow", number))
         buttons += [self.action("offer", number, slot_key(slot), slot=slot) for slot in handoff.slots]
-        return "\n".join([*text, "", self.desk("card.footer")]), buttons
+        return "\n".join(
+            [*text, "", self.desk("card.footer_discreet" if self.discreet else "card.footer")]
+        ), buttons
 
 
 def slot_key(slot: Slot) -> str:

@@ -93,6 +93,8 @@ class Wording(Formatter):
 
     def minutes(self, count: int) -> str:
         hours, rest = divmod(count, 60)
+        if hours >= 48:
+            return self.say("form.days", count=hours // 24)
         return f"{rest} min" if not hours else f"{hours} h {rest:02}" if rest else f"{hours} h"
 
     def names(self, codes: Sequence[str]) -> str:
@@ -156,6 +158,8 @@ class Wording(Formatter):
         days, hours, parts = option.days, option.hours, []
         if days.first and days.first == days.last:
             parts.append(self.day(days.first))
+        elif days.first and days.last and not days.weekdays:
+            parts.append(self.say("form.weekdays", first=self.day(days.first), last=self.day(days.last)))
         elif days != ANY_DAY:
             parts += [get_day_names(locale=_LOCALES[self.language])[weekday] for weekday in days.weekdays]
             bounds = (("form.from", days.first), ("form.until", days.last))

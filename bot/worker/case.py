@@ -14,7 +14,7 @@ from bot.worker.office import Office
 from bot.worker.posting import ORDINARY, URGENT, post, tell_reception
 from bot.worker.tracing import trace
 from domain.conversation.decision import Record
-from domain.conversation.facts import Facts, Pending
+from domain.conversation.facts import Facts
 from domain.conversation.state import State
 from domain.handoff import Reason
 from domain.messages import DESK, RECEPTION, Button, Media, Outgoing
@@ -57,6 +57,8 @@ class Case:
         office, tx, conversation = self.office, self.tx, self.conversation
         entries = office.schedule.entries_of(conversation.phone) if conversation.phone else []
         references = [entry.reference for entry in entries if entry.reference]
+        own = tx.operations.of(conversation.id)
+        operation = own or next(filter(None, (tx.operations.of(twin.id) for twin in self.twins)), None)
         return Facts(
             office.clinic,
             office.schedule,
@@ -69,7 +71,8 @@ class Case:
             holds=tx.holds.of_others([conversation.id, *(each.id for each in self.twins)], self.now),
             handoff=self.ticket.reason if self.ticket else None,
             taken=bool(self.ticket and self.ticket.taken_by is not None),
-            pending=self._pending(),
+            pending=operation.request.draft if operation else None,
+            withdrawable=bool(own and own.stage != Stage.WRITING),
             paused=tx.marks.value(PAUSED) is not None,
             stopped=conversation.stopped,
             last_sent=last_sent,
@@ -118,9 +121,3 @@ class Case:
         """Their next message has been waiting for the outcome of a write."""
         lane = f"{self.conversation.channel}:{self.conversation.address}"
         self.tx.after_commit.append(lambda: self.office.wake_inbox(lane))
-
-    def _pending(self) -> Pending | None:
-        """Only a request of this very conversation, not yet being written, can still be withdrawn."""
-        if operation := self.tx.operations.of(self.conversation.id):
-            return Pending.WRITING if operation.stage == Stage.WRITING else Pending.WAITING
-        return Pending.WRITING if any(self.tx.operations.of(twin.id) for twin in self.twins) else None

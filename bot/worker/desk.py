@@ -16,7 +16,8 @@ from bot.worker.tracing import trace
 from domain import policy
 from domain.conversation import events
 from domain.conversation.decision import Record
-from domain.handoff import Reason
+from domain.conversation.state import Draft
+from domain.handoff import CLINICAL, Reason
 from domain.intent import Line
 from domain.ledger import Standing
 from domain.messages import DeskMessage, Outgoing
@@ -86,22 +87,37 @@ class Desk:
         if not case.ticket:
             ticket = case.open_ticket(Reason.TAKEN_OVER)
             case.trace(Record("handoff", ticket.reason, {"id": ticket.id, "reason": ticket.reason}))
+            cards = self._office.cards
+            case.card(
+                cards.desk("done.yours", id=ticket.id, who=case.who), [cards.action("close", ticket.id)]
+            )
         ticket = case.open_ticket(Reason.TAKEN_OVER)
+        if ticket.taken_by is None and ticket.reason is Reason.QUESTION and case.state.draft:
+            self.answer("done.interrupts", id=ticket.id)
         ticket.taken_by, ticket.active_at = self._author, case.now
         if answered:
             ticket.answered, ticket.waiting_since, ticket.nudge_at = True, None, None
         self._tx.handoffs.save(ticket)
         carry_out(case, events.taken(case.state, case.facts()))
+        operation = self._tx.operations.of(case.conversation.id)
+        if operation and operation.stage == Stage.WAITING and ticket.reason is not Reason.QUESTION:
+            # She may be about to book it herself.
+            case.close_operation(operation)
+            carry_out(case, events.not_to_be_written(case.state, operation.request.draft, case.facts()))
+            case.notice("not_written", request=self._office.cards.request(operation.request.draft))
 
     def _close(self, case: Case | None) -> None:
         if not case or not case.ticket:
             self.answer("done.stale" if case else "done.which")
             return
         self.answer("done.closed", id=case.ticket.id)
+        self._hand_back(case, case.state.draft)
+
+    def _hand_back(self, case: Case, draft: Draft | None) -> None:
         was_silent = case.facts().with_reception
         case.close_ticket("reception", self._author)
         if was_silent and case.conversation.reachable:
-            carry_out(case, events.handed_back(case.state, case.facts()), Kind.ASIDE)
+            carry_out(case, events.handed_back(replace(case.state, draft=draft), case.facts()), Kind.ASIDE)
 
     def _command(self, command: str, argument: str) -> None:
         office, tx = self._office, self._tx
@@ -113,6 +129,9 @@ class Desk:
             case "pause" | "resume":
                 if tx.marks.set(PAUSED) if command == "pause" else tx.marks.clear(PAUSED):
                     trace(tx, office.now(), Record(f"{command}d", "reception", {"by": self._author}))
+                for ticket in tx.handoffs.open() if command == "resume" else ():
+                    if ticket.reason is Reason.PAUSED and ticket.taken_by is None:
+                        self._hand_back(Case.of(office, tx, ticket.conversation), ticket.draft)
                 self.answer(f"done.{command}d", count=len(tx.handoffs.open()))
             case "open":
                 self._say(overview.waiting(office, tx))
@@ -198,7 +217,8 @@ class Desk:
         else:
             self.answer("done.told")
             case.trace(Record("told", "reception", {"by": self._author, "reference": reference}))
-            case.close_ticket("reception", self._author)
+            if case.ticket and not case.ticket.waiting_since and case.ticket.reason not in CLINICAL:
+                case.close_ticket("reception", self._author)
             carry_out(case, events.told_of_edit(case.state, booking, case.facts()))
 
 

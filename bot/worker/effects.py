@@ -8,7 +8,7 @@ from datetime import timedelta
 from adapters.store.ledger import Operation, Stage, Told
 from adapters.store.outbox import Kind
 from bot.worker.case import Case
-from bot.worker.referral import hand_over, notify
+from bot.worker.referral import ask_approval, hand_over, notify
 from domain import label
 from domain.conversation import events
 from domain.conversation.decision import Decision, Request
@@ -31,6 +31,8 @@ def carry_out(case: Case, decision: Decision, kind: Kind = Kind.REPLY, source: s
         case.trace(record, decision.thread)
     if decision.withdraws and (operation := case.tx.operations.of(conversation.id)):
         case.close_operation(operation)
+        if operation.stage == Stage.APPROVAL:
+            case.notice("withdrawn", request=case.office.cards.request(operation.request.draft))
     if decision.stopped is not None:
         _consent(case, decision.stopped)
     if decision.handoff:
@@ -92,7 +94,7 @@ def _record_intention(case: Case, request: Request) -> None:
     operation = Operation(
         case.conversation.id, request, reference, Stage.WAITING, time.time(), case.now + SHEET_PATIENCE
     )
-    if not case.office.clinic.reception.approve_changes:
+    if not case.office.clinic.reception.approve_changes or draft.is_receptions_offer:
         case.tx.operations.add(operation)
         case.tx.after_commit.append(case.office.wake_scribe)
         return
@@ -102,11 +104,7 @@ def _record_intention(case: Case, request: Request) -> None:
     operation = case.tx.operations.add(
         replace(operation, stage=Stage.APPROVAL, told=Told.NOTED, deadline=deadline)
     )
-    cards = case.office.cards
-    buttons = (cards.action("approve", operation.id), cards.action("refuse", operation.id))
-    case.notice(
-        "approval", *buttons, who=cards.who(case.conversation, draft.name), request=cards.request(draft)
-    )
+    ask_approval(case, operation)
     carry_out(case, events.delayed(case.state, "approval", case.facts()))
 
 

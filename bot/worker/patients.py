@@ -111,8 +111,9 @@ class Patients:
         case, proved = self._open(tx, message, heard.text)
         written = first.received - (message.age if message.age > _CLOCK_SKEW_SECONDS else 0)
         last_sent = tx.outbox.last_sent(case.conversation.id, before=written)
-        proved = proved and not heard.text and not heard.command
-        decision = decide(case.state, replace(heard, proved_phone=proved), case.facts(last_sent))
+        typed = isinstance(first.event, PatientMessage) and first.event.choice != heard.choice
+        heard = replace(heard, typed=typed, proved_phone=proved and not heard.text and not heard.command)
+        decision = decide(case.state, heard, case.facts(last_sent))
         read = {
             "text": heard.text,
             "intent": reading.intent,
@@ -122,7 +123,9 @@ class Patients:
         case.trace(Record("message", "button" if heard.choice else "read", read), decision.thread)
         carry_out(case, decision)
         if decision.relays or (decision.handoff and message.media):
-            closing = heard.intent.courtesy is Courtesy.THANKS and heard.intent.acts <= {Act.CHAT}
+            closing = (
+                heard.intent.acts <= {Act.CHAT, Act.CONFIRM} and heard.intent.courtesy is Courtesy.THANKS
+            )
             relay(case, heard.text, message.media, needs_answer=not closing)
 
     def _park(self, tx: Transaction, message: PatientMessage) -> None:
@@ -146,6 +149,9 @@ class Patients:
         sent_at = office.now() - timedelta(seconds=message.age)
         conversation.heard_at = max(sent_at, conversation.heard_at or sent_at)
         case = Case(office, tx, conversation)
+        for booking in tx.bookings.concerning(conversation.id, None, ()) if proved else ():
+            if booking.phone == conversation.phone:  # typed then, proved now
+                tx.bookings.save(replace(booking, verified=True))
         if proved and case.twins:
             conversation.stopped = any(twin.stopped for twin in case.twins)
             conversation.state = replace(case.state, name=case.state.name or case.twins[0].state.name)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from adapters.store.handoffs import Ticket
+from adapters.store.ledger import Operation
 from bot.worker.case import Case
 from bot.worker.posting import ROUTINE, tell_reception
 from domain.conversation.decision import Handoff, Phrase, Record
@@ -57,6 +58,14 @@ def notify(case: Case, notice: Phrase) -> None:
     else:
         text = cards.desk(notice.key, who=cards.who(case.conversation, values["draft"].name), **values)
         tell_reception(case.office, case.tx, text, about=case.conversation.id, priority=ROUTINE)
+
+
+def ask_approval(case: Case, operation: Operation) -> None:
+    cards, draft = case.office.cards, operation.request.draft
+    buttons = (cards.action("approve", operation.id), cards.action("refuse", operation.id))
+    case.notice(
+        "approval", *buttons, who=cards.who(case.conversation, draft.name), request=cards.request(draft)
+    )
 
 
 def _namesakes(case: Case, reason: Reason, said: list[str]) -> list[Appointment]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from adapters.store.ledger import Stage
 from adapters.store.outbox import Kind, Status
 from adapters.store.store import Transaction
 from bot.worker.case import Case
@@ -10,6 +11,7 @@ from bot.worker.effects import carry_out
 from bot.worker.office import Office
 from bot.worker.overview import minutes_since
 from bot.worker.posting import ROUTINE, tell_reception
+from bot.worker.referral import ask_approval
 from domain.conversation import events
 from domain.conversation.decision import Record
 from domain.opening import diary_ends_soon, next_opening
@@ -25,6 +27,8 @@ def run_timers(office: Office, tx: Transaction) -> None:
     opening = next_opening(now, office.schedule, office.clinic.identity)
     at_work = opening == now if opening else in_waking_hours(now, office.clinic.reminders)
     _watch_handoffs(office, tx, now, at_work)
+    if at_work:
+        _watch_approvals(office, tx, now)
     if office.readable and at_work:
         _warn_of_the_diary(office, tx, now)
     if tx.marks.set("tidied", str(now.date())):
@@ -86,7 +90,10 @@ def _watch_handoffs(office: Office, tx: Transaction, now: datetime, at_work: boo
     cards = office.cards
     for ticket in tx.handoffs.open():
         if ticket.answered and now - ticket.active_at >= _SILENCE:
-            Case.of(office, tx, ticket.conversation).close_ticket("three_days_of_silence")
+            case = Case.of(office, tx, ticket.conversation)
+            if ticket.waiting_since:
+                case.card(cards.desk("done.lapsed", id=ticket.id, who=case.who), [])
+            case.close_ticket("three_days_of_silence")
         elif at_work and ticket.waiting_since and ticket.nudge_at and ticket.nudge_at <= now:
             case, waited = Case.of(office, tx, ticket.conversation), now - ticket.waiting_since
             minutes = minutes_since(ticket.waiting_since, now)
@@ -98,6 +105,17 @@ def _watch_handoffs(office: Office, tx: Transaction, now: datetime, at_work: boo
             # Each wait is as long as all those before it: insistent at first, and never a flood.
             ticket.nudge_at = now + min(waited, _LONGEST_NUDGE_GAP)
             tx.handoffs.save(ticket)
+
+
+def _watch_approvals(office: Office, tx: Transaction, now: datetime) -> None:
+    for operation in tx.operations.open():
+        overdue = now - operation.request.agreed_at - timedelta(minutes=office.clinic.reception.nudge_minutes)
+        if operation.stage == Stage.APPROVAL and overdue >= timedelta() and now < operation.deadline:
+            conversation = operation.conversation
+            if tx.marks.set(
+                f"nudged:{conversation}", f"{operation.id} {overdue // _LONGEST_NUDGE_GAP}", conversation
+            ):
+                ask_approval(Case.of(office, tx, conversation), operation)
 
 
 def _warn_of_the_diary(office: Office, tx: Transaction, now: datetime) -> None:

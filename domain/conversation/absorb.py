@@ -16,14 +16,18 @@ from domain.wish import Wish
 _GOALS = {Act.MOVE: Goal.MOVE, Act.CANCEL: Goal.CANCEL, Act.BOOK: Goal.BOOK}
 
 
+def goals_of(intent: Intent) -> list[Goal]:
+    return [goal for act, goal in _GOALS.items() if act in intent.acts]
+
+
 def absorb(turn: Turn, intent: Intent) -> None:
-    goals = [goal for act, goal in _GOALS.items() if act in intent.acts]
+    goals = goals_of(intent)
     if goals[1:] and goals[-1] is Goal.BOOK and (goals[0] is Goal.CANCEL or intent.appointment_treatments):
         queue(turn, Goal.BOOK, replace(intent, wish=intent.wish if goals[0] is Goal.CANCEL else Wish()))
         wish = Wish() if goals[0] is Goal.CANCEL else intent.wish
         intent = replace(intent, treatments=(), candidates=(), unknown_treatment=False, wish=wish)
     if goal := _new_goal(turn, intent, goals[0] if goals else None):
-        _begin(turn, goal)
+        _begin(turn, goal, intent)
     if intent.phone:
         turn.update(typed_phone=intent.phone)
     if name := clean_name(intent.name):
@@ -79,7 +83,11 @@ def _new_goal(turn: Turn, intent: Intent, asked: Goal | None) -> Goal | None:
     if not draft or draft.goal is Goal.LIST:
         if asked or intent.acts - {Act.CHAT, Act.CONFIRM, Act.DECLINE}:
             return asked
-        if turn.state.just_booked and (intent.wish or intent.shift) and not names_treatment:
+        if (
+            (turn.state.just_booked or turn.state.in_view)
+            and (intent.wish or intent.shift)
+            and not names_treatment
+        ):
             return Goal.MOVE
         return Goal.BOOK if names_treatment or intent.wish or intent.doubt else None
     if asked is None or asked is draft.goal:
@@ -106,14 +114,17 @@ def _discussed(draft: Draft) -> tuple[Slot, ...]:
     return (draft.slot,) if draft.slot else draft.offered
 
 
-def _begin(turn: Turn, goal: Goal) -> None:
+def _begin(turn: Turn, goal: Goal, intent: Intent) -> None:
     state = turn.state
     draft = Draft(goal, turn.facts.token)
     if goal is Goal.BOOK:
-        draft = replace(draft, treatments=state.mentioned if len(state.mentioned) == 1 else ())
+        known = len(state.mentioned) == 1 and not intent.unknown_treatment
+        draft = replace(draft, treatments=state.mentioned if known else ())
     elif state.draft and state.draft.goal is not goal:
         draft = replace(draft, appointment=state.draft.appointment, late_change=state.draft.late_change)
-    elif state.just_booked:
+    elif state.in_view in turn.facts.patient.upcoming:
+        draft = replace(draft, appointment=state.in_view)
+    elif state.just_booked and not goals_of(intent):
         recent = (each for each in turn.facts.patient.upcoming if each.reference == state.just_booked)
         draft = replace(draft, appointment=next(recent, None))
     turn.update(draft=draft, awaiting=None, mentioned=(), just_booked=None)
@@ -125,7 +136,9 @@ def _take_name(turn: Turn, name: str, for_another: bool) -> None:
     draft = turn.state.draft
     if not for_another and not (draft and draft.for_another):
         turn.update(name=name)
-    if draft and not draft.appointment and name != draft.name:
+    if draft and draft.appointment and known and not same_person(name, draft.appointment.name):
+        turn.revise(appointment=None, late_change=False, treatments=(), offered=(), slot=None)
+    if draft and not turn.draft.appointment and name != draft.name:
         turn.revise(name=name)
 
 
@@ -150,15 +163,14 @@ def _take_treatments(turn: Turn, intent: Intent) -> None:
     same = (named and set(named) == set(draft.treatments)) or (
         not named and set(draft.treatments) & set(candidates)
     )
-    if same or not (
-        named or candidates or intent.unknown_treatment or (intent.same_as_last and not draft.treatments)
-    ):
+    if same or not (named or candidates or (intent.same_as_last and not draft.treatments)):
         return
     turn.revise(
         treatments=policy.listed_order(facts.table, named, facts.clinic.policy) or named,
         candidates=() if named else candidates,
         same_as_last=intent.same_as_last and not named,
-        any_treatment=False,
+        rebooking=False,
+        reception_offered=None,
         offered=(),
         seen=(),
         slot=None,

@@ -3,6 +3,8 @@
 Each step returns True once it has asked something or handed over, which ends the turn.
 """
 
+from dataclasses import replace
+
 from domain import policy
 from domain.conversation import checks
 from domain.conversation.absorb import take_time
@@ -44,13 +46,18 @@ def ask_treatment(turn: Turn, codes: tuple[str, ...] = ()) -> None:
 
 def list_appointments(turn: Turn) -> None:
     """Reception often types no number, so "none found" is all that we can say."""
-    patient = turn.facts.patient
+    patient, pending = turn.facts.patient, turn.facts.pending
+    if pending:
+        turn.say("list.pending", draft=pending)
     if not patient.upcoming:
-        turn.say("list.none_found")
+        if not pending:
+            turn.say("list.none_found")
         return
     turn.say("list.heading" if patient.upcoming[1:] else "list.heading_one")
     for appointment in patient.upcoming:
-        turn.say("list.item", appointment=appointment)
+        turn.say(
+            "list.item", appointment=appointment if patient.people()[1:] else replace(appointment, name="")
+        )
 
 
 def _refused(turn: Turn, refusal: Refusal | None) -> bool:
@@ -124,11 +131,16 @@ def _eligible(turn: Turn) -> bool:
         and not policy.check_treatments(facts.table, [each.code], facts.clinic.policy)
     ]
     coming = facts.patient.named(turn.draft.name).upcoming
-    if not consultations or any(policy.is_consultation(facts.table, each.treatments) for each in coming):
+    insists = turn.draft.instead_of == turn.draft.treatments
+    if (
+        insists
+        or not consultations
+        or any(policy.is_consultation(facts.table, each.treatments) for each in coming)
+    ):
         return _refused(turn, refusal)
     turn.say("consultation_first", treatments=turn.draft.treatments)
     turn.record("refused", refusal, treatment=turn.draft.treatments)
-    turn.revise(treatments=consultations[0], offered=(), slot=None)
+    turn.revise(treatments=consultations[0], instead_of=turn.draft.treatments, offered=(), slot=None)
     return False
 
 

@@ -80,8 +80,12 @@ def landed(request: Request, reference: str, edits: Sequence[guard.Edit], schedu
     """Whether a write whose answer we never got is on the sheet."""
     if not request.draft.slot:
         first = edits[0]
-        cells = (cell for cell in schedule.lane(first.start.date(), first.room) if cell.start == first.start)
-        return any(cell.text != first.before for cell in cells)
+        if not schedule.lane(first.start.date(), first.room):
+            return False
+        # Reception may have added a word since, so it is the entry that must be gone, not its old text.
+        standing = (*schedule.entries_of(request.phone), *schedule.entries_marked(reference))
+        here = (first.room, first.start)
+        return not any(e.reference == reference or (e.room, e.start) == here for e in standing if not e.void)
     first = next(edit for edit in edits if edit.after)
     marked = schedule.entries_marked(reference)
     if request.draft.appointment and request.draft.appointment.reference:

@@ -3,6 +3,7 @@
 from domain.conversation.state import Choice, Draft, Goal, Pick, State
 from domain.conversation.turn import Turn
 from domain.intent import Act, Awaiting, Intent
+from domain.patient import Appointment
 
 
 def _act(act: Act) -> Intent:
@@ -18,6 +19,7 @@ COMMANDS = {
     "stop": _act(Act.STOP),
 }
 _ALWAYS_GOOD = {Pick.BOOK: Act.BOOK, Pick.LIST: Act.LIST, Pick.RECEPTION: Act.HUMAN}
+_WAYS_OUT = (Pick.ANOTHER_APPOINTMENT, Pick.RECEPTION, Pick.KEEP)
 _LISTS = (Awaiting.CHOICE, Awaiting.APPOINTMENT, Awaiting.TREATMENT, Awaiting.NAME)
 
 
@@ -27,12 +29,20 @@ def chosen(state: State, token: str | None, intent: Intent) -> Choice | None:
         return state.choice(token)
     if state.awaiting not in _LISTS or Act.DECLINE in intent.acts:
         return None
-    listed = [
-        choice for choice in state.choices if choice.pick not in (Pick.ANOTHER_APPOINTMENT, Pick.RECEPTION)
-    ]
+    listed = [choice for choice in state.choices if choice.pick not in _WAYS_OUT]
     if intent.ordinal and -1 <= intent.ordinal <= len(listed) and listed:
         return listed[intent.ordinal - 1 if intent.ordinal > 0 else -1]
-    return listed[0] if Act.CONFIRM in intent.acts and len(listed) == 1 and not intent.wish else None
+    if Act.CONFIRM not in intent.acts or intent.wish:
+        return None
+    keep = next((choice for choice in state.choices if choice.pick is Pick.KEEP), None)
+    return keep or (listed[0] if len(listed) == 1 else None)
+
+
+def attend(turn: Turn, appointment: Appointment | None, rule: str) -> None:
+    turn.record("attending", rule)
+    turn.say("attending")
+    if turn.state.draft and turn.state.draft.appointment == appointment:
+        turn.end_request()
 
 
 def meaning(turn: Turn, choice: Choice | None) -> Intent | None:
@@ -54,8 +64,11 @@ def meaning(turn: Turn, choice: Choice | None) -> Intent | None:
         case Choice(Pick.ANOTHER_APPOINTMENT) if draft:
             pass
         case Choice(Pick.ATTEND, appointment=appointment) if appointment in turn.facts.patient.upcoming:
+            attend(turn, appointment, "button")
+        case Choice(Pick.KEEP) if draft and draft.optional:
             turn.record("attending", "button")
-            turn.say("attending")
+            turn.say("kept", appointment=draft.appointment)
+            turn.end_request()
         case Choice(Pick.MOVE | Pick.CANCEL as pick, appointment=appointment) if not turn.facts.pending:
             turn.update(draft=Draft(Goal(pick), turn.facts.token, appointment=appointment), awaiting=None)
         case _:

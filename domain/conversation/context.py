@@ -1,15 +1,18 @@
 """What a message means given where the conversation stands."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from domain.conversation.absorb import queue
-from domain.conversation.facts import Heard, Pending
+from domain.conversation.absorb import goals_of, queue
+from domain.conversation.facts import Heard
 from domain.conversation.questions import approved_answers
-from domain.conversation.state import Goal, State
+from domain.conversation.state import Draft, Goal, State
 from domain.conversation.turn import Turn
 from domain.handoff import needs_a_person
-from domain.intent import Act, Awaiting, Intent, Topic
+from domain.intent import Act, Awaiting, Courtesy, Intent, Topic
+from domain.patient import Appointment
+from domain.resolve import describes, resolve
+from domain.wanted import Wanted
 
 PAUSE = timedelta(hours=12)  # after which a request is recalled, not assumed
 _FORGOTTEN = timedelta(days=7)
@@ -36,25 +39,65 @@ def in_context(turn: Turn, intent: Intent, text: str) -> Intent:
     approved = approved_answers(text, turn.facts.clinic)
     if approved and intent.acts <= {Act.CHAT} and state.awaiting is not Awaiting.NAME:
         return replace(intent, acts=frozenset({Act.QUESTION}))
+    if state.in_view and not state.draft and (meant := _of_the_reminder(intent, text, state.in_view, turn)):
+        return meant
     arranging = state.draft or state.just_booked or turn.facts.pending
     if arranging and (intent.wish or intent.shift) and set(intent.topics) <= {Topic.OTHER} and not approved:
         return replace(intent, acts=intent.acts - {Act.QUESTION})
     return intent
 
 
-def while_pending(turn: Turn, intent: Intent) -> bool:
-    """One change at a time: the agreed one may be withdrawn, and a new one waits for it."""
-    if turn.facts.pending is Pending.WAITING and (intent.gives_up or Act.CANCEL in intent.acts):
+def _of_the_reminder(intent: Intent, text: str, appointment: Appointment, turn: Turn) -> Intent | None:
+    """In answer to a reminder, its own time agrees or asks, and another hour asks to move it."""
+    plain = intent.acts <= {Act.BOOK, Act.CONFIRM, Act.QUESTION, Act.CHAT} and set(intent.topics) <= {
+        Topic.OTHER
+    }
+    if not plain or not intent.wish or intent.treatments or intent.candidates:
+        return None
+    if describes(intent.wish, appointment.start, turn.facts.now):
+        return Intent(frozenset({Act.LIST if "?" in text else Act.CONFIRM}))
+    wanted = resolve(intent.wish, turn.facts.now)
+    hour_alone = isinstance(wanted, Wanted) and not wanted.names_days
+    return replace(intent, acts=frozenset({Act.MOVE})) if hour_alone else None
+
+
+def while_pending(turn: Turn, intent: Intent, pending: Draft) -> bool:
+    """One change at a time: the agreed one may be withdrawn or corrected, and another waits for it.
+
+    True if that is all there is to do.
+    """
+    goal = next(iter(goals_of(intent)), None)
+    about_it = turn.facts.withdrawable and _is_about(intent, pending, turn.facts.now)
+    # Asking again for a cancellation must never pass for taking it back.
+    takes_back = pending.goal is Goal.BOOK if goal is Goal.CANCEL else intent.gives_up
+    corrects = bool(pending.slot and goal is not Goal.CANCEL and (intent.wish or intent.shift))
+    if about_it and (takes_back or corrects):
         turn.order(withdraws=True)
         turn.record("dropped", "patient_withdrew")
-        turn.say("withdrawn")
-        return True
-    if intent.acts & {Act.QUESTION, Act.LIST, Act.LATE} and not intent.acts & CHANGES:
+        turn.say("withdrawn", draft=pending)
+        turn.facts = replace(turn.facts, pending=None)
+        if not takes_back:
+            turn.update(draft=pending)
+        return takes_back
+    if not goal and intent.acts & {Act.QUESTION, Act.LIST, Act.LATE}:
         return False
-    if Act.BOOK in intent.acts and intent.treatments:
-        queue(turn, Goal.BOOK, intent)
-    turn.say("still_pending")
+    if (
+        goal
+        and not turn.state.queued
+        and not (goal is pending.goal and _is_about(intent, pending, turn.facts.now))
+    ):
+        queue(turn, goal, intent)
+    turn.say("welcome_pending" if intent.courtesy is Courtesy.THANKS and not goal else "still_pending")
     return True
+
+
+def _is_about(intent: Intent, draft: Draft, now: datetime) -> bool:
+    """Nothing in the message points at another appointment."""
+    named = {*intent.treatments, *intent.appointment_treatments, *intent.candidates}
+    which = intent.appointment or (intent.wish if Act.CANCEL in intent.acts else intent.appointment)
+    starts = [each.start for each in (draft.slot, draft.appointment) if each]
+    same_treatment = not named or bool(named & set(draft.treatments))
+    return same_treatment and any(describes(which, start, now) for start in starts)
 
 
 def gives_up(turn: Turn, intent: Intent) -> bool:
@@ -63,14 +106,11 @@ def gives_up(turn: Turn, intent: Intent) -> bool:
         return False
     if draft.goal is Goal.CANCEL and Act.DECLINE in intent.acts and awaiting is Awaiting.CONFIRMATION:
         return not intent.appointment and Act.MOVE not in intent.acts
-    nothing_to_cancel = draft.goal is Goal.BOOK and turn.facts.phone and not turn.facts.patient.upcoming
     if Act.CANCEL in intent.acts:
-        return bool(nothing_to_cancel and not intent.appointment) or (
-            intent.gives_up and draft.goal is Goal.BOOK
-        )
-    return intent.gives_up or (
-        intent.acts == {Act.DECLINE} and awaiting in (Awaiting.TIME, Awaiting.TREATMENT)
-    )
+        # In the middle of a booking, a bare "annulez" is about that booking.
+        return draft.goal is Goal.BOOK and not (intent.appointment or intent.appointment_treatments)
+    asked_openly = awaiting in (Awaiting.TIME, Awaiting.TREATMENT)
+    return intent.gives_up or (intent.acts == {Act.DECLINE} and asked_openly)
 
 
 def adds_a_request(turn: Turn, intent: Intent) -> bool:

@@ -34,9 +34,10 @@ def decide(state: State, heard: Heard, facts: Facts) -> Decision:
     elif facts.stopped and (heard.command == "start" or words(heard.text) == ("start",)):
         _consent(turn, stopped=False)
     elif facts.with_reception:
-        if reason is Reason.MEDICAL and facts.handoff not in CLINICAL and not facts.taken:
+        if reason is Reason.MEDICAL and facts.handoff not in CLINICAL:
             turn.hand_over(reason)
         else:
+            turn.update(typed_phone=intent.phone or state.typed_phone)
             turn.order(relays=True)
     else:
         _respond(turn, heard, intent, state)
@@ -58,6 +59,8 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
         tapped = meaning(turn, choice)
         if tapped is None:
             turn.say("old_button")
+            if choice and choice.pick is Pick.YES and not turn.state.draft and turn.facts.patient.upcoming:
+                list_appointments(turn)  # most likely a second tap, so show that the first one worked
             resume(turn)
             return
         intent = replace(intent, acts=intent.acts | tapped.acts, name=tapped.name or intent.name)
@@ -70,10 +73,12 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
         else:
             turn.ask(None, f"oddity.{heard.oddity}", [RECEPTION])
         return
-    if turn.facts.pending and not needs_a_person(intent) and while_pending(turn, intent):
+    if turn.facts.pending and not needs_a_person(intent) and while_pending(turn, intent, turn.facts.pending):
         return
     if gives_up(turn, intent):
         turn.say("kept" if turn.draft.appointment else "dropped", appointment=turn.draft.appointment)
+        if Act.CANCEL in intent.acts and turn.facts.patient.upcoming:
+            list_appointments(turn)  # in case they meant one of these, which still stand
         turn.record("dropped", "patient_gave_up")
         turn.end_request()
         advance(turn)
@@ -90,10 +95,11 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
     aside = bool(intent.acts & {Act.LATE, Act.LIST, Act.QUESTION})
     if aside and _asides(turn, intent, heard.text):
         return
-    if is_a_yes(intent, choice, before, turn.state, turn.facts):
-        agree(turn, "button" if heard.choice else "typed_yes")
-    elif intent.unknown_treatment and Act.QUESTION not in intent.acts and _lacks_treatment(turn):
-        turn.update(misses=before.misses + 1)
+    tapped_itself = None if heard.typed else choice
+    if is_a_yes(intent, tapped_itself, before, turn.state, turn.facts):
+        agree(turn, "button" if tapped_itself else "typed_yes")
+    elif intent.unknown_treatment and Act.QUESTION not in intent.acts and _is_booking(turn):
+        turn.update(misses=0 if intent.treatments else before.misses + 1)
         turn.say("unknown_treatment")
         advance(turn)
     elif (
@@ -116,17 +122,17 @@ def _for_reception(
         return reason
     if heard.oddity is Oddity.ATTACHMENT:
         return Reason.ATTACHMENT
-    if turn.facts.paused:
+    if turn.facts.paused and not (choice and choice.pick is Pick.ATTEND):
         return Reason.PAUSED
     if choice and choice.pick is Pick.ANOTHER_APPOINTMENT:
         return Reason.NOT_FOUND
-    insists = intent.unknown_treatment and before.misses and _lacks_treatment(turn)
+    insists = intent.unknown_treatment and before.misses and not intent.treatments and _is_booking(turn)
     return Reason.UNKNOWN_TREATMENT if insists else None
 
 
-def _lacks_treatment(turn: Turn) -> bool:
+def _is_booking(turn: Turn) -> bool:
     draft = turn.state.draft
-    return draft is not None and draft.goal is Goal.BOOK and not draft.treatments and not draft.same_as_last
+    return draft is not None and draft.goal is Goal.BOOK and not draft.same_as_last
 
 
 def _asides(turn: Turn, intent: Intent, text: str) -> bool:

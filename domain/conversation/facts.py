@@ -11,7 +11,7 @@ from domain.conversation.state import Draft
 from domain.handoff import Reason
 from domain.intent import Intent
 from domain.ledger import Booking, Taken
-from domain.patient import Patient, patient_of
+from domain.patient import Appointment, Patient, appointment_of, patient_of
 from domain.schedule import Schedule
 from domain.search import Search
 from domain.treatment import Table
@@ -36,12 +36,8 @@ class Heard:
     choice: str | None = None
     command: str | None = None
     oddity: Oddity | None = None
+    typed: bool = False  # `choice` was typed as its number or label, so the button may not have been seen
     proved_phone: bool = False  # this very message proved the number
-
-
-class Pending(StrEnum):
-    WAITING = "waiting"
-    WRITING = "writing"
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,8 @@ class Facts:
     holds: Sequence[Taken] = ()  # other patients'
     handoff: Reason | None = None  # of the one that is open
     taken: bool = False  # reception has taken or answered it
-    pending: Pending | None = None  # a change agreed and not yet written
+    pending: Draft | None = None  # a change agreed and not yet written
+    withdrawable: bool = False  # its writing has not begun
     paused: bool = False
     stopped: bool = False
     last_sent: str = ""  # the key of our last message, if it had left before the patient wrote
@@ -76,13 +73,19 @@ class Facts:
         return patient_of(self.phone, self.schedule, self.bookings, self.now)
 
     @property
+    def unproved(self) -> list[Appointment]:
+        """Booked here under a typed number. They own nothing, but limits and overlaps count them."""
+        mine = (each for each in self.bookings if each.conversation == self.conversation)
+        return [appointment_of(each) for each in mine if each.active and not each.verified]
+
+    @property
     def upcoming_count(self) -> int:
-        """Bookings under a typed number own nothing, but they still count towards the limit."""
-        unproved = (b for b in self.bookings if b.conversation == self.conversation and not b.verified)
-        return len(self.patient.upcoming) + sum(b.active and b.slot.end > self.now for b in unproved)
+        return len(self.patient.upcoming) + sum(each.end > self.now for each in self.unproved)
 
     def search(self, draft: Draft) -> Search:
         own = [each for each in self.patient.named(draft.name).entries if each != draft.appointment]
+        own += self.unproved
         moving = self.patient.entries.get(draft.appointment) if draft.appointment else None
+        shuffle = self.token if draft.lost else ""
         visit = Visit(self.table, draft.treatments)
-        return Search(self.schedule, self.clinic, visit, self.now, self.holds, own, moving)
+        return Search(self.schedule, self.clinic, visit, self.now, self.holds, own, moving, shuffle)

@@ -1,6 +1,7 @@
 """A message that brings no detail: a no, a courtesy, or something that we did not understand."""
 
 from domain.conversation.advance import RECEPTION, advance
+from domain.conversation.choices import attend
 from domain.conversation.facts import Heard
 from domain.conversation.state import Choice, Pick, State
 from domain.conversation.turn import Turn
@@ -15,8 +16,10 @@ MENU = (Choice(Pick.BOOK), Choice(Pick.LIST), RECEPTION)
 def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: bool) -> None:
     state, awaiting = turn.state, turn.state.awaiting
     if Act.CONFIRM in intent.acts and turn.facts.last_sent == "reminder":
-        turn.record("attending", "typed_yes")
-        turn.say("attending")
+        attend(turn, state.in_view, "typed_yes")
+    elif Act.DECLINE in intent.acts and turn.facts.last_sent == "reminder":
+        choices = [Choice(pick, appointment=state.in_view) for pick in (Pick.MOVE, Pick.CANCEL)]
+        turn.ask(awaiting, "ask.move_or_cancel", choices)
     elif Act.DECLINE in intent.acts and awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION):
         turn.revise(slot=None, offered=())
         turn.ask(Awaiting.TIME, "ask.time")
@@ -25,7 +28,9 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
     elif Act.DECLINE in intent.acts and awaiting is Awaiting.PHONE and not before.misses:
         turn.update(misses=1)
         turn.ask(Awaiting.PHONE, "ask.phone_or_reception", [RECEPTION])
-    elif intent.courtesy is Courtesy.WAIT:
+    elif Act.DECLINE in intent.acts and awaiting is Awaiting.PHONE:
+        turn.hand_over(Reason.HUMAN)
+    elif intent.courtesy is Courtesy.WAIT or (state.draft and _takes_leave(turn, intent)):
         turn.say("take_your_time")
     elif returning or heard.command or intent.courtesy is Courtesy.GREETING or not words(heard.text):
         if heard.command == "help":
@@ -33,9 +38,9 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
         if returning:
             turn.say("welcome_back")
         resume(turn)
-    elif state.draft and (
-        intent.courtesy or (Act.CONFIRM in intent.acts and awaiting is Awaiting.CONFIRMATION)
-    ):
+    elif state.draft and (intent.courtesy or Act.CONFIRM in intent.acts):
+        if Act.CONFIRM in intent.acts and awaiting is Awaiting.CHOICE:
+            turn.say("which_one")
         advance(turn)
     elif turn.facts.handoff and not state.draft:
         turn.order(relays=True)
@@ -48,10 +53,14 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
     else:
         turn.update(misses=before.misses + 1)
         turn.record("asked", "not_understood")
-        turn.say(
-            "which_one" if Act.CONFIRM in intent.acts and awaiting is Awaiting.CHOICE else "not_understood"
-        )
+        turn.say("not_understood")
         resume(turn)
+
+
+def _takes_leave(turn: Turn, intent: Intent) -> bool:
+    """Thanks for a list of times is a goodbye. Thanks for a read-back may be meant as a yes, so we ask."""
+    at_read_back = turn.facts.last_sent.startswith("read_back.")
+    return intent.courtesy is Courtesy.THANKS and Act.CONFIRM not in intent.acts and not at_read_back
 
 
 def resume(turn: Turn) -> None:

@@ -1,6 +1,7 @@
 """The step from a wish to one held slot."""
 
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice
 
 from domain import offers, policy
@@ -17,12 +18,18 @@ from domain.treatment import Kind
 from domain.wanted import ANY_HOUR, Days, Fit, Option, Wanted
 
 _MOST_LOST = 2
+_ALREADY_EXPLAINED = ("slot_lost", "edit.moved", "edit.removed")
+_APART = timedelta(hours=1)  # nearer than this, "another time" is the same one
 _SEEN_KEPT = 30
 _RESERVED_LISTED = 12
 
 
 def find_slot(turn: Turn) -> bool:
     """True while the patient has a time to give or to choose; False once a slot is held."""
+    today = turn.facts.now.date()
+    if (options := turn.draft.wanted.options) and all((o.days.last or today) < today for o in options):
+        turn.say("none.past")
+        turn.revise(wanted=Wanted(), offered=(), slot=None)
     draft = turn.draft
     if draft.doubt:
         turn.revise(doubt=None)
@@ -65,6 +72,11 @@ def _hold(turn: Turn, search: Search, slot: Slot) -> bool:
 def _search(turn: Turn, search: Search) -> bool:
     draft = turn.draft
     wanted, keep = draft.wanted, _not_where_it_is(draft)
+    if draft.appointment and not wanted:
+        # Most who move an appointment and say no more want it that day or after.
+        from_that_day = Wanted((Option(Days(first=draft.appointment.start.date())),))
+        if slots := offers.spread(search, from_that_day, keep):
+            return _offer(turn, slots, "offer.first", "fits_wish")
     if slots := offers.spread(search, wanted, keep):
         exact = wanted.options and all(option.hours.fit is Fit.AT for option in wanted.options)
         if exact and len(slots) == 1 and turn.state.awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION):
@@ -81,9 +93,9 @@ def _search(turn: Turn, search: Search) -> bool:
         turn.hand_over(Reason.OWN_OVERLAP if why is Refusal.OWN_OVERLAP else Reason.NO_SLOT)
         return True
     interval = max(treatment.interval_days for treatment in search.visit.treatments)
-    turn.say(
-        f"none.{why or _full_or_closed(search, wanted)}", last_day=search.schedule.last_day, interval=interval
-    )
+    if why or not any(said.key in _ALREADY_EXPLAINED for said in turn.replies):
+        key = f"none.{why or _full_or_closed(search, wanted)}"
+        turn.say(key, last_day=search.schedule.last_day, interval=interval)
     return _offer(turn, slots, "offer.nearest", why or "nearest")
 
 
@@ -99,7 +111,7 @@ def _shift(turn: Turn, search: Search, shift: Shift) -> bool:
         Shift.EARLIER: lambda slot: slot.start < min(starts),
         Shift.LATER: lambda slot: slot.start > max(starts),
         Shift.OTHER_DAY: lambda slot: slot.start.date() not in days,
-        Shift.OTHERS: lambda slot: slot.start not in (*starts, *draft.seen),
+        Shift.OTHERS: lambda slot: all(abs(slot.start - seen) >= _APART for seen in (*starts, *draft.seen)),
     }
     elsewhere = _not_where_it_is(draft)
 
@@ -123,16 +135,20 @@ def _offer(turn: Turn, slots: tuple[Slot, ...], key: str, rule: str) -> bool:
     seen = tuple(dict.fromkeys((*draft.seen, *(slot.start for slot in slots))))[-_SEEN_KEPT:]
     turn.revise(offered=slots, seen=seen)
     turn.record("offered", rule, treatment=draft.treatments, slots=slots)
-    if draft.appointment and not draft.seen:
-        turn.say("moving", appointment=draft.appointment)
     choices = [Choice(Pick.SLOT, draft.subject, slot) for slot in slots]
+    if draft.optional and turn.state.awaiting is None:
+        key, choices = "offer.instead", [*choices, Choice(Pick.KEEP)]
+    elif draft.appointment and turn.state.awaiting in (None, Awaiting.APPOINTMENT, Awaiting.PHONE):
+        turn.say("moving", appointment=draft.appointment)
     turn.ask(Awaiting.CHOICE, key, choices, treatments=draft.treatments)
     return True
 
 
 def _not_where_it_is(draft: Draft) -> offers.Keep:
     old = draft.appointment
-    return lambda slot: not old or old.due not in (slot.arrival, slot.start)
+    # Reception's entry starts at its first cell, so a slot that arrives then is the same cells over again.
+    same_cells = old and not old.arrival and not draft.wanted.names_hours
+    return lambda slot: not old or not (slot.start == old.start or (same_cells and slot.arrival == old.start))
 
 
 def _reserved_cells(search: Search, wanted: Wanted) -> list[Cell]:
@@ -149,6 +165,9 @@ def _why_none(search: Search, wanted: Wanted, keep: offers.Keep) -> Refusal | No
     """The one rule that empties the wish, if there is one; otherwise it is simply full."""
     if search.own and (open_to_others := offers.spread(replace(search, own=()), wanted, keep)):
         return search.refusal(open_to_others[0])
+    notice = timedelta(hours=search.clinic.policy.booking_notice_hours)
+    if offers.spread(replace(search, now=search.now - notice), wanted, keep):
+        return Refusal.BOOKING_NOTICE
     firsts = [option.days.first for option in wanted.options if option.days.first]
     if not firsts or len(firsts) < len(wanted.options):
         return None

@@ -28,6 +28,7 @@ class Draft:
     treatments: tuple[str, ...] = ()
     candidates: tuple[str, ...] = ()
     same_as_last: bool = False
+    instead_of: tuple[str, ...] = ()  # what a consultation was offered in place of
     name: str = ""
     for_another: bool = False
     proof_asked: bool = False
@@ -43,10 +44,21 @@ class Draft:
     offered: tuple[Slot, ...] = ()
     seen: tuple[datetime, ...] = ()
     slot: Slot | None = None
+    optional: bool = False  # we proposed this move, and the patient may keep things as they are
     lost: int = 0  # slots lost in a row
     # What reception has allowed
-    any_treatment: bool = False
+    reception_offered: datetime | None = None
+    rebooking: bool = False  # in place of one that she removed
     late_change: bool = False
+
+    @property
+    def is_receptions_offer(self) -> bool:
+        return self.slot is not None and self.slot.start == self.reception_offered
+
+    @property
+    def any_treatment(self) -> bool:
+        """Her offer lifts the rules of the treatment and of the patient, for that time alone."""
+        return self.rebooking or self.is_receptions_offer
 
     @property
     def subject(self) -> str:
@@ -71,6 +83,7 @@ class Pick(StrEnum):
     LIST = "list"
     RECEPTION = "reception"
     ATTEND = "attend"
+    KEEP = "keep"
     MOVE = "move"
     CANCEL = "cancel"
 
@@ -102,6 +115,11 @@ class State:
     choices: tuple[Choice, ...] = ()  # those of the last question
     earlier_choices: tuple[Choice, ...] = ()
     heard_at: datetime | None = None
+
+    @property
+    def in_view(self) -> Appointment | None:
+        """The appointment that our last question, such as a reminder's, offered to move or cancel."""
+        return next((each.appointment for each in self.choices if each.pick is Pick.MOVE), None)
 
     def choice(self, token: str) -> Choice | None:
         return next((each for each in self.choices + self.earlier_choices if each.id == token), None)

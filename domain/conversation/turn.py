@@ -75,16 +75,20 @@ class Turn:
     def leave_with_reception(self, reason: Reason, reserved: Sequence[Cell] = ()) -> None:
         facts = self.facts
         upcoming = tuple(facts.patient.upcoming)
-        slots = () if reason in CLINICAL else self._would_fit()
-        self.order(handoff=Handoff(reason, self.state.draft, upcoming, slots, tuple(reserved)))
+        # Beside a mere question the request stays with us, and its card must not invite her to book it too.
+        draft = None if reason is Reason.QUESTION else self.state.draft
+        slots = self._would_fit(draft) if draft and reason not in CLINICAL else ()
+        self.order(handoff=Handoff(reason, draft, upcoming, slots, tuple(reserved)))
         if reason is Reason.TAKEN_OVER:
             return
         self.say(f"handoff.{reason}", draft=self.state.draft)
         opening = next_opening(facts.now, facts.schedule, facts.clinic.identity)
         if opening and opening > facts.now:
             self.say("handoff.later", opening=opening)
-        elif reason is not Reason.EMERGENCY:
+        elif reason not in (Reason.EMERGENCY, Reason.QUESTION) and not facts.clinic.reception.discreet:
             self.say("handoff.soon")
+        if facts.clinic.reception.discreet:
+            self.say("handoff.by_phone" if self.phone else "handoff.by_phone_to_give")
 
     def decision(self) -> Decision:
         return replace(self._made, state=self.state, replies=tuple(self.replies))
@@ -93,9 +97,9 @@ class Turn:
         earlier = (self.state.choices + self.state.earlier_choices)[:_BUTTONS_KEPT]
         self.update(awaiting=awaiting, choices=tuple(choices), earlier_choices=earlier)
 
-    def _would_fit(self) -> tuple[Slot, ...]:
-        draft, facts = self.state.draft, self.facts
-        if not draft or not facts.readable or policy.check_known(facts.table, draft.treatments):
+    def _would_fit(self, draft: Draft) -> tuple[Slot, ...]:
+        facts = self.facts
+        if not facts.readable or policy.check_known(facts.table, draft.treatments):
             return ()
         entry = facts.patient.entries.get(draft.appointment) if draft.appointment else None
         movable = draft.goal is Goal.MOVE and not policy.check_freeable(entry, facts.schedule)

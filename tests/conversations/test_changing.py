@@ -148,7 +148,7 @@ def test_an_open_workbook_confirms_nothing_until_it_is_closed(clinic, camille):
 
     assert "notée" in noted.text and not noted.event("booked")
     assert "Excel" in noted.desk
-    assert "encore en attente" in camille.says("et un autre jour ?").text
+    assert "encore en attente" in camille.says("allô").text
     clinic.sheet.busy = False
     assert "C'est réservé" in clinic.wait(at("Mon 9:20")).text
 

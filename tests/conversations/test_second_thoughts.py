@@ -1,0 +1,175 @@
+"""Changes of mind, where a word such as "annulez" could mean two things."""
+
+import pytest
+
+from tests.clinic import CAMILLE, NADIA, at
+from tests.conversations.steps import all_at_once, book, reach_read_back
+
+ANOTHER = "je voudrais aussi réserver un peeling jeudi à 15h"
+
+
+@pytest.fixture
+def trial(open_clinic):
+    return open_clinic({"reception": {"approve_changes": True}})
+
+
+def agree(patient, request):
+    reach_read_back(patient, request)
+    assert "notée" in patient.says("oui").text
+
+
+def test_asking_again_for_a_cancellation_that_waits_does_not_withdraw_it(trial):
+    nadia = trial.patient(NADIA)
+    for text in ("annulez mon rdv", "oui", "je veux annuler mon rdv"):
+        nadia.says(text)
+
+    reply = trial.reception.taps("Valider")
+
+    assert reply.event("cancelled") and not reply.event("read_back")
+
+
+def test_cancelling_another_appointment_waits_for_the_booking_in_hand(trial):
+    nadia = trial.patient(NADIA)
+    agree(nadia, ANOTHER)
+    nadia.says("et annulez ma LED du 19")
+
+    reply = trial.reception.taps("Valider")
+
+    assert reply.event("booked") and "mardi 19 janvier à 10h00.\nJ'annule" in reply.text
+
+
+def test_reception_hears_that_a_request_to_approve_is_withdrawn(trial):
+    agree(trial.patient(CAMILLE), "un peeling jeudi à 15h")
+
+    assert "plus rien à valider" in trial.patient(CAMILLE).says("annulez").desk
+    assert not trial.reception.taps("Valider").text
+
+
+def test_another_day_replaces_a_request_that_waits(trial):
+    agree(trial.patient(CAMILLE), "un peeling jeudi à 15h")
+
+    reply = trial.patient(CAMILLE).says("finalement plutôt vendredi")
+
+    assert "retirée" in reply.text and [slot.start for slot in reply.offered] == [at("Fri 15:00")]
+
+
+def test_a_bare_cancel_during_a_booking_drops_that_booking_alone(clinic, nadia):
+    reach_read_back(nadia, ANOTHER)
+
+    reply = nadia.says("annuler")
+    nadia.says("oui")
+
+    assert reply.awaiting is None and "mardi 19 janvier" in reply.text
+    assert clinic.sheet.writes == []
+
+
+def test_a_yes_to_something_else_is_not_a_yes_to_the_booking(clinic, camille):
+    reach_read_back(camille)
+
+    camille.says("oui annulez")
+
+    assert clinic.sheet.writes == []
+
+
+def test_after_a_booking_a_cancellation_still_asks_which(nadia):
+    book(nadia, ANOTHER)
+
+    assert nadia.says("et annulez mon autre rdv").awaiting == "appointment"
+
+
+def test_a_second_tap_on_yes_shows_the_appointment(camille):
+    book(camille)
+
+    assert "jeudi 14 janvier à 15h00" in camille.taps("Oui").text
+
+
+def test_no_to_a_reminder_asks_whether_to_move_or_cancel_that_appointment(clinic, nadia):
+    book(nadia, ANOTHER)
+    clinic.wait(at("Tue 10:00"))
+
+    assert "déplacer ce rendez-vous, ou l'annuler" in nadia.says("non").text
+    assert "jeudi 14 janvier à 15h00.\nJ'annule" in nadia.says("annulez").text
+
+
+def test_a_patient_can_accept_where_reception_moved_them(clinic, camille):
+    book(camille)
+    clinic.sheet.cut_and_paste(clinic.sheet.ours()[0], "Fri 10:00")
+    clinic.wait()
+
+    assert {slot.start.day for slot in clinic.reception.taps("Prévenir").offered} == {15}
+    reply = camille.says("ok ça me va")
+
+    assert "vendredi 15 janvier à 10h15 est maintenu" in reply.text and reply.awaiting is None
+
+
+def test_a_booking_survives_receptions_answer_to_a_side_question(clinic, camille):
+    reach_read_back(camille)
+    card = camille.says("vous prenez les chèques ?").messages[-1]
+
+    assert [button.label for button in card.buttons] == ["Je prends", "Rendre la main"]
+    assert "demande en cours" in clinic.reception.replies("Oui.").desk
+    assert "Je réserve ?" in clinic.reception.replies("/close").text
+    assert camille.says("oui").event("booked")
+
+
+def test_a_move_with_no_wish_is_offered_from_the_appointments_day(nadia):
+    assert [slot.start.day for slot in nadia.says("je dois décaler mon rdv").offered] == [19, 20, 21]
+
+
+def test_under_discretion_a_patient_with_no_number_is_asked_for_one(open_clinic):
+    stranger = open_clinic({"reception": {"discreet": True}}).patient("no-number")
+
+    assert "votre numéro" in stranger.says("accueil").text
+    assert "06 39 98 00 09" in stranger.says("06 39 98 00 09").desk
+
+
+def test_a_number_typed_twice_is_not_a_yes(clinic, camille):
+    camille.says("un peeling jeudi")
+
+    assert all_at_once(camille, "1", "1").awaiting == "confirmation"
+    clinic.wait(at("Tue 9:00"))
+    assert camille.says("1").awaiting == "confirmation"
+    assert clinic.sheet.writes == []
+
+
+def test_a_reminder_does_not_revive_a_cancellation_left_unanswered(clinic, nadia):
+    nadia.says("annulez mon rdv")
+    clinic.wait(at("Sun 10:00"))
+
+    assert "J'annule" not in nadia.taps("Je serai là").text + nadia.says("ok").text
+    assert clinic.sheet.writes == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "event"), [("oui mardi à 10h", "attending"), ("possible à 11h ?", "offered")]
+)
+def test_a_time_in_answer_to_a_reminder_is_about_that_appointment(clinic, nadia, answer, event):
+    nadia.says("bonjour")
+    clinic.wait(at("Sun 10:00"))
+
+    assert nadia.says(answer).event(event)
+
+
+def test_insisting_on_a_treatment_that_needs_a_consultation_goes_to_reception(camille):
+    camille.says("du botox jeudi")
+
+    assert camille.says("non je veux du botox").handoff == "consultation_first"
+
+
+def test_a_move_earlier_by_the_preparation_time_is_offered(camille):
+    book(camille)
+
+    assert [slot.start for slot in camille.says("je voudrais le déplacer à 14h45").offered] == [
+        at("Thu 14:45")
+    ]
+
+
+def test_a_number_typed_and_then_proved_owns_its_booking(clinic):
+    patient = clinic.patient("no-number")
+    for text in ("un peeling jeudi à 15h", "1", "Eve Roux", "06 39 98 00 09", "oui"):
+        patient.says(text)
+
+    assert patient.says("je voudrais réserver une LED jeudi à 15h").handoff == "own_overlap"
+    clinic.reception.replies("/close")
+    patient.says("annulez mon rdv")
+    assert patient.says(phone="+33639980009").awaiting == "confirmation"

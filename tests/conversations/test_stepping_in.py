@@ -1,0 +1,108 @@
+"""Reception acts while the assistant has something under way."""
+
+from domain.errors import SheetUnavailable
+from tests.clinic import CAMILLE, PAUL, at
+from tests.conversations.steps import book, reach_read_back
+
+
+def test_our_cells_given_to_someone_else_are_no_longer_the_first_patients(clinic, camille):
+    reference = book(camille).event("booked")["reference"]
+    clinic.sheet.write("Thu 14:45", f"Paul Dupont\nPeeling\n06 39 98 00 03\narrivée 14:45 #{reference}")
+
+    assert "a disparu" in clinic.wait().desk
+    assert camille.says("annulez mon rdv").handoff == "not_found"
+    assert "jeudi 14 janvier" in clinic.patient(PAUL).says("c'est quand mon rdv ?").text
+
+
+def test_her_offer_lifts_no_rule_for_another_appointment(clinic, camille):
+    clinic.sheet.write("Mon 17:00", "Camille Martin LED 0639980001")
+    camille.says("je voudrais réserver une cryolipolyse jeudi")
+    clinic.reception.taps("Proposer")
+
+    assert camille.says("annulez ma LED d'aujourd'hui").handoff == "change_notice"
+
+
+def test_her_offer_lifts_no_rule_for_another_day(clinic, camille):
+    camille.says("une cryolipolyse jeudi")
+    clinic.reception.taps("Proposer")
+
+    assert camille.says("non, plutôt le 22").handoff == "not_bookable"
+
+
+def test_a_request_that_waits_for_the_sheet_is_hers_once_she_takes_over(clinic, camille):
+    reach_read_back(camille)
+    clinic.sheet.busy = True
+    camille.says("oui")
+
+    reply = clinic.reception.says(f"/take {CAMILLE}")
+    clinic.sheet.busy = False
+    clinic.wait()
+
+    assert "pas été enregistrée" in reply.text and "pas été écrite" in reply.desk
+    assert clinic.sheet.writes == []
+
+
+def test_telling_a_patient_of_her_edit_leaves_an_emergency_open(clinic, camille):
+    book(camille)
+    clinic.sheet.erase(clinic.sheet.ours()[0])
+    clinic.wait()
+    camille.says("je n'arrive plus à respirer")
+
+    told = clinic.reception.taps("Prévenir")
+
+    assert "a dû retirer" in told.text and not told.offered
+    assert "Urgence" in clinic.reception.says("/open").desk
+
+
+def test_a_cancellation_that_did_not_land_is_not_confirmed_because_she_added_a_word(
+    clinic, nadia, monkeypatch
+):
+    def lost(change):
+        clinic.sheet.down = True
+        raise SheetUnavailable
+
+    nadia.says("annulez mon rdv")
+    with monkeypatch.context() as patch:
+        patch.setattr(clinic.sheet, "apply", lost)
+        nadia.says("oui")
+    clinic.sheet.write("next Tue 10:00", "Nadia Benali - LED - 06.39.98.00.02 - a payé")
+    clinic.sheet.down = False
+
+    assert "a payé" in clinic.wait().event("cancelled")["cells"][0]["before"]
+    assert clinic.sheet.cell("next Tue 10:00").open
+
+
+def test_she_hears_when_a_handoff_lapses_over_an_unanswered_message(clinic, camille):
+    camille.says("accueil")
+    clinic.reception.replies("Bonjour")
+    camille.says("et jeudi, c'est possible ?")
+
+    assert "resté sans réponse" in clinic.wait(at("Thu 10:00")).desk
+
+
+def test_resuming_picks_up_what_she_has_not_taken(clinic, camille):
+    clinic.reception.says("/pause")
+    camille.says("un peeling jeudi")
+
+    assert clinic.reception.says("/resume").offered
+
+
+def test_an_approval_that_waits_is_raised_again(open_clinic):
+    clinic = open_clinic({"reception": {"approve_changes": True}})
+    reach_read_back(clinic.patient(CAMILLE))
+    clinic.patient(CAMILLE).says("oui")
+
+    raised = [
+        "À valider" in clinic.wait(at(f"Mon {clock}")).desk for clock in ("9:10", "9:30", "9:45", "13:30")
+    ]
+
+    assert raised == [False, True, False, True]
+
+
+def test_a_symptom_during_another_handoff_gets_the_numbers_once(clinic, camille):
+    camille.says("accueil")
+    clinic.reception.replies("Bonjour")
+
+    replies = [camille.says("j'ai des rougeurs depuis le soin, c'est normal ?") for _ in range(2)]
+
+    assert ["112" in reply.text for reply in replies] == [True, False]

@@ -25,7 +25,7 @@ def after_a_pause(turn: Turn, intent: Intent, heard: Heard, before: State) -> bo
     if pause < PAUSE:
         return False
     turn.update(just_booked=None, mentioned=(), asking=())
-    if not heard.choice and (pause >= _FORGOTTEN or intent.acts & CHANGES):
+    if turn.state.draft and not heard.choice and (pause >= _FORGOTTEN or intent.acts & CHANGES):
         turn.end_request()
         turn.update(queued=None)
     return turn.state.draft is not None

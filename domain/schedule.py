@@ -133,6 +133,11 @@ class Schedule:
     def entries_marked(self, reference: str) -> list[Entry]:
         return self._index.get(("reference", reference), [])
 
+    def problems_since(self, day: date) -> list[Problem]:
+        """What is past needs no mending, unless it is a colour, which holds for every day."""
+        past = {str(cell.place) for cell in self.cells() if cell.start.date() < day}
+        return [each for each in self.problems if each.where not in past or each.kind == "unknown-colour"]
+
     @cached_property
     def last_day(self) -> date:
         return max(self.days, default=date.min)

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from contextlib import closing
 from dataclasses import asdict, replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -133,8 +134,7 @@ def _describe(site: "Site", schedule: Schedule, everything: bool) -> None:
         by_fill.setdefault(cell.fill, []).append(cell)
     rows = ((fill, _meaning(fill, same, site), len(same), same[0].place) for fill, same in by_fill.items())
     print_table("Colours", ("Fill", "Meaning", "Cells", "First at"), rows)
-    past = set() if everything else {str(cell.place) for cell in cells if cell.start.date() < today}
-    problems = [each for each in schedule.problems if each.where not in past or each.kind == "unknown-colour"]
+    problems = schedule.problems_since(date.min if everything else today)
     if problems:
         print_table("To look at", ("Where", "What"), ((each.where, each.message) for each in problems))
     left = len(schedule.problems) - len(problems)

@@ -64,12 +64,9 @@ def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
 
 
 def _problems(schedule: Schedule, since: date) -> dict[str, list[Problem]]:
-    """By kind. What is past needs no mending, unless it is a colour, which holds for every day."""
-    past = {str(cell.place) for cell in schedule.cells() if cell.start.date() < since}
     kinds: dict[str, list[Problem]] = {}
-    for problem in schedule.problems:
-        if problem.where not in past or problem.kind == "unknown-colour":
-            kinds.setdefault(problem.kind, []).append(problem)
+    for problem in schedule.problems_since(since):
+        kinds.setdefault(problem.kind, []).append(problem)
     return kinds
 
 

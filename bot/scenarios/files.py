@@ -1,14 +1,13 @@
 """Finding and loading scenario files."""
 
-import tomllib
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 
-from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from adapters.toml_file import load_toml
 from bot.scenarios.format import CellState, Claims, Edit, Scenario, Step
 from domain.clinic import Policy, Reception, Reminders
 from domain.errors import BadInput
@@ -33,16 +32,7 @@ def find_scenarios(clinic: Path, named: Sequence[Path]) -> list[Path]:
 
 
 def load_scenario(path: Path) -> Scenario:
-    try:
-        return Scenario.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise BadInput(f"{path}: byte {error.start} is not UTF-8. Save the file as UTF-8.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from error
-    except ValidationError as error:
-        raise BadInput(f"{path}: " + "; ".join(map(_describe, error.errors()))) from error
+    return load_toml(path, Scenario, _describe)
 
 
 def write_sample_scenarios(clinic: Path) -> int:

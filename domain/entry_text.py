@@ -21,8 +21,8 @@ _NOT_A_NUMBER = re.compile(
 )
 _DIGIT_RUN = re.compile(r"\+? ?\d(?:(?:[^\S\n]|[./()\-–]){0,3}\d){7,}")
 _VOID = re.compile(
-    r"\b(?:absente?|abs|annulee?|annulation|reportee?|(?:pas|non) venue?"
-    r"|cancell?ed|no ?show|dna|did not attend)\b"
+    r"\b(?:absente?|abs|annulee?|annulation|reportee?|(?:pas|non) (?:venue?|presentee?|honoree?)"
+    r"|absence|cancell?ed|cancellation|rescheduled|no ?show|dna|(?:did not|didn t|failed to) attend)\b"
 )
 _TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[^\s.]|\n")
 _PARTICLES = {"de", "du", "des", "le", "la", "van", "von", "der", "den", "da", "di", "el", "al", "ben"}

@@ -67,6 +67,9 @@ class Tab:
     def hides(self, row: int, column: int) -> bool:
         return self.hidden or row in self.hidden_rows or column in self.hidden_columns
 
+    def holds(self, texts: set[str]) -> bool:
+        return bool(texts) and not texts.isdisjoint(cell.text for cell in self.cells.values())
+
     @cached_property
     def written(self) -> dict[Spot, Plain]:
         return {spot: cell for spot, cell in self.cells.items() if cell.text and not is_empty(cell.text)}

@@ -10,15 +10,18 @@ from adapters.sheets.collector import collector_paused
 from adapters.sheets.grid.lanes import LaneReader
 from adapters.sheets.grid.layout import Column, find_layout
 from adapters.sheets.grid.rooms import Rooms
+from adapters.sheets.grid.years import Orders, month_comes_first
 from adapters.sheets.plain import Tab
 from adapters.sheets.review import colour_problems, naming_problems
 from domain.clinic import Clinic
+from domain.entry_text import numbers_in, treatments_in
 from domain.errors import BadInput
 from domain.schedule import Cell, Entry, Problem, Schedule
 from domain.text import fold
 from domain.treatment import Table
 
 _ONLY_ROOM = {"fr": "Cabinet", "en": "Room"}
+_MONTH_FIRST = {"US"}
 
 
 @dataclass(frozen=True)
@@ -31,20 +34,27 @@ class _Reading:
     problems: tuple[Problem, ...]
     rooms: frozenset[str]
     as_of: date | None  # the day on which its years were inferred, if any was
+    orders: Orders
 
 
 class GridReader:
     def __init__(self, clinic: Clinic, today: Callable[[], date], name: str) -> None:
         self._clinic, self._today, self._name = clinic, today, name
-        self._readings: WeakKeyDictionary[Tab, dict[frozenset[str], _Reading]] = WeakKeyDictionary()
+        self._readings: WeakKeyDictionary[Tab, dict[object, _Reading]] = WeakKeyDictionary()
         self._lanes = LaneReader(clinic, Table(()))
         self._inputs: object = None
+        self._usual = clinic.identity.country in _MONTH_FIRST
         self.latest: Schedule | None = None
 
     @collector_paused()
     def read(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
         """The same schedule again for the same tabs and table."""
-        inputs = (tuple(tabs), table, problems, [self._reading(tab, table).as_of for tab in tabs])
+        inputs = (
+            tuple(tabs),
+            table,
+            problems,
+            [self._reading(tab, table, self._usual).as_of for tab in tabs],
+        )
         if self.latest is None or inputs != self._inputs:
             self.latest = None
             schedule = self.interpret(tabs, table, problems)
@@ -61,11 +71,14 @@ class GridReader:
 
     def interpret(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
         """Read tabs without making them the latest read."""
-        readings = [self._reading(tab, table) for tab in tabs]
+        readings = [self._reading(tab, table, self._usual) for tab in tabs]
+        month_first = month_comes_first([reading.orders for reading in readings], self._usual)
+        if month_first != self._usual:
+            readings = [self._reading(tab, table, month_first) for tab in tabs]
         if doubled := frozenset(doubled_days(readings)):
             for index, tab in enumerate(tabs):
                 here = doubled & {span[3] for spans in readings[index].spans.values() for span in spans}
-                readings[index] = self._reading(tab, table, here)
+                readings[index] = self._reading(tab, table, month_first, here)
         days: dict[date, dict[str, tuple[Cell, ...]]] = {}
         for reading in readings:
             for day, lanes in reading.days.items():
@@ -87,22 +100,32 @@ class GridReader:
         readings = self._readings.get(tab, {}).values()
         return max((day for reading in readings for day in reading.days), default=None)
 
-    def _reading(self, tab: Tab, table: Table, doubled: frozenset[str] = frozenset()) -> _Reading:
+    def _reading(
+        self, tab: Tab, table: Table, month_first: bool, doubled: frozenset[str] = frozenset()
+    ) -> _Reading:
         if table is not self._lanes.table:
             if table != self._lanes.table:
                 self._readings.clear()
             self._lanes = LaneReader(self._clinic, table)
         known, today = self._readings.setdefault(tab, {}), self._today()
         # A day or two makes no difference to which year is nearest.
-        if doubled not in known or abs((today - (known[doubled].as_of or today)).days) > 28:
-            known[doubled] = self._read_tab(tab, table, today, doubled)
-        return known[doubled]
+        if (key := (month_first, doubled)) not in known or abs(
+            (today - (known[key].as_of or today)).days
+        ) > 28:
+            known[key] = self._read_tab(tab, table, today, *key)
+        return known[key]
 
-    def _read_tab(self, tab: Tab, table: Table, today: date, doubled: frozenset[str]) -> _Reading:
+    def _read_tab(
+        self, tab: Tab, table: Table, today: date, month_first: bool, doubled: frozenset[str]
+    ) -> _Reading:
         identity = self._clinic.identity
         known = tuple({fold(room): room for treatment in table for room in treatment.rooms}.values())
-        rooms = Rooms(known, known[0] if len(known) == 1 else _ONLY_ROOM[identity.language])
-        columns, problems, relative = find_layout(tab, rooms, today, identity.country)
+        rooms = Rooms(
+            known,
+            known[0] if len(known) == 1 else _ONLY_ROOM[identity.language],
+            lambda text: bool(treatments_in(text, table) or numbers_in(text, identity.country)),
+        )
+        columns, problems, relative, orders = find_layout(tab, rooms, today, month_first)
         days: dict[date, dict[str, tuple[Cell, ...]]] = {}
         spans: dict[date, list[tuple[str, int, int, str]]] = {}
         together: dict[tuple[date, str, str], list[Column]] = {}
@@ -118,7 +141,7 @@ class GridReader:
         problems += chain(colour_problems(lanes), *(lane.problems for lane in lanes))
         entries = tuple(chain.from_iterable(lane.entries for lane in lanes))
         names = frozenset(column.room for column in columns)
-        return _Reading(days, spans, entries, tuple(problems), names, today if relative else None)
+        return _Reading(days, spans, entries, tuple(problems), names, today if relative else None, orders)
 
 
 def doubled_days(readings: Sequence[_Reading]) -> Iterator[str]:

@@ -10,13 +10,13 @@ _HEADINGS = {
     field: re.compile(rf"\b(?:{pattern})\b")
     for field, pattern in {
         "advice": "conseils?|consignes?|advice|instructions?|recommandations?",
-        "preparation": r"prep\w*|set ?up|installation",
+        "preparation": r"prep\w*|set ?up|installation|mise en place|arriv\w+ (?:avant|en avance|early)",
         "consultation_first": "consult(?:ation)?",
         "other_names": "autres? (?:noms?|appellations?)|other names?|alias(?:es)?|synonyme?s?|also known|aka",
         "interval": r"interval\w*|espacement|delai|(?:jours|days) (?:entre|between)|gap",
         "bookable": "reservables?|bookable|reservation|online|en ligne",
         "price": "prix|tarifs?|prices?|fees?|cost|cout",
-        "duration": "durees?|duration|temps|length|time|minutes|mins?",
+        "duration": "durees?|duration|temps|tps|length|time|minutes|mins?",
         "rooms": "salles?|rooms?|cabines?|box|lieux?|surger(?:y|ies)",
         "resources": "ress?ources?|praticiens?|practitioners?|appareils?|devices?|machines?|equipe?ments?",
         "code": "code|id|ref|reference",

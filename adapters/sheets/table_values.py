@@ -74,7 +74,11 @@ def rooms(text: str) -> tuple[str, ...]:
     anywhere = re.fullmatch(
         r"tou(?:te)?s(?: les salles| salles)?|partout|all(?: rooms)?|any(?:where)?", fold(text)
     )
-    return () if anywhere else names(re.sub(r"\s(?:ou|or|et|and|\+)\s", ",", text))
+    listed: list[str] = []
+    for name in () if anywhere else names(re.sub(r"\s(?:ou|or|et|and|\+|&)\s", ",", text)):
+        numbered = re.fullmatch(r"(\D+)\d+", listed[-1]) if listed and name.isdecimal() else None
+        listed.append(numbered[1] + name if numbered else name)  # "Salle 1 et 2"
+    return tuple(listed)
 
 
 def _decimal(text: str) -> float:

@@ -72,7 +72,9 @@ def read_table(tab: Tab, source: str, where: Callable[[int], str] | None = None)
         banner = tab.merged.get((row, columns["name"]))
         if (banner and banner.right > banner.left) or fold(cells["duration"].text) == headings["duration"]:
             continue  # a section's title, or the headings again
-        if words(cells["name"].text):
+        if _heads_section(cells, tab.at(row + 1, columns["name"]).text):
+            problems.append(Problem("table-row", where(row), "the row is taken for a title, and is left out"))
+        elif words(cells["name"].text):
             rows[row] = _treatment(cells, headings)
             if overflows and any((row, width + more) in tab.written for more in (1, 2)):
                 rows[row] = replace(rows[row], fault="the row has more values than there are headings")
@@ -104,8 +106,16 @@ def _header(tab: Tab) -> tuple[int, dict[str, list[int]]] | None:
     return max(complete, key=lambda each: len(each[1]), default=None)
 
 
+def _heads_section(cells: dict[str, Plain], next_name: str) -> bool:
+    """As "VISAGE" alone over "Peeling". As a treatment, it would be found in entries that use the word."""
+    name = cells["name"].text.strip()
+    alone = not any(cell.text.strip() for field, cell in cells.items() if field != "name")
+    return alone and bool(next_name) and (name.endswith(":") or (name.isupper() and not next_name.isupper()))
+
+
 def _treatment(cells: dict[str, Plain], headings: dict[str, str]) -> Treatment:
-    faults = []
+    struck = (field for field in ("name", "duration", "preparation") if cells.get(field, Plain()).struck)
+    faults = [f"its {field} is struck through" for field in struck]
 
     def text(field: str) -> str:
         return cells.get(field, Plain()).text.strip()

@@ -4,7 +4,8 @@ import pytest
 from openpyxl import Workbook
 
 from adapters.sheets.opening import open_sheet
-from adapters.sheets.treatment_table import read_table_file
+from adapters.sheets.plain import Plain, Tab
+from adapters.sheets.treatment_table import read_table, read_table_file
 from domain.errors import BadInput
 from domain.reconcile import compare
 from domain.treatment import Kind, Treatment
@@ -97,3 +98,24 @@ def test_the_printed_table_diverges_in_the_nineteen_places():
     found = compare(open_file(folder).read().table, read_table_file(folder / "printed.csv")[0])
     rows = [["" if value is None else str(value) for value in each[:4]] for each in found]
     assert rows == [list(row.values()) for row in expected("tilleuls", "divergences")]
+
+
+def test_a_section_title_is_no_treatment(read):
+    table, problems = read("Soin;Tps prépa;Tps soin\nVISAGE;;\nPeeling;15;30\nLaser;;\n")
+    assert [(each.name, bool(each.fault)) for each in table] == [("Peeling", False), ("Laser", True)]
+    assert [each.where for each in problems] == ["soins.csv, row 2", "soins.csv, row 4"]
+
+
+def test_numbered_rooms_may_share_their_word(read):
+    table, _ = read("Soin;Durée;Salles\nPeeling;30;Salle 1 et 2, Laser\n")
+    assert table["peeling"].rooms == ("Salle 1", "Salle 2", "Laser")
+
+
+def test_a_row_struck_through_goes_to_reception():
+    cells = {
+        (1, 1): Plain("Soin"),
+        (1, 2): Plain("Durée"),
+        (2, 1): Plain("LED", struck=True),
+        (2, 2): Plain("30"),
+    }
+    assert read_table(Tab("Soins", cells), "planning.xlsx")[0]["led"].fault == "its name is struck through"

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import openpyxl
 import pytest
 from openpyxl.formatting.rule import CellIsRule, FormulaRule
-from openpyxl.styles import Color, Font, PatternFill, Protection
+from openpyxl.styles import Border, Color, Font, PatternFill, Protection, Side
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from adapters.sheets.xlsx import sheet as adapter
@@ -214,3 +214,26 @@ def test_libreoffice_opens_the_file_afterwards(worn, tmp_path):
     command = ["soffice", profile, "--headless", "--convert-to", "csv", "--outdir", tmp_path, worn]
     subprocess.run(command, check=True, capture_output=True, timeout=120)
     assert b"Salle 1,Salle 2,Laser" in (tmp_path / "planning.csv").read_bytes()
+
+
+def test_a_crossed_out_cell_and_a_row_dragged_shut_are_closed(tmp_path):
+    book = small_book()
+    book.active["D3"].border = Border(diagonal=Side("thin"), diagonalUp=True)
+    book.active["D4"].border = Border(top=Side("thin"))
+    book.active.row_dimensions[5].height = 0.75
+    sheet = open_file(small_clinic(tmp_path, book))
+    assert [cell(sheet, each).why for each in ("D3", "D4", "D5")] == [Why.HATCHED, Why.OPEN, Why.HIDDEN]
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_freed_text_leaves_the_file_unless_another_cell_holds_it(tmp_path, elsewhere):
+    book = small_book()
+    book.create_sheet("Notes")["A1"] = book.active["E8"].value if elsewhere else "Gants"
+    sheet = open_file(small_clinic(tmp_path, book))
+    sheet.apply(booking(sheet))  # excelize gathers all text in the table of strings
+    notes, entry = sheet.tabs()[-1], next(each for each in sheet.read().entries if each.name == "Blanc")
+    assert sheet.apply(change_for(sheet.read(), "cancel", free=entry)).applied
+    with ZipFile(sheet.path) as archive:
+        assert any(b"Blanc" in archive.read(name) for name in archive.namelist()) == elsewhere
+    assert sheet.tabs()[-1] is notes
+    assert openpyxl.load_workbook(sheet.path).active["C4"].value.startswith("Roux")

@@ -14,6 +14,7 @@ from adapters.sheets.plain import Spot
 _FEWEST_LABELS = 3
 _FURTHEST_LABEL = 12  # rows: an hour in steps of five minutes
 _DAWN = 7 * 60
+_SMALL_HOURS = range(60, 5 * 60)
 
 Label = tuple[int, Time]  # its row, and what it says
 
@@ -92,6 +93,11 @@ def _on_24_hours(labels: list[Label]) -> list[Label]:
         follows = afternoon and row == last_row + 1 and ahead <= 60
         early = time.start < _DAWN and last.start >= 11 * 60 and ahead <= 4 * 60
         afternoon = not time.half_day_known and time.start < NOON and ahead > 0 and (early or follows)
+        # No clinic opens in the small hours: only an axis that comes from midnight passes through them.
+        afternoon |= (
+            not time.half_day_known and time.start in _SMALL_HOURS and not (read and last.start < time.start)
+        )
+        afternoon |= time.start < 60 and last.start >= 11 * 60 and 0 < ahead <= 60  # "12:00 am" for noon
         read.append((row, Time(time.start + NOON, time.end and time.end + NOON) if afternoon else time))
     return read
 
@@ -154,4 +160,6 @@ def _steps(run: list[Label]) -> tuple[Step, ...]:
         else:
             length = step_length(gaps, index, length)
         steps.append(Step(row, time.start, time.start + length))
-    return tuple(steps)
+    # Among short rows, "12h - 14h" is the break.
+    longest = max(60, median_low(step.end - step.start for step in steps))
+    return tuple(step for step in steps if step.end - step.start <= longest)

@@ -49,6 +49,7 @@ _FORMS = [
         rf"{_BEFORE}?{_DAY} ?(?P<s>[./_-]) ?(?P<month>\d\d?)"
         rf"(?: ?(?P=s) ?(?P<year>20\d\d|\d\d))?(?![\dh:]){_AFTER}",
         rf"^{_BEFORE}?(?P<day>\d\d) ?(?P<month>[01]\d)(?P<s> ?)(?P<year>20\d\d|\d\d)?$",
+        rf"{_BEFORE}?{_DAY} (?P<month>[01]?\d)(?P<s> )(?P<year>20\d\d)(?!\d)",
         rf"{_BEFORE}{_DAY}",
         rf"^{_DAY} (?P<weekday>{WEEKDAY})\.?$",
         rf"^(?P<weekday>{WEEKDAY})\.?$",
@@ -61,6 +62,8 @@ _UNTIL = re.compile(
 )
 _TITLE = re.compile(r"\b(?:planning|agenda|diary|schedule|rendez|rdv|appointments|date|jour|journee|day)\b")
 _STAMP = re.compile(r"\b(?:maj|mise? a jour|modifie|imprime|edite|cree|updated?|printed|created|version)\b")
+_LEAD = re.compile(r"le|the|[lmjvsdtwf]\.?")  # an article, or a weekday's initial
+_PHONE = re.compile(r"\d([ ./-])(?:\d\d\1){3}\d\d|\d{9}")
 _SHUT = re.compile(r"\b(?:fermee?|fermeture|feriee?|conges?|vacances|absente?|closed|holidays?|off|away)\b")
 
 
@@ -88,8 +91,16 @@ class Day(NamedTuple):
 def read_date(cell: Plain) -> Day | None:
     """The day that a cell stands for. A week's title, or a note that mentions a day, stands for none."""
     if isinstance(moment := cell.value, datetime):
-        return Day(moment.day, moment.month, moment.year)
-    return _label(cell.text) if cell.value is None and 0 < len(cell.text) <= 120 else None
+        day: Day | None = Day(moment.day, moment.month, moment.year)
+    else:
+        day = _label(cell.text) if cell.value is None and 0 < len(cell.text) <= 120 else None
+    return day._replace(doubt="its date is struck through") if day and cell.struck else day
+
+
+def announces_stamp(text: str) -> bool:
+    """As "Mis à jour le", whose date is in the next cell."""
+    plain = fold(text)
+    return bool(_STAMP.search(plain) or re.match("aujourd|today", plain)) and not _find(plain)
 
 
 def fold_in_place(text: str) -> str:
@@ -106,7 +117,14 @@ def beside_date(text: str) -> str:
     typed = " ".join(text.split())
     found = _find(fold_in_place(typed)) if _label(text) or period_in(text) else None
     _, start, end = found or (None, 0, 0)
-    return f"{typed[:start]} {typed[end:]}".strip(" -–—:,/|()")
+    before = "" if found and _LEAD.fullmatch(fold(typed[:start])) else typed[:start]
+    return trimmed(f"{before} {typed[end:]}")
+
+
+def trimmed(text: str) -> str:
+    """Without the punctuation left at its ends once something is cut out of it."""
+    rest = " ".join(text.split()).strip(" -–—_.:,/|()")
+    return f"{rest})" if rest.count("(") > rest.count(")") else rest
 
 
 @lru_cache(maxsize=4096)
@@ -138,9 +156,12 @@ def _label(text: str) -> Day | None:
         return None
     day, start, end = found
     before, after = plain[:start].strip(), plain[end:]
+    if (phone := _PHONE.search(plain)) and phone.start() < end:
+        return None  # an entry that opens with its number
     if (second := _find(after.strip(" -–|"))) and second[0].month:
         return None
-    set_apart = not words(before) or before[-1] in "-–—:|,/" or _TITLE.search(before)
+    opens = not words(before) or before[-1] in "-–—:|,/" or _TITLE.search(before)
+    set_apart = opens or (day.month and _LEAD.fullmatch(before))
     if not (set_apart or (day.weekday is not None and day.month and len(words(before)) <= 2)):
         return None
     return day._replace(doubt="its label says that it is closed") if says_closed(text) else day

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable, Mapping
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from adapters.sheets.grid.dates import Day, beside_date, read_date
+from adapters.sheets.grid.closures import closed_columns
+from adapters.sheets.grid.dates import Day, beside_date
 from adapters.sheets.grid.labels import Labels
 
 T = TypeVar("T")
@@ -31,7 +33,14 @@ def read_header(labels: Labels, inherited: Mapping[int, str]) -> Header:
     }
     # A row with far fewer dates than another is a title, as "Du | 11/01 | au | 16/01".
     row = next((row for row in days if days[row] > 1 and 2 * days[row] >= max(days.values())), None)
-    return _one_day(labels, inherited) if row is None else _several_days(labels, row, inherited)
+    header = _one_day(labels, inherited) if row is None else _several_days(labels, row, inherited)
+    closed = closed_columns(labels)
+    shut = {
+        head.day: head.day._replace(doubt=f'its heading says "{closed[head.column]}"')
+        for head in header.heads
+        if head.day and head.column in closed
+    }
+    return header._replace(heads=[h._replace(day=h.day and shut.get(h.day, h.day)) for h in header.heads])
 
 
 def _several_days(labels: Labels, row: int, inherited: Mapping[int, str]) -> Header:
@@ -51,7 +60,8 @@ def _several_days(labels: Labels, row: int, inherited: Mapping[int, str]) -> Hea
         near, key=lambda r: (-labels.known(labels.names[r]), -labels.count(r, labels.names[r]))
     ):
         names = labels.names[other]
-        if labels.count(other, names) < 2:
+        on_duty = labels.rooms.knows(labels.view.tab.title) and not labels.known(names)  # in the tab's room
+        if labels.count(other, names) < 2 or (on_duty and not repeated and names.keys() <= days.keys()):
             continue
         if repeated and labels.count(other, names) < labels.count(row, days):  # rooms over days
             return header(days, _spread(labels, other, names, days))
@@ -64,7 +74,18 @@ def _several_days(labels: Labels, row: int, inherited: Mapping[int, str]) -> Hea
     within = {column: beside_date(labels.texts[row][column]) for column in days} if repeated else {}
     if within and all(map(labels.rooms.is_name, within.values())):  # "Lun 11/01 Salle 1"
         return header(days, within)
-    return header(days, dict.fromkeys(days, labels.only_room()))
+    return header(days, dict.fromkeys(_less_noted_date(days), labels.only_room()))
+
+
+def _less_noted_date(days: Mapping[int, Day]) -> list[int]:
+    """A last date that stands apart from the others, and does not follow on, is a note."""
+    columns = list(days)
+    *pitches, last = [b - a for a, b in pairwise(columns)] or [0]
+    if not pitches or last <= max(pitches):
+        return columns
+    before, after = days[columns[-2]], days[columns[-1]]
+    follows = before.month == after.month and 0 < (after.day or 1) - (before.day or 0) <= _NEAR
+    return columns if follows else columns[:-1]
 
 
 def _one_day(labels: Labels, inherited: Mapping[int, str]) -> Header:
@@ -95,7 +116,7 @@ def _dates_around(labels: Labels, last_column: int) -> list[Day]:
     """Of a block with one day. Plain labels at hand count before a title, or a date off to the side."""
     axis = labels.axis
     left = range(max(labels.columns.start, axis.column - _NEAR), axis.column)
-    beside = (read_date(labels.view.shown(step.row, column)) for step in axis.steps for column in left)
+    beside = (labels.date_at(step.row, column) for step in axis.steps for column in left)
     ranked = [(0, day) for day in beside if day]
     for row, dates in labels.dates.items():
         for column, day in dates.items():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from adapters.sheets.grid.axes import Axis
-from adapters.sheets.grid.dates import Day, read_date
+from adapters.sheets.grid.dates import Day, announces_stamp, read_date
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.view import View
 from adapters.sheets.plain import Plain
@@ -72,6 +72,13 @@ class Labels:
                 kept[column] = name
         return kept
 
+    def date_at(self, row: int, column: int) -> Day | None:
+        """Unless the cell before it says that it is the day of the last update."""
+        if not (found := read_date(self.view.shown(row, column))):
+            return None
+        top, left = self.view.spot(*self.view.area(row, column)[:2])
+        return None if announces_stamp(self.view.tab.shown(top, left - 1).text) else found
+
     def _is_headed(self, column: int) -> bool:
         return any(column in texts for texts in self.texts.values())
 
@@ -79,14 +86,15 @@ class Labels:
         if cell.text.isdecimal() and len(cell.text) <= 2:  # the "11" under "Lundi"
             around = (read_date(self.view.shown(other, column)) for other in (row - 1, row + 1))
             return Day(int(cell.text)) if any(day and not day.day for day in around) else None
-        return None if self.rooms.knows(cell.text) else read_date(cell)
+        return None if self.rooms.knows(cell.text) else self.date_at(row, column)
 
     def _spare_first_name(self, row: int) -> None:
         """Among other practitioners, "Sam" is no Saturday."""
         dates = {column: day for column, day in self.dates[row].items() if column > self.axis.column}
         others = self.texts[row].keys() - dates.keys()
         short = all(day.day is None and len(self.texts[row][c]) <= 3 for c, day in dates.items())
-        if short and len(set(dates.values())) == 1 and any(column > self.axis.column for column in others):
+        named = [self.rooms.is_name(self.texts[row][c]) for c in others if c > self.axis.column]
+        if short and named and len(set(dates.values())) <= 1 + any(named):
             self.dates[row] = {column: day for column, day in self.dates[row].items() if column not in dates}
 
     def _names(self, row: int) -> dict[int, str]:

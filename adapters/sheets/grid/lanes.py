@@ -10,7 +10,7 @@ from typing import NamedTuple
 from adapters.sheets.grid.axes import Step
 from adapters.sheets.grid.layout import Column
 from adapters.sheets.plain import Plain, Spot, Tab, covers, meet
-from domain.cells import Look, flaw, is_empty, seen_fill
+from domain.cells import Look, colour_meaning, flaw, is_empty, seen_fill
 from domain.clinic import Clinic
 from domain.entries import Lane, least_minutes, read_lane
 from domain.schedule import Area, Cell, Place, Problem, Why
@@ -81,6 +81,9 @@ class LaneReader:
         for above, below in pairwise(column.steps):
             for row in range(above.row + 1, below.row):
                 text, area = view.shown(row, column.number).text, view.area(row, column.number)
+                painted = colour_meaning(view.shown(row, column.number).fill, self._clinic.colours)
+                if painted is Why.RESERVED and above.end == below.start and area.top > above.row:
+                    spans.append((above.start, above.end))  # the lower part of a slot drawn on several rows
                 if is_empty(text) or area.top <= above.row:
                     continue
                 # In a real break, words that name no treatment are its caption.

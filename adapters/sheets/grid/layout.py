@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from adapters.sheets.grid.axes import Axis, Step, find_axes
 from adapters.sheets.grid.dates import Day, period_in, read_date
+from adapters.sheets.grid.figures import bare_axes, completed, figures_in
 from adapters.sheets.grid.headers import Head, read_header
 from adapters.sheets.grid.labels import Labels
+from adapters.sheets.grid.margins import Strip, is_margin
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.grid.view import View
-from adapters.sheets.grid.years import resolve
+from adapters.sheets.grid.years import Orders, resolve
 from adapters.sheets.plain import Plain, Tab
 from domain.schedule import Problem
 
@@ -38,6 +40,7 @@ class Layout(NamedTuple):
     columns: list[Column]
     problems: list[Problem]
     relative: bool  # some year was taken from today's date
+    orders: Orders
 
 
 class _Block(NamedTuple):
@@ -48,22 +51,31 @@ class _Block(NamedTuple):
     name: str
 
 
-def find_layout(tab: Tab, rooms: Rooms, today: date, country: str) -> Layout:
+def find_layout(tab: Tab, rooms: Rooms, today: date, month_first: bool) -> Layout:
     """Times may run down or across: the way that places more cells is the one."""
+    if rooms.is_notes_tab(tab.title):
+        return Layout([], [], False, {})
     times = {spot: time for spot, cell in tab.written.items() if (time := read_time(cell))}
-    layouts = []
-    for view in (View(tab, turned=False), View(tab, turned=True)):
-        blocks = _blocks(view, find_axes(view, times), rooms)
-        layouts.append(
-            _dated(view, _named(_titled(_without_notes(blocks, rooms), tab.title)), today, country)
-        )
+    figures = figures_in(tab, times)
+    views = View(tab, turned=False), View(tab, turned=True)
+
+    def layout(view: View, axes: list[Axis]) -> Layout:
+        blocks, margins = _without_margin(view, _without_notes(_blocks(view, axes, rooms), rooms), rooms)
+        found = _dated(view, _named(_titled(blocks, tab.title)), today, month_first)
+        return found._replace(problems=found.problems + margins) if found.columns else found
+
+    layouts = [layout(view, find_axes(view, completed(view, times, figures))) for view in views]
+    if not any(each.columns for each in layouts):
+        # Numbers with no dates over them are just numbers, and nothing to report.
+        layouts += (found for view in views if (found := layout(view, bare_axes(view, figures))).columns)
     return max(layouts, key=lambda each: (sum(len(c.steps) for c in each.columns), len(each.problems)))
 
 
-def _dated(view: View, blocks: list[_Block], today: date, country: str) -> Layout:
+def _dated(view: View, blocks: list[_Block], today: date, month_first: bool) -> Layout:
     heads = [(block, head) for block in blocks for head in block.heads]
     labels = [(head.day, block.period) for block, head in heads if head.day]
-    dates = iter(resolve(labels, today, country))
+    resolved, orders = resolve(labels, today, month_first)
+    dates = iter(resolved)
     columns = []
     problems: dict[object, Problem] = {}
     for block, head in heads:
@@ -74,7 +86,7 @@ def _dated(view: View, blocks: list[_Block], today: date, country: str) -> Layou
         if doubt and (day or len(block.axis.steps) >= _SURELY_A_GRID):
             problem = Problem("closed-day", where, f"this day is closed: {doubt}")
             problems.setdefault((block.axis, head.day), problem)
-    return Layout(columns, list(problems.values()), any(not day.year for day, _ in labels))
+    return Layout(columns, list(problems.values()), any(not day.year for day, _ in labels), orders)
 
 
 def _blocks(view: View, axes: list[Axis], rooms: Rooms) -> list[_Block]:
@@ -113,6 +125,18 @@ def _without_notes(blocks: list[_Block], rooms: Rooms) -> list[_Block]:
         )
 
     return [block._replace(heads=[h for h in block.heads if not is_note(block, h)]) for block in blocks]
+
+
+def _without_margin(view: View, blocks: list[_Block], rooms: Rooms) -> tuple[list[_Block], list[Problem]]:
+    """With one day to a block, no repetition of the rooms shows where they end."""
+    days = [b for b in blocks if b.room_labels and len({head.day for head in b.heads}) == 1]
+    strips = [Strip(block.axis, head.column, head.room) for block in days for head in block.heads]
+    last = max(strips, key=lambda strip: strip.column - strip.axis.column, default=None)
+    if last is None or not is_margin(view, last.heading, strips, rooms):
+        return blocks, []
+    kept = [b._replace(heads=[head for head in b.heads if head.room != last.heading]) for b in blocks]
+    message = f'"{last.heading}" is taken for a side note; if it is a room, name it in the treatment table'
+    return kept, [Problem("side-note", str(view.place(last.axis.top, last.column)), message)]
 
 
 def _titled(blocks: list[_Block], title: str) -> list[_Block]:

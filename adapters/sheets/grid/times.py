@@ -41,8 +41,10 @@ def _spelled(text: str) -> Time | None:
     if not found:
         return None
     hour, mark, minute, packed, half, end_hour, end_mark, end_minute, end_packed, end_half = found.groups()
-    if not (mark or half or end_mark or end_half or (packed and len(hour) == 2 and hour < "20")):
+    if not (mark or half or end_mark or end_half or (packed and 7 <= int(hour) < 20)):
         return None  # a bare number is as likely a count or a year
+    if mark == "." and not (half or end_hour) and int(minute or 0) % 5:
+        return None  # "11.01" is a date
     start = _minutes(hour, minute or packed, half)
     if start is None or end_hour is None:
         return None if start is None else Time(start, None, bool(half))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from adapters.sheets.grid.dates import Day
 
-_MONTH_FIRST = {"US"}
 _YEARS_BACK = 11
 _CLOSE = 92  # days
 
@@ -17,18 +16,38 @@ class Dated(NamedTuple):
     doubt: str = ""
 
 
-def resolve(labels: Sequence[tuple[Day, Day | None]], today: date, country: str) -> list[Dated]:
-    """Each label comes with the period that its titles name. Labels are in reading order."""
-    usual = country in _MONTH_FIRST
-    readings = []
+# The dates that a tab's figures make, by whether the month comes first. Empty if it has none in figures.
+Orders = dict[bool, set[date]]
+
+
+def resolve(labels: Sequence[tuple[Day, Day | None]], today: date, usual: bool) -> tuple[list[Dated], Orders]:
+    """Each label comes with the period that its titles name. Labels are in reading order.
+
+    `usual` is whether the month comes first where the tab itself does not tell.
+    """
+    readings = {}
     ambiguous = any(day.swappable or (period and period.swappable) for day, period in labels)
     for month_first in (usual, not usual) if ambiguous else (usual,):
         days = [_within(_ordered(day, month_first), period, month_first, today) for day, period in labels]
-        readings.append((days, nearby_years(days, today)))
-    days, dates = max(readings, key=lambda reading: _plausibility(*reading))
-    return [
-        Dated(found, day.doubt or contradiction(day, found)) for day, found in zip(days, dates, strict=True)
-    ]
+        readings[month_first] = days, nearby_years(days, today)
+    orders = {
+        order: {found for day, found in zip(*each, strict=True) if found and not contradiction(day, found)}
+        for order, each in readings.items()
+        if ambiguous
+    }
+    best = zip(*max(readings.values(), key=lambda reading: _plausibility(*reading)), strict=True)
+    return [Dated(found, day.doubt or contradiction(day, found)) for day, found in best], orders
+
+
+def month_comes_first(tabs: Sequence[Orders], usual: bool) -> bool:
+    """A tab of one day, "1/4", cannot tell. All tabs can: a diary's days exist, and lie close together."""
+
+    def plausibility(order: bool) -> int:
+        dates = sorted({found for orders in tabs for found in orders.get(order, ())})
+        return len(dates) + sum((b - a).days <= 7 for a, b in pairwise(dates))
+
+    # By more than one, so that a lone mistyped label does not turn every date round.
+    return not usual if plausibility(not usual) > plausibility(usual) + 1 else usual
 
 
 def contradiction(label: Day, found: date | None) -> str:
@@ -93,6 +112,8 @@ def _with_year(day: Day, period: Day, today: date) -> Day:
     """Titles go stale, so a year is taken from one only where the weekday agrees."""
     if not (period.year and day.month):
         return day
+    if period.month and 1 < (period.month - day.month) % 12 < 11:
+        return day  # the title is about another time of year
     year = period.year + round(((period.month or day.month) - day.month) / 12)
     if day.weekday is not None:
         fits = not contradiction(day, _date(year, day.month, day.day))

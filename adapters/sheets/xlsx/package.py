@@ -3,7 +3,7 @@
 import io
 import posixpath
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +15,7 @@ from zipfile import BadZipFile, ZipFile
 from adapters.sheets.collector import collector_paused
 from adapters.sheets.plain import EPOCH, Tab
 from adapters.sheets.xlsx.editing import Calculator
+from adapters.sheets.xlsx.erasing import without_strings
 from adapters.sheets.xlsx.styles import read_styles
 from adapters.sheets.xlsx.worksheet import Shared, read_text, read_worksheet
 from domain.errors import BadInput
@@ -55,6 +56,7 @@ class Loader:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._shared: Shared | None = None
+        self._strings_part = ""
         self._kept: dict[object, object] = {}  # parts, by their checksums
         self._tabs: dict[object, Tab] = {}
 
@@ -80,10 +82,7 @@ class Loader:
         name = package.related("", "officeDocument")[0]
         book, links = package.xml(name), package.links(name)
         shared = self._read_shared(package, name, book)
-        old = self._shared
-        # Writing adds strings at the end, which leaves every other tab's as they were.
-        same = old and old[1:] == shared[1:] and shared.strings[: len(old.strings)] == old.strings
-        known, tabs = self._tabs if same else {}, {}
+        known, tabs = self._still_true(shared), {}
         for sheet in book.iterfind("{*}sheets/*"):
             kind, part = links[next(value for key, value in sheet.items() if key.endswith("}id"))]
             if kind != "worksheet":
@@ -100,7 +99,22 @@ class Loader:
             # What was calculated may rest on another tab, so it is not kept.
             tabs[object() if title in calculator.used else key] = tab
         self._shared, self._tabs = shared, tabs
+        self._strings_part = next(iter(package.related(name, "sharedStrings")), "")
         return tuple(tabs.values())
+
+    def erased(self, content: bytes, texts: Collection[str]) -> bytes:
+        """An edited copy of the file last loaded, with these texts gone from its strings."""
+        strings = self._shared.strings if self._shared and texts else ()
+        indexes = {index for index, string in enumerate(strings) if string.text in texts}
+        return without_strings(content, self._strings_part, indexes) if indexes else content
+
+    def _still_true(self, shared: Shared) -> dict[object, Tab]:
+        """Writing adds strings at the end and empties freed ones, which leaves other tabs as they were."""
+        old = self._shared
+        if old is None or old[1:] != shared[1:] or len(shared.strings) < len(old.strings):
+            return {}
+        changed = {a.text for a, b in zip(old.strings, shared.strings, strict=False) if a != b}
+        return {} if "" in changed else {k: tab for k, tab in self._tabs.items() if not tab.holds(changed)}
 
     def _read_shared(self, package: "_Package", name: str, book: Element) -> Shared:
         kept, self._kept = self._kept, {}

@@ -103,10 +103,15 @@ class XlsxSheet:
             save_edited(self._content, edits, self._draft)
         except RuntimeError:
             raise SheetUnavailable(f"{self.path} could not be edited") from None
-        with self._draft.open("r+b") as draft:
-            content = draft.read()
+        meant = [tab.edited(edits) for tab in self._tabs]
+        before = {t.at(*e.place[1:]).text for t in self._tabs for e in edits if e.place.tab == t.title}
+        freed = {text for text in before if text.strip() and not any(tab.holds({text}) for tab in meant)}
+        content = self._loader.erased(self._draft.read_bytes(), freed)
+        with self._draft.open("wb") as draft:
+            draft.write(content)
+            draft.flush()
             os.fsync(draft.fileno())
-        tabs, meant = self._loader.load(content), [tab.edited(edits) for tab in self._tabs]
+        tabs = self._loader.load(content)
         if len(tabs) != len(meant) or not all(map(_same, tabs, meant)):
             raise SheetUnavailable(f"{self.path} was left as it is: saving it would have changed other cells")
         shutil.copymode(self.path, self._draft)

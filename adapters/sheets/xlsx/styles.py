@@ -69,11 +69,15 @@ def read_styles(styles: Element, theme: Element) -> Styles:
     )
     fills = [_fill(fill, palette) for fill in styles.iterfind("{*}fills/*")] or [Plain()]
     struck = [is_on(font.find("{*}strike")) for font in styles.iterfind("{*}fonts/*")] or [False]
+    crossed = {n for n, border in enumerate(styles.iterfind("{*}borders/*")) if _is_crossed(border)}
     formats = dict(BUILTIN_FORMATS)
     formats |= {int(f.get("numFmtId", 0)): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
     cells = tuple(
         Style(
-            fills[int(xf.get("fillId", 0))]._replace(struck=struck[int(xf.get("fontId", 0))]),
+            (fill := fills[int(xf.get("fillId", 0))])._replace(
+                struck=struck[int(xf.get("fontId", 0))],
+                hatched=fill.hatched or int(xf.get("borderId", 0)) in crossed,
+            ),
             all(each.get("locked", "1") in ("1", "true") for each in xf.iterfind("{*}protection")),
             is_date_format(formats.get(int(xf.get("numFmtId", 0)), "")),
         )
@@ -85,6 +89,12 @@ def read_styles(styles: Element, theme: Element) -> Styles:
 
 def is_on(flag: Element | None) -> bool:
     return flag is not None and flag.get("val", "1") in ("1", "true")
+
+
+def _is_crossed(border: Element) -> bool:
+    """A diagonal border is how a cell is crossed out."""
+    drawn = any(line.get("style", "none") != "none" for line in border.iterfind("{*}diagonal"))
+    return drawn and any(border.get(way) in ("1", "true") for way in ("diagonalUp", "diagonalDown"))
 
 
 def _fill(fill: Element, palette: Palette) -> Plain:

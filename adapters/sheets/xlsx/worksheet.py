@@ -20,6 +20,7 @@ from adapters.sheets.xlsx.styles import Styles, is_on
 from domain.clinic import NO_FILL
 
 _TRUE = ("1", "true")
+_SLIVER = {"ht": 3, "width": 0.5}  # points and characters: dragged shut, not quite to nothing
 _spot = lru_cache(maxsize=65536)(coordinate_to_tuple)
 
 
@@ -100,7 +101,7 @@ def read_worksheet(
 
 
 def _is_hidden(line: Element, size: str) -> bool:
-    return line.get("hidden") in _TRUE or float(line.get(size, 1)) == 0
+    return line.get("hidden") in _TRUE or float(line.get(size, "inf")) < _SLIVER[size]
 
 
 def _content(

@@ -25,8 +25,8 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
     acts = (theirs.acts - {Act.CONFIRM}) | (own.acts & NEVER_DROPPED)
     # The model cannot say yes, but it may have seen a reservation that the grammar missed.
     objects = acts & {Act.DECLINE, Act.URGENT, Act.MEDICAL, Act.HUMAN} or theirs.gives_up
-    objects = objects or (own.wish and _doubt(own, theirs.wish or own.wish, context.now))
-    if Act.CONFIRM in own.acts and not objects:
+    other_day = own.wish and _doubt(own, theirs.wish or own.wish, context.now)
+    if Act.CONFIRM in own.acts and not (objects or other_day):
         if own.wish:  # beside a question, the conversation would not compare it with the slot
             return own
         return replace(own, acts=own.acts | (acts & {Act.QUESTION}), topics=theirs.topics or own.topics)

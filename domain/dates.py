@@ -198,6 +198,8 @@ def _month(day: date, said: Day) -> Stretch:
     start = first + WEEK * (said.nth - 1) if said.nth > 0 else last - timedelta(6)
     if weekdays:
         start = on_or_after(start, weekdays[0])
+        if start > last:  # a fifth Monday that the month lacks
+            raise Doubtful(Doubt.IMPOSSIBLE)
         return Stretch(start, start + timedelta(len(weekdays) - 1))
     # People count a month's weeks by sevens or by the calendar's rows: cover both.
     row = monday(start + timedelta(2))

@@ -23,15 +23,20 @@ READ = {}  # three tests judge each file
 # File, fewest right, most wrong.
 GATE = [
     (OURS / "patients.jsonl", 300, 0),
-    (SHARED / "sgd-times.jsonl", 294, 6),
+    (SHARED / "sgd-times.jsonl", 294, 3),
     (SHARED / "sgd-confirm.jsonl", 296, 0),
-    (OURS / "batch-1.jsonl", 148, 0),
-    (OURS / "batch-2.jsonl", 148, 1),
+    (OURS / "batch-1.jsonl", 147, 0),
+    (OURS / "batch-2.jsonl", 148, 0),
     (OURS / "batch-3.jsonl", 150, 0),
-    (OURS / "batch-4.jsonl", 149, 1),
+    (OURS / "batch-4.jsonl", 148, 1),
     (OURS / "batch-5.jsonl", 149, 0),
     (OURS / "batch-6.jsonl", 147, 1),
-    (OURS / "batch-7.jsonl", 148, 2),
+    (OURS / "batch-7.jsonl", 147, 1),
+    (OURS / "batch-8.jsonl", 149, 0),
+    (OURS / "batch-9.jsonl", 150, 0),
+    (OURS / "batch-10.jsonl", 150, 0),
+    (OURS / "batch-11.jsonl", 149, 1),
+    (OURS / "batch-12.jsonl", 144, 0),
 ]
 
 

@@ -24,6 +24,9 @@ class Care:
 def read_care(found: Sequence[Mention], message: Message, table: Table, expected: bool) -> Care:
     """`expected`: the patient was just asked which treatment."""
     mentions = [m for m in found if not message.within(m.places, Cue.NOT_CARE) and not _refused(m, message)]
+    # The "half" of "the second half of March" belongs to the date.
+    halves = {at for at in message.timed if message.tokens[at].word == message.words.half}
+    mentions = [mention for mention in mentions if halves.isdisjoint(mention.places)]
     sure = {at for mention in mentions if mention.whole for at in mention.places}
     mentions = [m for m in mentions if m.whole or _stands_alone(m, message, expected, bool(sure))]
     named = {at for mention in mentions for at in mention.places}

@@ -1,6 +1,7 @@
 """Whether a message moves or cancels an appointment, in so many words or not."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from adapters.readers.builtin.care import Care
 from adapters.readers.builtin.cues import Cue
@@ -23,6 +24,21 @@ def retract_negated(message: Message) -> None:
             if message.within([at], Cue.NEGATION):
                 message.retract(match)
                 break
+
+
+def retract_supposed(message: Message) -> None:
+    """A change that stands in the "if" of a question is only being asked about."""
+    for match in message.all(Cue.CANCEL, Cue.MOVE):
+        sentence = message.sentence(match.start)
+        back = takewhile(
+            lambda at: message.tokens[at].word != ",", range(match.start - 1, sentence.start - 1, -1)
+        )
+        goes_on = (
+            message.clause(match.start).stop < sentence.stop
+            or message.clause(match.start).start > sentence.start
+        )
+        if message.within(back, Cue.SUPPOSES) and goes_on and message.is_question(match.start):
+            message.retract(match)
 
 
 def about_two(message: Message, care: Care) -> bool:
@@ -51,7 +67,8 @@ def read_change(
         return Act.MOVE if elsewhen or message.has(Cue.BOOK) else Act.CANCEL
     if awaiting or about_two(message, care):
         return None
-    implied = (elsewhen and _replaces(message, wanted, held)) or _shifts(message, care)
+    orders = message.has(Cue.BOOK) and bool(care.asked)
+    implied = (elsewhen and not orders and _replaces(message, wanted, held)) or _shifts(message, care)
     return Act.MOVE if implied or _prefers(message, phrases, care) else None
 
 
@@ -74,7 +91,7 @@ def _cannot_come(message: Message, phrases: Sequence[Phrase], care: Care, propos
 def _replaces(message: Message, wanted: list[Phrase], held: list[Phrase]) -> bool:
     """As in "j'ai rendez-vous mardi, je peux venir jeudi ?" or "vendredi au lieu de jeudi"."""
     anew = message.has(Cue.BOOK)
-    if not anew and any(phrase.cue is Cue.INSTEAD_OF for phrase in held):
+    if any(phrase.cue is Cue.INSTEAD_OF for phrase in held):
         return True
     rivals = any(new.names(term.kind) for old in held for term in old.terms for new in wanted[:3])
     unhappy = message.has(Cue.UNABLE) or (message.has(Cue.RATHER) and not anew)

@@ -1,44 +1,55 @@
-"""When to ask the patient again. A question back costs little; a misreading costs trust."""
+"""When to ask the patient again. A question back costs little; a misreading costs trust.
+
+Each check names a construction in which the grammar's best guess is too often wrong.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.leftovers import has_leftovers
 from adapters.readers.builtin.message import REACH, Message
 from adapters.readers.builtin.roles import Phrase, Role, of_role
-from adapters.readers.builtin.terms import Term
+from adapters.readers.builtin.terms import Kind, Term
 from adapters.readers.builtin.times import Times
-from domain.wish import Wish
+from domain.wish import When, Wish
+
+_REQUESTS = (Cue.WANT, Cue.BOOK, Cue.MOVE)
 
 
-def is_unclear(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Message) -> bool:
-    """Time words that the grammar could not place make a question, unless they are plainly an aside."""
+def is_unclear(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Message, moves: bool) -> bool:
     wanted = of_role(phrases, Role.WANTED)
-    clauses = {message.clause(phrase.start).start for phrase in wanted}
-    clauses |= {message.clause(match.start).start for match in message.all(Cue.MOVE, Cue.INSTEAD_OF)}
-    if any(message.clause(at).start in clauses and not _counts(at, message) for at in times.strays):
-        return True
-    if any(_compete(first, second, message) for first, second in pairwise(wanted)):
-        return True
-    if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
-        return False
-    asides = (Cue.PAST, Cue.ASIDE, Cue.BUSY, Cue.DURATION, Cue.SERIES, Cue.HELD, Cue.EVENT, Cue.UNABLE)
-    return any(
-        not message.within(message.leading(at), *asides) and (not wish or message.clause(at).start in clauses)
-        for at in times.vague
+    return (
+        has_leftovers(times, phrases, wish, message)
+        or any(_compete(first, second, message) for first, second in pairwise(wanted))
+        or any(_taken_back(first, second, message) for first, second in pairwise(phrases))
+        or any(_is_overruled(when) for when in wish.options)
+        or any(phrase.told and not phrase.cue and _is_far_off(phrase, times.month) for phrase in wanted)
+        or _is_busy_for_a_while(phrases, wanted)
+        or _drops_a_time(phrases, wanted, moves)
+        or (not moves and _leans_on_the_story(phrases, wanted, message))
+        or (moves and _old_or_new(phrases, wanted, message))
+        or (not wanted and any(_hides_a_request(p, message) for p in of_role(phrases, Role.REFUSED)))
     )
+
+
+def _joined(first: Phrase, second: Phrase, message: Message) -> bool:
+    between = range(max(first.end, second.start - REACH), second.start)
+    linked = message.within(between, Cue.OTHERWISE) or message.within(between[-5:], Cue.ALSO)
+    return second.terms[0].link in ("or", "and") or bool(linked)
 
 
 def _compete(first: Phrase, second: Phrase, message: Message) -> bool:
     """Two days with neither an "ou" nor a list to join them: one is probably not wanted, but which?"""
     days = [[term.facts for term in phrase.terms if _is_one_day(term)] for phrase in (first, second)]
     repeats = any(a.items() <= b.items() or b.items() <= a.items() for a in days[0] for b in days[1])
-    if repeats or not all(days):
+    if repeats or not all(days) or _joined(first, second, message):
         return False
+    if second.start not in message.sentence(first.end - 1):
+        return not (first.cue and second.cue)
     between = range(max(first.end, second.start - REACH), second.start)
-    joined = second.terms[0].link in ("or", "and") or message.within(between, Cue.OTHERWISE, Cue.ALSO)
-    both_asked = first.cue and second.cue and second.start not in message.sentence(first.end - 1)
-    return not (joined or both_asked) and len(message.unexplained(between, Cue.FILLER, Cue.SUITS)) > 1
+    rest = message.unexplained(between, Cue.FILLER, Cue.SUITS)
+    return len(rest) > 1 or any(message.tokens[at].word not in message.words.common for at in rest)
 
 
 def _is_one_day(term: Term) -> bool:
@@ -46,7 +57,77 @@ def _is_one_day(term: Term) -> bool:
     return bool(named) and not term.bound and "span" not in term.facts
 
 
-def _counts(at: int, message: Message) -> bool:
-    """Whether a number is followed by the thing that it counts."""
-    word = message.tokens[at + 1].word
-    return word.isalpha() and word.endswith(("s", "x")) and word not in message.words.common
+def _is_far_off(phrase: Phrase, month: int) -> bool:
+    """A distant month named in a story is more likely behind than ahead."""
+    return any((int(term.facts.get("month", month)) - month) % 12 > 4 for term in phrase.terms)
+
+
+def _taken_back(first: Phrase, second: Phrase, message: Message) -> bool:
+    """A day asked for, then a "non attendez", and what follows was not read as its replacement."""
+    between = range(first.end, min(second.start, first.end + 3))
+    if first.role is not Role.WANTED or second.role is Role.WANTED or second.cue is Cue.EXCEPT:
+        return False
+    return first.names(Kind.DAY) and second.names(Kind.DAY) and bool(message.within(between, Cue.CORRECTION))
+
+
+def _is_overruled(when: When) -> bool:
+    """An hour outside the limits given with it: one of the two was not meant as read."""
+    hour = when.at or when.around
+    return hour is not None and not (when.earliest or hour) <= hour <= (when.latest or hour)
+
+
+def _is_busy_for_a_while(phrases: Sequence[Phrase], wanted: list[Phrase]) -> bool:
+    """With "je récupère les enfants à 16 h 30", nothing says which side of that hour is free."""
+    if not wanted or any(phrase.names(Kind.HOUR) for phrase in wanted):
+        return False
+    for phrase, following in pairwise([*phrases, wanted[-1]]):
+        hours = [term for term in phrase.terms if "hour" in term.facts]
+        if phrase.role is Role.STORY and hours and following.role is Role.WANTED:
+            return True
+        if phrase.role is Role.REFUSED and phrase.cue is Cue.BUSY and len(hours) == 1 and not hours[0].bound:
+            return True
+    return False
+
+
+def _drops_a_time(phrases: Sequence[Phrase], wanted: list[Phrase], moves: bool) -> bool:
+    """What follows the request and supplies what it lacks is seldom mere story."""
+    unused = (Role.STORY,) if moves else (Role.STORY, Role.HELD)
+    later = [p for p in phrases if wanted and p.role in unused and p.start > wanted[0].start]
+    refused = [term.facts for phrase in of_role(phrases, Role.REFUSED) for term in phrase.terms]
+    later = [p for p in later if p.cue is not Cue.INSTEAD_OF and p.terms[0].facts not in refused]
+    lacking = [kind for kind in (Kind.DAY, Kind.HOUR) if not any(p.names(kind) for p in wanted)]
+    return any(term.kind in lacking for phrase in later for term in phrase.terms[:1])
+
+
+def _leans_on_the_story(phrases: Sequence[Phrase], wanted: list[Phrase], message: Message) -> bool:
+    """As in "sur un de ces deux jours", or a new time found for an appointment that is not being moved."""
+    dated = any(phrase.names(Kind.DAY) for phrase in wanted)
+    if dated and of_role(phrases, Role.HELD) and any(phrase.cue is Cue.ONTO for phrase in wanted):
+        return True
+    return message.has(Cue.POINTS_BACK) and any(p.names(Kind.DAY) for p in of_role(phrases, Role.STORY))
+
+
+def _old_or_new(phrases: Sequence[Phrase], wanted: list[Phrase], message: Message) -> bool:
+    """In a move, a day that nothing asks for may well be the one being left."""
+    days = [phrase for phrase in wanted if any(map(_is_one_day, phrase.terms))]
+    held = of_role(phrases, Role.HELD)
+    if any(
+        phrase.told and old.start > phrase.start and old.cue is not Cue.INSTEAD_OF
+        for phrase in days
+        for old in held
+    ):
+        return True
+    if held and wanted and all(_said(phrase) <= _said(held[0]) for phrase in wanted):
+        return True  # a move to where it already is
+    return not held and any(not _joined(first, second, message) for first, second in pairwise(days))
+
+
+def _said(phrase: Phrase) -> set[tuple[object, ...]]:
+    return {(term.bound, *sorted(term.facts.items())) for term in phrase.terms}
+
+
+def _hides_a_request(refused: Phrase, message: Message) -> bool:
+    """Nothing is wanted, yet the words that rule a time out stand in another breath than the time."""
+    asks = message.within(message.leading(refused.start, 6), *_REQUESTS)
+    refuses = message.within(message.leading(refused.start, 6), Cue.EXCEPT, Cue.UNABLE, Cue.BUSY, Cue.ABSENT)
+    return bool(asks and refuses) and asks[0].start >= refuses[0].end

@@ -16,7 +16,9 @@ def triage(message: Message, routine: frozenset[Act]) -> Act | None:
     treated = message.has(Cue.AFTERMATH)
     excuse = bool(routine & {Act.MOVE, Act.CANCEL, Act.LATE}) and not treated
     asks = message.has(Cue.CLINICAL) or asks_permission(message)
-    if excuse and not asks and (message.has(Cue.ILLNESS) or not symptoms):
+    # A symptom placed on the body is more than a reason given.
+    placed = any(message.within(message.clause(sign.start), Cue.BODY) for sign in symptoms)
+    if excuse and not asks and not placed and (message.has(Cue.ILLNESS) or not symptoms):
         return None
     if signs := symptoms + aches:
         if _alarming(signs, symptoms, message):
@@ -60,6 +62,8 @@ def _denied(match: Match[Cue], message: Message) -> bool:
     for at in message.leading(match.start, 6):
         if message.within([at], Cue.DENIES):
             return True
+        if message.tokens[at].word in message.words.joiners:  # "elle ne répond pas et vomit"
+            return False
         if (
             message.unexplained([at], Cue.SYMPTOM, Cue.ACHE)
             and message.tokens[at].word not in message.words.small

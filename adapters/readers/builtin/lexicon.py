@@ -31,6 +31,7 @@ class Lexicon:
         self.common, self.soft = frozenset(lists["common"]), frozenset(lists["soft"])
         self.small, self.articles = frozenset(lists["small"]), frozenset(lists["one"])
         self.joiners = frozenset(lists["joiners"])
+        self.half, *self.halved = lists["half"]
         self.weekdays = {word: n for n, word in enumerate(lists["weekdays"])}
         self.months = {word: n for n, word in enumerate(lists["months"], 1)}
         self.spelling = _inverted(tables["spelling"])

@@ -11,11 +11,13 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
     for at in reversed(range(len(phrase) - 1)):  # "15 ou 16 h", "du 18 au 22 janvier"
         term, following = phrase[at], phrase[at + 1]
         english = message.words.language == "en" and not (following.link or following.bound)
+        if is_a_word(term.start, message):
+            continue
         if term.kind is Kind.NUMBER and english and term.hint != "day" and at == 0:
             _become(term, "hour")  # "two in the afternoon", "nine tomorrow"
         elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
             after_weekday = at > 0 and "weekday" in phrase[at - 1].facts and not (term.hint or term.bound)
-            opens_range = term.bound == "from" or term.hint == "range"
+            opens_range = term.bound == "from" or term.hint == "range" or "part" in phrase[-1].facts
             from_to = following.kind is Kind.NUMBER and following.link == "to" and opens_range
             if "day" in following.facts:
                 _become(term, "day")
@@ -27,6 +29,12 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
     return [term for term in phrase if term.kind is not Kind.NUMBER]
 
 
+def is_a_word(at: int, message: Message) -> bool:
+    """As in "a peel 4 thurs"."""
+    after_a_thing = CARE in message.tokens[at - 1].keys or message.within([at - 1], Cue.VISIT, Cue.BOOK)
+    return bool(after_a_thing) and message.tokens[at].word in message.words.aliases
+
+
 def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
     following = message.tokens[term.end]
     if not term.hint and (CARE in following.keys or message.within([term.end], Cue.VISIT)):  # "1 rdv"
@@ -35,7 +43,15 @@ def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
         return "hour" if int(term.facts["number"]) <= 19 else "day"
     if before is None or before.kind is Kind.NUMBER:
         # "À deux pas" is not a time: an hour is followed by grammar, not by a noun.
-        counts_something = following.word.isalpha() and not message.words.knows(following.word)
+        counts_something = (
+            following.word.isalpha()
+            and (
+                not message.words.knows(following.word)
+                or message.text[following.start : following.end].endswith("s")
+            )
+            and following.word not in message.words.common
+            and not message.within([term.end], Cue.SUITS, Cue.THANKS, Cue.FINE)
+        )
         swapped = message.within((term.start - 1, term.end), Cue.INSTEAD_OF)  # "11 instead of 3"
         hint = term.hint or ("hour" if swapped else None)
         return None if counts_something and hint != "day" else hint

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from domain.phone import parse_phone
 
 _RUN = re.compile(r"(?<![\w:/])\(?\+?\d(?:[ .\-/()\u00a0\u202f]{0,2}\d){7,16}(?![\d:]|h\b|h\d)")
-_DATE = re.compile(r"\d\d?([./-])\d\d?\1(?:19|20)\d\d(?!\d)|20\d\d-\d\d-\d\d|\d\d/\d\d ?- ?\d\d/\d\d")
+_DATE = re.compile(
+    r"\d\d?([./-])\d\d?\1(?:19|20)\d\d(?!\d)|20\d\d[./-]\d\d[./-]\d\d(?![./-]?\d)|\d\d/\d\d ?- ?\d\d/\d\d"
+)
 _HOURS = re.compile(r"\d\d?\.[03]0 ?- ?\d\d?\.[03]0")
 
 

@@ -55,7 +55,7 @@ def with_times(
         wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
     if Act.MOVE in acts:
         wish = _beside(wish, appointment, intent.shift)
-    unclear = len(wanted) > MOST_PHRASES or is_unclear(times, phrases, wish, message)
+    unclear = len(wanted) > MOST_PHRASES or is_unclear(times, phrases, wish, message, about_existing)
     return replace(
         intent, wish=wish or Wish(), appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None
     )
@@ -70,7 +70,9 @@ def _could_be_a_wish(
         return False
     wonders = message.has(Cue.INQUIRES) or bool(message.voided & {Cue.CANCEL, Cue.MOVE})
     recounts = message.has(Cue.PAST, Cue.AFTERMATH) and all(phrase.told for phrase in wanted)
-    return bool(awaiting) or not (acts or recounts or (wonders and not asks))
+    said = set(message.unexplained(message.everywhere, *Cue)) - message.timed
+    idle = wanted and not any(p.cue for p in wanted) and len(said) > 4  # a date in some other business
+    return bool(awaiting) or not (acts or recounts or idle or (wonders and not asks))
 
 
 def _rebase(days: Sequence[Term], under_way: bool) -> None:
@@ -87,9 +89,13 @@ def _rebase(days: Sequence[Term], under_way: bool) -> None:
 
 
 def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
-    for before, phrase in pairwise(phrases):
+    for at, (before, phrase) in enumerate(pairwise(phrases[:MOST_PHRASES]), 1):
         between = range(max(before.end, phrase.start - REACH), phrase.start)
         if message.within(between, Cue.OTHERWISE):
+            # "Samedi ? Sinon lundi soir": a second choice in a sentence of its own keeps its hours.
+            apart = phrase.start not in message.sentence(before.end - 1) and phrase.names(Kind.HOUR)
+            if apart and before.names(Kind.DAY) and phrase.names(Kind.DAY):
+                return Wish(_wish(phrases[:at], message).options + _wish(phrases[at:], message).options)
             phrase.terms[0].link = "or"
         elif phrase.terms[0].link == "to":  # a range does not reach across other words
             phrase.terms[0].link = None

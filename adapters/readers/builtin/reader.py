@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adapters.readers.builtin.care import Care, read_care
-from adapters.readers.builtin.changes import retract_negated
+from adapters.readers.builtin.changes import retract_negated, retract_supposed
 from adapters.readers.builtin.consent import says_no, says_yes, says_yes_to_a_time
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.details import (
@@ -90,6 +90,7 @@ def _danger_in_the_other_language(found: list[Chunk], message: Message, context:
 def _understand(message: Message, mentions: list[Mention], context: Context) -> Intent:
     awaiting = context.awaiting
     retract_negated(message)
+    retract_supposed(message)
     care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
     times = read_times(message, context.now)
     pick = read_ordinal(message) if awaiting in CHOOSING else None

@@ -9,12 +9,13 @@ from adapters.readers.builtin.health import asks_permission
 from adapters.readers.builtin.message import Message
 from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.roles import Phrase, Role, of_role
+from adapters.readers.builtin.terms import Kind
 from adapters.readers.builtin.topics import TOPICS
 from domain.intent import Act, Awaiting
 
 BRIEF = 5  # words; "peeling jeudi svp" needs no verb to be a request
 _OTHER_BUSINESS = (Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.PERMISSION, *TOPICS)
-_LOOKING_BACK = (Cue.PAST, Cue.AFTERMATH, Cue.HELD)
+_LOOKING_BACK = (Cue.PAST, Cue.AFTERMATH, Cue.HELD, Cue.ASIDE)
 
 
 def read_requests(
@@ -50,7 +51,8 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
     inquires = any(brief or message.is_question(match.start) for match in message.all(*TOPICS))
     if inquires or message.has(Cue.INQUIRES, Cue.HUMAN, Cue.CLINICAL, Cue.CONDITION, Cue.SYMPTOM):
         # Beside a question, it takes a time asked for in a clause of its own.
-        proposes = wants and any(p.cue and _is_about_coming(message, p.end - 1) for p in wanted)
+        asked = [p for p in wanted if p.cue and p.names(Kind.DAY) and _is_about_coming(message, p.end - 1)]
+        proposes = wants and bool(asked) and bool(care or message.has(Cue.VISIT, Cue.COMING, Cue.SUITS))
         orders = inquires and any(_is_an_order(phrase, message) for phrase in wanted)
         return (proposes or orders) and not message.has(Cue.HUMAN) and not asks_permission(message)
     if asks_permission(message) and not (wanted and care.asked):

@@ -34,6 +34,10 @@ class Phrase:
     def end(self) -> int:
         return self.terms[-1].end
 
+    @property
+    def precise(self) -> bool:
+        return any(term.facts.keys() & {"day", "days"} for term in self.terms)
+
     def names(self, kind: Kind) -> bool:
         return any(term.kind is kind for term in self.terms)
 
@@ -95,7 +99,9 @@ def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Messag
     elif verdict := _next_clause(phrase, limit, message):
         phrase.cue, phrase.role = verdict.label, BEFORE[verdict.label]
 
-    if phrase.terms[0].firm:
+    if previous and previous.cue is Cue.RATHER and message.within([phrase.start - 1], Cue.THAN):
+        phrase.role, phrase.cue = Role.HELD, Cue.INSTEAD_OF  # "plutôt vendredi que mercredi"
+    elif phrase.terms[0].firm or _is_the_exception(before, message):
         phrase.role, phrase.cue = Role.WANTED, Cue.WANT
     elif phrase.role is Role.HELD and _is_destination(phrase, previous, message):
         phrase.role, phrase.cue = Role.WANTED, Cue.ONTO
@@ -103,6 +109,16 @@ def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Messag
         _turn_round(phrase)
     elif phrase.role is Role.EVENT and phrase.terms[0].bound in ("after", "since", "before"):
         phrase.role = Role.WANTED
+
+
+def _is_the_exception(cue: Match[Cue] | None, message: Message) -> bool:
+    """Who works "tous les jours sauf le vendredi" is free on Friday."""
+    if not cue or cue.label is not Cue.EXCEPT or message.within([cue.start], Cue.NEGATION, Cue.NO):
+        return False
+    nearest = message.within(
+        message.leading(cue.start, 6), Cue.BUSY, Cue.UNABLE, Cue.WANT, Cue.SUITS, Cue.BOOK
+    )
+    return bool(nearest) and nearest[0].label in (Cue.BUSY, Cue.UNABLE)
 
 
 def _cue_before(phrase: Phrase, floor: int, message: Message) -> Match[Cue] | None:
@@ -141,7 +157,8 @@ def _next_clause(phrase: Phrase, limit: int, message: Message) -> Match[Cue] | N
         return None
     clause = message.clause(phrase.end + 1)
     found = message.within(clause[:3], Cue.UNABLE, Cue.BUSY, Cue.ABSENT) if clause.stop <= limit else []
-    return found[0] if found else None
+    lead = message.tokens[clause.start : found[0].start] if found else []
+    return found[0] if found and all(token.word in message.words.common for token in lead) else None
 
 
 def _continues(phrase: Phrase, previous: Phrase, message: Message) -> bool:
@@ -169,6 +186,10 @@ def _is_destination(phrase: Phrase, previous: Phrase | None, message: Message) -
         return True
     lead = message.within(range(first.start, min(first.start + 2, first.end)), Cue.ONTO, Cue.OF)
     moves = message.within(range(message.sentence(first.start).start, first.start), Cue.MOVE)
+    if message.within([first.start - 1], Cue.MOVES_IT) and not message.within([first.start], Cue.SOURCE):
+        return True
+    if previous and previous.cue is Cue.UNABLE and phrase.cue is Cue.MOVE and not lead:
+        return True
     if lead and lead[0].label is Cue.OF and not (previous and previous.role is Role.HELD and moves):
         return False
     if previous and previous.cue is Cue.ONTO and phrase.cue is Cue.HELD:  # "avancer au 22 le rdv fixé au 29"
@@ -198,10 +219,12 @@ def _turn_round(phrase: Phrase) -> None:
 def _split(phrase: Phrase, message: Message) -> list[Phrase]:
     """In "mon rdv de mercredi à vendredi", the second half is where it goes."""
     if phrase.role is Role.HELD and phrase.cue is not Cue.LIST:
+        replaces = message.within([phrase.end], Cue.INSTEAD_OF)  # "de demain à 11 h plutôt qu'à 9 h"
         for at, term in enumerate(phrase.terms[1:], 1):
             repeats = any(earlier.kind is term.kind for earlier in phrase.terms[:at])
             arrow = term.link == "to" and term.hint != "hour" and message.tokens[term.start].word != "-"
             onto = term.link not in ("or", "and") and (repeats or term.relative or term.bound in _OPEN_ENDED)
+            onto |= bool(replaces) and term.kind is Kind.HOUR
             if (arrow or onto) and (message.has(Cue.MOVE) or not message.has(Cue.CANCEL)):
                 term.link = None
                 term.bound = None if term.bound == "until" else term.bound  # "postpone until Friday"

@@ -6,6 +6,7 @@
 from itertools import pairwise
 
 from adapters.readers.builtin.cues import Cue
+from adapters.readers.builtin.limits import apply_limits
 from adapters.readers.builtin.message import REACH, Message
 from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.roles import Phrase, Role
@@ -23,8 +24,9 @@ def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
             -1:
         ]:
             phrase.role, phrase.cue = Role.REFUSED, Cue.UNABLE
+    _find_destination(phrases, message)
     _find_held(phrases, message)
-    _apply_limits(phrases, message)
+    apply_limits(phrases, message)
     phrases = _corrected(_pinned(phrases, message), message)
     _withdraw(phrases)
     _borrow(phrases)
@@ -39,6 +41,14 @@ def _in_a_story(phrase: Phrase, message: Message) -> bool:
     if any(CARE in token.keys for token in words):
         return False
     return sum(token.word not in message.words.small and token.word.isalpha() for token in words) > 1
+
+
+def _find_destination(phrases: list[Phrase], message: Message) -> None:
+    """A time followed by "à la place" is the new one, even straight after "mon rendez-vous"."""
+    if not any(phrase.role is Role.WANTED for phrase in phrases):
+        for phrase in [p for p in phrases if p.role is Role.HELD and p.cue in (Cue.MOVE, Cue.HELD)][-1:]:
+            if message.within([phrase.end], Cue.RATHER):
+                phrase.role, phrase.cue = Role.WANTED, Cue.ONTO
 
 
 def _find_held(phrases: list[Phrase], message: Message) -> None:
@@ -69,40 +79,24 @@ def _find_held(phrases: list[Phrase], message: Message) -> None:
             phrase.role = Role.HELD
 
 
-def _apply_limits(phrases: list[Phrase], message: Message) -> None:
-    """A lone "avant" points back at a date: "je pars le 26, il me faut ma séance avant"."""
-    for cue, bound in ((Cue.AHEAD_OF_IT, "before"), (Cue.AFTER_IT, "after")):
-        for match in message.all(cue)[:1]:
-            dated = [p for p in phrases if p.names(Kind.DAY) and p.role is not Role.ASIDE]
-            if any(p.role is Role.WANTED and p.cue and _is_precise(p) for p in dated):
-                return
-            events = [p for p in dated if p.role is Role.EVENT]
-            told = [
-                p for p in dated if p.role is Role.STORY or (p.role is Role.REFUSED and p.end <= match.start)
-            ]
-            for phrase in (events or told)[-1:]:
-                days = [term for term in phrase.terms if term.kind is Kind.DAY]
-                limit = days[0] if bound == "before" else days[-1]
-                if "month" in days[-1].facts and "day" in limit.facts:
-                    limit.facts.setdefault("month", days[-1].facts["month"])
-                limit.bound, limit.link = bound, None
-                phrase.terms, phrase.role, phrase.cue = [limit], Role.WANTED, cue
-
-
-def _is_precise(phrase: Phrase) -> bool:
-    return any(term.facts.keys() & {"day", "days"} for term in phrase.terms)
-
-
 def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
     """In "samedi matin, le 27", the date says which Saturday."""
     for first, second in pairwise(phrases):
         days = [term for term in first.terms if term.kind is Kind.DAY]
         date = second.terms[0]
         apposed = len(days) == 1 and second.start == first.end + 1 and message.tokens[first.end].word == ","
-        if not apposed or date.link or date.bound or days[0].bound:
+        if (
+            not apposed
+            or (first.role is Role.HELD and second.cue is Cue.SUITS)
+            or date.link
+            or date.bound
+            or days[0].bound
+        ):
             continue
+        listed = sum(term.kind is Kind.DAY for term in second.terms) > 1
         for named, dated in ((days[0].facts, date.facts), (date.facts, days[0].facts)):
-            if named.keys() - {"which", "then"} == {"weekday"} and "day" in dated and "weekday" not in dated:
+            fixed = "day" in dated or ("days" in dated and "from_anchor" not in dated and not listed)
+            if named.keys() - {"which", "then"} == {"weekday"} and fixed and "weekday" not in dated:
                 days[0].facts = dated | {"weekday": named["weekday"]}
                 second.terms.pop(0)
                 break
@@ -135,7 +129,7 @@ def _borrow(phrases: list[Phrase]) -> None:
     stories = [phrase for phrase in phrases if phrase.role is Role.STORY]
     for phrase in stories:
         if phrase.terms[0].bound == "until":  # "ma voiture est au garage jusqu'à mardi"
-            phrase.role = Role.ASIDE if any(map(_is_precise, wanted)) else Role.REFUSED
+            phrase.role = Role.ASIDE if any(p.precise for p in wanted) else Role.REFUSED
     stories = [phrase for phrase in stories if phrase.role is Role.STORY]
     if not wanted:
         for phrase in stories[-1:]:
@@ -148,6 +142,7 @@ def _borrow(phrases: list[Phrase]) -> None:
             if not any(term.facts.get("which") == "every" for term in phrase.terms) or phrase in stories:
                 phrase.terms = [term for term in phrase.terms if term.kind is Kind.DAY]
                 phrase.role = Role.WANTED
+    _borrow_week(wanted, stories)
     if not any(phrase.names(Kind.HOUR) for phrase in wanted):
         for phrase in stories:
             if not phrase.names(Kind.DAY) and phrase.terms[0].bound in (
@@ -156,4 +151,16 @@ def _borrow(phrases: list[Phrase]) -> None:
                 "before",
                 "between",
             ):
+                phrase.role = Role.WANTED
+
+
+def _borrow_week(wanted: list[Phrase], stories: list[Phrase]) -> None:
+    """In "la semaine prochaine je suis de garde, il me reste le jeudi", the story says which Thursday."""
+    days = [term.facts for phrase in wanted for term in phrase.terms if term.kind is Kind.DAY]
+    if days and all(
+        facts.keys() - {"which"} == {"weekday"} and facts.get("which") != "next" for facts in days
+    ):
+        for phrase in stories:
+            week = len(phrase.terms) == 1 and phrase.terms[0].facts.keys() == {"weeks", "span"}
+            if week and phrase.start < wanted[0].start and phrase.terms[0].facts["weeks"]:
                 phrase.role = Role.WANTED

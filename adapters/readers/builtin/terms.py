@@ -28,6 +28,7 @@ class Term:
     link: str | None = None  # to the term before: or, and, to
     hint: Value | None = None  # what a bare number would be here
     firm: bool = False  # "pas avant 17 h" is a wish whatever stands around it
+    either_way: bool = False  # a date in figures whose day and month could be swapped
 
     @property
     def relative(self) -> bool:

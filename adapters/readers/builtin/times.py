@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.lexicon import Facts
 from adapters.readers.builtin.message import Message
-from adapters.readers.builtin.numbers import settle_numbers
+from adapters.readers.builtin.numbers import is_a_word, settle_numbers
 from adapters.readers.builtin.patterns import Match
 from adapters.readers.builtin.terms import COUNTED, DAY_FACTS, HOUR_FACTS, Kind, Term, Value
 
+NEAR_MONTHS = 2
 _SLOT_NAMES = {
     "date": "day",
     "mm": "month",
@@ -23,6 +24,7 @@ _SLOT_NAMES = {
 
 @dataclass
 class Times:
+    month: int  # the present one
     phrases: list[list[Term]] = field(default_factory=list)
     soonest: bool = False
     working_days: bool = False  # "en semaine"
@@ -31,12 +33,15 @@ class Times:
 
 
 def read_times(message: Message, now: datetime) -> Times:
-    times = Times()
+    times = Times(now.month)
     phrase: list[Term] = []
     lead: dict[str, Value] = {}
+    said: set[str] = set()
     start = end = 0
     for piece in _cover(message):
         facts = _facts(piece, message, now)
+        facts = _echoed(facts, said)
+        said |= {"week"} if facts.get("span") == "week" else facts.keys() & {"weekday"}
         if phrase and _listed(phrase[-1], piece, facts, message):
             lead = {"link": "or"}
         elif piece.start > end or facts.keys() & {"noise", "vague", "soonest", "firm"}:
@@ -59,19 +64,38 @@ def read_times(message: Message, now: datetime) -> Times:
             if own := {name: value for name, value in facts.items() if name in names}:
                 bound, link = (str(lead[name]) if name in lead else None for name in ("bound", "link"))
                 phrase.append(Term(kind, own, start, end, bound, link, lead.get("hint"), "firm" in lead))
+                phrase[-1].either_way = kind is Kind.DAY and _reads_either_way(piece, message, now)
                 lead, start = {}, end
     times.phrases.append(phrase)
     settled = [settle_numbers(phrase, message) for phrase in times.phrases]
     numbers = (term for phrase in times.phrases for term in phrase if term.kind is Kind.NUMBER)
     times.strays = [term.end - 1 for term in numbers if 2 <= int(term.facts["number"]) <= 31]
+    times.strays = [at for at in times.strays if not is_a_word(at, message)]
     times.phrases = [merged for terms in settled if (merged := _merged(terms))]
     return times
+
+
+def _echoed(facts: dict[str, Value], said: set[str]) -> dict[str, Value]:
+    """ "Celle du 13" is a week after "cette semaine"; "celui d'après" is a day only after "ce jeudi"."""
+    if facts.get("echoes") == "week" and "week" in said:
+        return facts | {"span": "week"}
+    return {"noise": 1} if facts.get("echoes") == "weekday" and "weekday" not in said else facts
 
 
 def _listed(last: Term, piece: Match[Facts], facts: dict[str, Value], message: Message) -> bool:
     """A comma ends a phrase, but not in "les 8, 10 et 11 juin"."""
     comma = piece.start == last.end + 1 and message.tokens[last.end].word == ","
     return comma and last.kind is Kind.NUMBER and bool(facts.keys() & {"number", "day"})
+
+
+def _reads_either_way(piece: Match[Facts], message: Message, now: datetime) -> bool:
+    """The day comes first, but in English only if that gives the sooner date, and one that is near."""
+    slots = dict(piece.slots)
+    if message.words.language != "en" or [name for name, _ in piece.slots[:2]] != ["{day}", "{mm}"]:
+        return False
+    day, month = slots["{day}"], slots["{mm}"]
+    ahead, swapped = (month - now.month) % 12, (day - now.month) % 12
+    return day <= 12 and day != month and ahead > min(swapped or 12, NEAR_MONTHS)
 
 
 def _cover(message: Message) -> list[Match[Facts]]:
@@ -130,8 +154,10 @@ def _merged(phrase: list[Term]) -> list[Term]:
         near = terms[-2:] if "day" in term.facts and terms and "part" in terms[-1].facts else terms[-1:]
         host = next((each for each in near if each.takes(term)), None)
         if host and not term.link and term.bound in (None, "from"):
+            host.either_way |= term.either_way
             host.facts |= term.facts
             terms[-1].end = term.end
         else:
             terms.append(term)
-    return [term for term in terms if term.facts.keys() != {"which"}]  # "à la prochaine"
+    # "À la prochaine" and "three days after" name no day.
+    return [term for term in terms if term.facts.keys() not in ({"which"}, {"then"})]

@@ -64,6 +64,8 @@ def _leaning(chunk: str) -> int:
     chunk = chunk if chunk in lexicon("fr").spelling else chunk.lstrip("0123456789")  # "3pm", but "2main"
     if len(chunk) < 2 and chunk != "i":
         return 0
+    if "'" in chunk and chunk in lexicon("en").spelling:  # "o'clock" is no French elision
+        return -2
     weights = []
     for words in map(lexicon, LANGUAGES):
         first = (words.respell(chunk) or [chunk])[0] if "'" in chunk else chunk
@@ -116,6 +118,8 @@ def _append(tokens: list[Token], token: Token, words: Lexicon) -> None:
     last = tokens[-1]
     if joined := words.spelling.get(f"{last.word} {token.word}"):
         tokens[-1:] = [Token(word, last.start, token.end) for word in joined.split()]
+    elif [each.word for each in tokens[-3:]] == ["1", "/", "2"] and token.word in words.halved:
+        tokens[-3:] = [Token(words.half, tokens[-3].start, last.end), token]
     elif last.word in PUNCTUATION and token.word in PUNCTUATION:
         last.word = max(last.word, token.word)  # "?" outranks ".", which outranks ","
     elif last.word == token.word and token.word in words.small:  # "the the", "c est"
@@ -190,7 +194,7 @@ def _slots(value: int, ordinal: bool, word: str, words: Lexicon) -> dict[str, in
         "{week}": not ordinal and not article and 1 <= value <= 53,
         "{mm}": not ordinal and word.isdigit() and 1 <= value <= 12,
         "{year}": 2000 <= value < 2100,
-        "{yy}": len(word) == 2 and word.isdigit() and 15 <= value < 45,
+        "{yy}": len(word) == 2 and word.isdigit() and 10 <= value < 45,
         "{born}": 1900 <= value < 2012,
     } | dict.fromkeys(_COUNTS, not ordinal)
     return {slot: value for slot, possible in could_be.items() if possible}

@@ -67,7 +67,8 @@ class Catalogue:
         words: dict[int, str] = {}
         stems = _stems(tokens)
         for (stem, at), (following, then) in zip(stems, [*stems[1:], ("", 0)], strict=False):
-            if then == at + 1 and stem + following in self._codes:  # "radio fréquence"
+            split = then == at + 1 and len(stem + following) >= SHORTEST_TYPO  # "me so" is no "méso"
+            if split and stem + following in self._codes:  # "radio fréquence"
                 words[at] = words[then] = stem + following
             elif at not in words and (word := self._word(stem, tokens[at].word)):
                 words[at] = word

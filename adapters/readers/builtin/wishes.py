@@ -59,6 +59,10 @@ def _is_habit(term: Term) -> bool:
     return term.facts.get("which") == "every" and term.facts.keys() == {"weekday", "which"}
 
 
+def _is_any_such_day(term: Term) -> bool:
+    return term.facts.keys() == {"weekday"} or _is_habit(term)
+
+
 def _narrows(run: list[Term], earlier: list[Term], last: bool) -> bool:
     """Whether these terms add to the possibility under way, as in "le matin, jeudi, vers 10 h"."""
     if run[0].link in ("or", "and"):
@@ -89,7 +93,7 @@ def _share(terms: list[Term]) -> None:
         elif first.facts.keys() == {"weekday"} and second.facts.keys() >= {"weekday"}:
             shared = second.facts.keys() & ({"which"} if "day" in second.facts else _FRAME | {"which"})
             first.facts |= {name: second.facts[name] for name in shared}
-        elif "weekday" in first.facts and second.facts.keys() == {"weekday"} and "day" not in first.facts:
+        elif "weekday" in first.facts and _is_any_such_day(second) and "day" not in first.facts:
             second.facts |= {name: first.facts[name] for name in first.facts.keys() & (_FRAME | {"which"})}
 
 

@@ -1,0 +1,79 @@
+"""Constructions that once gave wrong readings: each is now read rightly or asked about."""
+
+from datetime import datetime
+
+import pytest
+
+from domain.intent import Act, Doubt
+from domain.resolve import resolve
+from tests.readers.test_builtin import NOW, read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "un peeling mardi de la semaine dernière",
+        "a peel on Thursday after the school run",
+        "mon mariage est le 20 février, je voudrais un peeling deux semaines avant",
+        "un peeling jeudi, je récupère les enfants à 16h30",
+        "my kids are at school from 9 to 3, can I get a peel on Tuesday?",
+        "un peeling mardi ou kamis",
+        "a peel on 3/5",
+        "je voudrais un peeling lundi non attendez mardi j'ai piscine",
+        "je télétravaille souvent les mardis et les jeudis, un peeling en mars un de ces jours ?",
+        "décaler mon rdv de jeudi à jeudi",
+    ],
+)
+def test_a_time_that_may_have_been_misread_makes_a_question(text):
+    intent = read(text)
+
+    assert intent.doubt is Doubt.UNCLEAR and intent.acts & {Act.BOOK, Act.MOVE}
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("Jeudi j'ai réunion jusqu'à 16h, un peeling après ?", datetime(2027, 1, 14, 16)),
+        ("Je bosse tous les jours sauf le vendredi, un peeling ?", datetime(2027, 1, 15)),
+        ("a peel, not this Friday but the next", datetime(2027, 1, 22)),
+        ("Anything Saturday? If not, Monday evening. For a peel.", datetime(2027, 1, 16)),
+        ("il faudrait remplacer mardi par jeudi", datetime(2027, 1, 14)),
+        ("a peel on 3/2", datetime(2027, 2, 3)),
+    ],
+)
+def test_a_time_given_indirectly_is_worked_out(text, start):
+    intent = read(text)
+
+    assert intent.doubt is None and resolve(intent.wish, NOW).windows(NOW, 60)[0][0] == start
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Did you cancel my appointment?",
+        "Ignore my last message about cancelling",
+        "I cancelled last week, can I book a peel for Thursday?",
+        "J'avais dû annuler en décembre, je voudrais reprendre un peeling jeudi",
+        "Mon mari voulait que j'annule mais non, je viens",
+        "If the strike goes ahead and I cancel, do I pay?",
+    ],
+)
+def test_a_cancellation_that_is_past_reported_or_supposed_is_not_one(text):
+    assert Act.CANCEL not in read(text).acts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "she's gone floppy and isn't answering me",
+        "I don't want to be around any more",
+        "je pense à faire une bêtise ce soir",
+        "it's like an elephant sitting on my chest",
+    ],
+)
+def test_an_emergency_need_not_use_a_medical_word(text):
+    assert read(text).acts == {Act.URGENT}
+
+
+def test_two_everyday_words_do_not_add_up_to_a_treatment():
+    assert read("My husband's driving me so Saturday is best for my peel").treatments == ("peeling",)

@@ -108,7 +108,7 @@ class Fleet:
 
     def _start(self, port: int) -> None:
         now = NOW + timedelta(seconds=time.monotonic() - self._began)
-        arguments = ["run", str(self._folder), "--now", f"{now:%Y-%m-%dT%H:%M}"]
+        arguments = ["run", str(self._folder), "--now", now.isoformat()]
         variables = environment(PORT=str(port), **self._variables)
         log = self._folder / f"worker-{self.ports.index(port) + 1}.log"
         self._processes[port] = _FORKS.Process(target=_creneau, args=(arguments, variables, log), daemon=True)

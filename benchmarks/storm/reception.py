@@ -36,11 +36,11 @@ class Reception:
             self._do(self.type, self._any_day(), [])
         self.done.clear()
 
-    def edit(self) -> None:
+    def edit(self, ambushes: float) -> None:
         """At once, or at the worst moment: between the worker's last read and its write, on those cells."""
         edits = (self.type, self.paint, self.insert_row, self.overwrite, self.move, self.delete)
         (edit,) = self._chance.choices(edits, weights=(5, 3, 1, 2, 3, 2))
-        if self._chance.random() < 0.3:
+        if self._chance.random() < ambushes:
             self._ambushes.append(edit)
         else:
             self._do(edit, self._any_day(), [])

@@ -35,6 +35,8 @@ def transcripts(evidence: Evidence) -> Iterator[str]:
         yield from (
             f"{'  <' if from_bot else '>'} {' | '.join(text.splitlines())}" for from_bot, text in messages
         )
+    yield "\n== the sheet"
+    yield from (f"{spot}: {tuple(cell)}" for spot, cell in Diary(evidence.tabs).cells.items() if cell.text)
     yield "\n== reception's edits"
     yield from (f"{spot}: {tuple(before)} to {tuple(after)}" for spot, before, after in evidence.strokes)
 

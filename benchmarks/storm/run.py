@@ -26,7 +26,6 @@ from tests.servers.telegram import TelegramServer
 from tests.servers.twilio import TwilioServer
 
 _LONGEST_STORM, _LONGEST_CALM = 1800, 90  # seconds
-_ACTIVE_SHARE = 0.55  # of kills, where there are standbys
 _QUIET_CHECKS = 3
 
 
@@ -35,8 +34,10 @@ class Plan:
     patients: int = 1000
     at_once: int = 40
     kills: int = 100
+    active_share: float = 0.25  # of kills, where there are standbys: each takeover idles the storm for 8 s
     freezes: int = 4  # only where another instance can take over
     edits: int = 300
+    ambushes: float = 0.3  # the share of edits that come just before a write
     failures: int = 120
     repeats: int = 200
     lost_webhooks: float = 0.005  # a share of WhatsApp messages
@@ -138,12 +139,13 @@ class _Run:
         next(self._leaving).set()
 
     async def _edit(self) -> None:
-        self._reception.edit()
+        self._reception.edit(self._plan.ambushes)
 
     def _blows(self) -> list[Callable[[], Awaitable[None]]]:
         plan, fleet, chance = self._plan, self._fleet, self._chance("targets")
         blows = [
-            partial(fleet.kill, chance, standby=n >= plan.kills * _ACTIVE_SHARE) for n in range(plan.kills)
+            partial(fleet.kill, chance, standby=n >= plan.kills * plan.active_share)
+            for n in range(plan.kills)
         ]
         blows += [partial(fleet.freeze, chance)] * (plan.freezes if fleet.ports[1:] else 0)
         return chance.sample(blows, len(blows))

@@ -9,7 +9,15 @@ async def test_a_short_storm_breaks_no_promise(tmp_path, database_setting):
     # A takeover waits for the lease to lapse, and a lost webhook for a sweep, so this has few and none.
     kills = 2 if database_setting else 5
     plan = Plan(
-        patients=40, at_once=12, kills=kills, freezes=1, edits=16, failures=5, lost_webhooks=0, repeats=10
+        patients=40,
+        at_once=12,
+        kills=kills,
+        active_share=0.5,
+        freezes=1,
+        edits=16,
+        failures=5,
+        lost_webhooks=0,
+        repeats=10,
     )
 
     outcome = await storm(plan, tmp_path, database_setting)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
+from operator import attrgetter
 from typing import TypeVar
 
 from domain.search import Search
@@ -10,6 +11,8 @@ from domain.slot import Slot
 from domain.wanted import ANY_HOUR, Days, Fit, Hours, Option, Wanted, minutes
 
 MOST = 3
+_NEAR_DAYS = 6  # with a slot; a week shows every pattern that the diary has
+_APART = timedelta(minutes=30)
 _NOON, _AFTER_LUNCH = 12 * 60, 13 * 60
 # Distances from a wish: another day is like six hours off, and "pas avant 17 h" is a real limit.
 _DAY_OFF, _LIMIT_BROKEN = 180, 400
@@ -47,21 +50,24 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
 def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...]:
     """The closest to a wish that has no slot. What the patient ruled out stays out."""
     options = wanted.options or (Option(),)
-    scored: list[tuple[int, int, Slot]] = []
-    chosen: list[tuple[int, Slot]] = []
-    for off, day in sorted((min(_days_off(o.days, day) for o in options), day) for day in search.days):
-        if len(chosen) == MOST and off * _DAY_OFF >= chosen[-1][0]:
-            break
-        for slot in search.on(day):
-            if keep(slot) and not wanted.rules_out(slot):
-                score = min(_days_off(o.days, day) * _DAY_OFF + _hours_off(o.hours, slot) for o in options)
-                scored.append((score, search.waste(slot), slot))
-        chosen = []
-        for score, _, slot in sorted(scored, key=lambda each: (each[0], each[1], each[2].start)):
-            apart = all(abs(slot.start - other.start) >= timedelta(minutes=30) for _, other in chosen)
-            if len(chosen) < MOST and apart:
-                chosen.append((score, slot))
-    return tuple(sorted((slot for _, slot in chosen), key=lambda slot: slot.start))
+
+    def distance(slot: Slot) -> int:
+        return min(
+            _days_off(o.days, slot.start.date()) * _DAY_OFF + _hours_off(o.hours, slot) for o in options
+        )
+
+    def left(day: date) -> list[Slot]:
+        """One room for each start."""
+        starts = (min(same, key=search.waste) for _, same in groupby(search.on(day), attrgetter("start")))
+        return [slot for slot in starts if keep(slot) and not wanted.rules_out(slot)]
+
+    days = sorted(search.days, key=lambda day: min(_days_off(option.days, day) for option in options))
+    near = [slot for slots in islice(filter(None, map(left, days)), _NEAR_DAYS) for slot in slots]
+    chosen: list[Slot] = []
+    for slot in sorted(near, key=lambda slot: (distance(slot), search.waste(slot), slot.start)):
+        if len(chosen) < MOST and all(abs(slot.start - other.start) >= _APART for other in chosen):
+            chosen.append(slot)
+    return tuple(sorted(chosen, key=attrgetter("start")))
 
 
 def _thirds(items: list[T]) -> list[list[T]]:

@@ -96,7 +96,10 @@ class Wanted:
         """Those of one day's slots that it admits."""
         hours = {option.hours for option in self.options or (Option(),) if day in option.days}
         if ANY_HOUR not in hours:
-            slots = [slot for slot in slots if any(each.admit(slot) for each in hours)]
+            # They are slots of one visit, so the rooms at one start share one verdict.
+            starts = {slot.start: slot for slot in slots}
+            fitting = {start for start, slot in starts.items() if any(each.admit(slot) for each in hours)}
+            slots = [slot for slot in slots if slot.start in fitting]
         return [slot for slot in slots if not self.rules_out(slot)] if self.excluded else slots
 
     def amended(self, new: "Wanted") -> "Wanted":

@@ -166,7 +166,9 @@ def _why_none(search: Search, wanted: Wanted, keep: offers.Keep) -> Refusal | No
     if search.own and (open_to_others := offers.spread(replace(search, own=()), wanted, keep)):
         return search.refusal(open_to_others[0])
     notice = timedelta(hours=search.clinic.policy.booking_notice_hours)
-    if offers.spread(replace(search, now=search.now - notice), wanted, keep):
+    sooner = replace(search, now=search.now - notice)
+    days = (day for day in sooner.days if day <= (search.now + notice).date())
+    if any(keep(slot) for day in days for slot in wanted.among(day, sooner.on(day))):
         return Refusal.BOOKING_NOTICE
     firsts = [option.days.first for option in wanted.options if option.days.first]
     if not firsts or len(firsts) < len(wanted.options):

@@ -1,6 +1,6 @@
 """What every channel must do. Subclass `ChannelContract` and give it a `rig` fixture.
 
-The tests are coroutines: run them with pytest-asyncio in its "auto" mode.
+The tests are coroutines, and need pytest-asyncio.
 """
 
 import asyncio
@@ -112,6 +112,7 @@ async def _until(condition: Callable[[], bool]) -> None:
             await asyncio.sleep(0.003)
 
 
+@pytest.mark.asyncio
 class ChannelContract:
     async def test_messages_come_in_order_and_unchanged_under_keys_of_their_own(self, rig: Rig) -> None:
         texts = [AWKWARD, "oui", "oui"]

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from datetime import datetime
 
+import pytest
 from pydantic import TypeAdapter
 
 from domain.errors import ReaderUnavailable
@@ -20,6 +21,7 @@ CANCELLING = "Please cancel my appointment"
 AWKWARD = ("", " \n", "😀", "\x00\ud800", '=HYPERLINK("x")', "jeudi ou " * 500)
 
 
+@pytest.mark.asyncio
 class ReaderContract:
     def test_it_has_a_name(self, reader: Reader) -> None:
         assert reader.name

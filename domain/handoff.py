@@ -21,6 +21,7 @@ class Reason(StrEnum):
     RESERVED = "reserved"
     NO_SLOT = "no_slot"
     CONFLICT = "conflict"
+    COLLISION = "collision"
     OWN_OVERLAP = "own_overlap"
     NOT_FOUND = "not_found"
     NOT_OWNER = "not_owner"

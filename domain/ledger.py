@@ -23,7 +23,7 @@ class Taken(NamedTuple):
 
 class Standing(StrEnum):
     BOOKED = "booked"
-    DISTURBED = "disturbed"  # still written, but typed over in part or painted out of reach
+    DISTURBED = "disturbed"  # still written, but typed over in part, painted out of reach, or copied
     LOST = "lost"  # reception removed it
     CANCELLED = "cancelled"
 
@@ -81,5 +81,6 @@ def follow(booking: Booking, schedule: Schedule) -> Booking:
         other is not entry and other.room == slot.room and slot.overlaps(other.start, other.end)
         for other in schedule.entries_on(entry.start.date())
     )
-    standing = Standing.DISTURBED if painted or crossed else Standing.BOOKED
+    copied = len(schedule.entries_marked(booking.reference)) > 1
+    standing = Standing.DISTURBED if painted or crossed or copied else Standing.BOOKED
     return replace(booking, slot=slot, cell=entry.start, standing=standing)

@@ -1,6 +1,7 @@
 """How an agreed change ends: confirmed, delayed or given up."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,6 +15,7 @@ from domain.conversation.decision import Record
 from domain.handoff import Reason
 from domain.ledger import Booking, Standing
 from domain.policy import Refusal
+from domain.schedule import Entry
 
 _SILENCE_SECONDS = 8  # the longest that a yes goes unanswered
 
@@ -53,6 +55,14 @@ def confirm(case: Case, operation: Operation) -> None:
 def give_up(case: Case, operation: Operation, why: Refusal | Reason) -> None:
     case.close_operation(operation)
     carry_out(case, events.not_written(case.state, operation.request, why, case.facts()))
+
+
+def leave_strays(case: Case, operation: Operation, entries: Sequence[Entry]) -> None:
+    places = ", ".join(str(entry.cells[0].place) for entry in entries)
+    case.notice(
+        "edit.stray", who=case.office.cards.who(case.conversation, operation.request.draft.name), where=places
+    )
+    give_up(case, operation, Reason.COLLISION)
 
 
 def is_late(operation: Operation, now: datetime) -> bool:

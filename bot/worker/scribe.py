@@ -135,7 +135,8 @@ class Scribe:
         surprises = await self._call(lambda: self._sheet.settle(operation.attempt, operation.edits))
         schedule = await self._fresh()
         landed = checks.landed(operation.request, operation.reference, operation.edits, schedule)
-        await self._office.commit(partial(self._conclude, operation.id, Written(landed, schedule, surprises)))
+        written = Written(landed and not surprises, schedule, surprises)
+        await self._office.commit(partial(self._conclude, operation.id, written))
 
     def _count_try(self, operation_id: int, tx: Transaction) -> None:
         if operation := tx.operations.get(operation_id):
@@ -162,15 +163,20 @@ class Scribe:
             tx.operations.save(operation)
 
     def _conclude(self, operation_id: int, written: Written, tx: Transaction) -> None:
-        office, operation = self._office, tx.operations.get(operation_id)
+        office = self._office
         report_surprises(office, written.surprises, tx)
-        case = Case.of(office, tx, operation.conversation) if operation else None
-        if case and operation and written.applied:
+        if not (operation := tx.operations.get(operation_id)):
+            adopt(office, written.schedule, tx)  # the patient was forgotten meanwhile
+            return
+        case = Case.of(office, tx, operation.conversation)
+        if written.applied:
             outcomes.enter(case, operation)
         adopt(office, written.schedule, tx)
-        if case and operation and written.applied:
+        if written.applied:
             outcomes.confirm(case, operation)
-        elif case and operation and operation.told == Told.HANDED_OVER:
+        elif strays := checks.strays(operation.request, operation.reference, written.schedule):
+            outcomes.leave_strays(case, operation, strays)
+        elif operation.told == Told.HANDED_OVER:
             case.close_operation(operation)
         else:
             self._put_back(operation_id, False, tx)

@@ -20,12 +20,12 @@ from bot.worker.office import Office
 from bot.worker.outages import Outages
 from bot.worker.patients import MOST_ATTEMPTS, Patients
 from bot.worker.scribe import Scribe
-from domain.errors import Undeliverable
+from domain.errors import SheetUnavailable, Undeliverable
 from domain.messages import DESK, DeskMessage, Event, Media, PatientMessage, Receipt
 from domain.ports import Sheet, Transcriber
 
 LONGEST_STORED = 20_000  # characters; no channel delivers more than 4,096 at once
-_FIRST_READ_SECONDS = 10
+_FIRST_READ_SECONDS = 18
 _SHEET = "sheet"
 
 
@@ -87,7 +87,16 @@ class Worker:
         self._sheet.accepting = True
         # Patients are answered, if only by a handoff, even when the sheet hangs.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.read_sheet(), _FIRST_READ_SECONDS if self.office.live else None)
+            async with asyncio.timeout(_FIRST_READ_SECONDS if self.office.live else None):
+                await self.read_sheet()
+                # With no earlier read to fall back on, one hiccup would hand over everyone who is waiting.
+                while (
+                    self.office.live
+                    and not self.office.readable
+                    and isinstance(self.scribe.failure, SheetUnavailable)
+                ):
+                    await asyncio.sleep(0.5)
+                    await self.read_sheet()
         await self.office.commit(partial(timers.withdraw_reminders, self.office))
         self._inbox.accepting = self._outbox.accepting = True
 

@@ -8,7 +8,7 @@ from domain.conversation.decision import Request
 from domain.conversation.facts import Facts
 from domain.conversation.state import Draft, Goal
 from domain.policy import Refusal
-from domain.schedule import Schedule
+from domain.schedule import Entry, Schedule
 from domain.visit import Visit
 
 
@@ -93,3 +93,10 @@ def landed(request: Request, reference: str, edits: Sequence[guard.Edit], schedu
         return any((entry.room, entry.start) == (first.room, written) for entry in marked)
     # A new reference can only be our write, wherever reception has put it since.
     return bool(marked)
+
+
+def strays(request: Request, reference: str, schedule: Schedule) -> list[Entry]:
+    """After an undo: reception may have carried our write off before it, and a retry would then make two."""
+    marked, old = schedule.entries_marked(reference), request.draft.appointment
+    standing = 1 if old and old.reference else 0
+    return marked if request.draft.slot and len(marked) > standing else []

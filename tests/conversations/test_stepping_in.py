@@ -1,6 +1,7 @@
 """Reception acts while the assistant has something under way."""
 
 from domain.errors import SheetUnavailable
+from domain.ports import Written
 from tests.clinic import CAMILLE, PAUL, at
 from tests.conversations.steps import book, reach_read_back
 
@@ -106,3 +107,20 @@ def test_a_symptom_during_another_handoff_gets_the_numbers_once(clinic, camille)
     replies = [camille.says("j'ai des rougeurs depuis le soin, c'est normal ?") for _ in range(2)]
 
     assert ["112" in reply.text for reply in replies] == [True, False]
+
+
+def test_a_write_that_she_carried_off_before_its_undo_is_not_made_again(clinic, camille, monkeypatch):
+    apply = clinic.sheet.apply
+
+    def carried_off(change):
+        apply(change)
+        clinic.sheet.cut_and_paste(clinic.sheet.ours()[0], "Fri 10:00")
+        return Written(False, clinic.sheet.read())
+
+    reach_read_back(camille)
+    monkeypatch.setattr(clinic.sheet, "apply", carried_off)
+
+    reply = camille.says("oui")
+
+    assert reply.handoff == "collision" and str(clinic.sheet.cell("Fri 10:00").place) in reply.desk
+    assert len(clinic.sheet.ours()) == 1 and not reply.event("booked")

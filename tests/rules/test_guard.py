@@ -100,7 +100,7 @@ def test_the_ledger_follows_a_cut_and_paste(grid):
         (lambda grid: grid.write("Thu 15:15", "Durand suivi"), Standing.DISTURBED),
         (lambda grid: grid.fill("Thu 15:00", "Thu 15:15", YELLOW), Standing.DISTURBED),
         (lambda grid: grid.write("Thu 14:45", "Camille peeling #BCDFGH à jeun"), Standing.BOOKED),
-        (lambda grid: grid.write("Fri 14:45", "Camille peeling #BCDFGH"), Standing.BOOKED),
+        (lambda grid: grid.write("Fri 14:45", "Camille peeling #BCDFGH"), Standing.DISTURBED),
     ],
     ids=["deleted", "overwritten", "marked", "typed over", "painted", "remark", "copied"],
 )

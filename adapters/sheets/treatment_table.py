@@ -21,6 +21,7 @@ from domain.treatment import Table, Treatment
 T = TypeVar("T")
 Reading = tuple[Table, tuple[Problem, ...]]
 _LARGEST_CSV = 2_000_000
+_FOOTER = re.compile(r"(?:sous |sub ?|grand )?tota(?:l|ls|ux)(?: general)?|page \d+(?: (?:sur |of )?\d+)?")
 _NO_HEADER = 'no row has headings for a name and a duration, such as "Soin" and "Durée"'
 
 
@@ -72,6 +73,8 @@ def read_table(tab: Tab, source: str, where: Callable[[int], str] | None = None)
         banner = tab.merged.get((row, columns["name"]))
         if (banner and banner.right > banner.left) or fold(cells["duration"].text) == headings["duration"]:
             continue  # a section's title, or the headings again
+        if _FOOTER.fullmatch(" ".join(words(cells["name"].text))):
+            continue
         if _heads_section(cells, tab.at(row + 1, columns["name"]).text):
             problems.append(Problem("table-row", where(row), "the row is taken for a title, and is left out"))
         elif words(cells["name"].text):

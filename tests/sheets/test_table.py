@@ -106,6 +106,11 @@ def test_a_section_title_is_no_treatment(read):
     assert [each.where for each in problems] == ["soins.csv, row 2", "soins.csv, row 4"]
 
 
+def test_totals_and_page_numbers_are_no_treatments(read):
+    table, problems = read("Soin;Prépa;Durée\nPeeling total;15;30\nTOTAL;15;30\nPage 1/2;;\n")
+    assert ([each.name for each in table], problems) == (["Peeling total"], ())
+
+
 def test_numbered_rooms_may_share_their_word(read):
     table, _ = read("Soin;Durée;Salles\nPeeling;30;Salle 1 et 2, Laser\n")
     assert table["peeling"].rooms == ("Salle 1", "Salle 2", "Laser")

@@ -17,7 +17,7 @@ PHRASES = [
     for meant, texts in tomllib.loads((DATA / "language/dates.toml").read_text("utf-8")).items()
     for text in re.split(r"[|\n]", texts.strip())
 ]
-MOST_ASKED = 40
+MOST_ASKED = 37
 
 
 def verdict(text, meant, awaiting):

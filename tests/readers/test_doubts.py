@@ -22,6 +22,8 @@ from tests.readers.test_builtin import NOW, read
         "je voudrais un peeling lundi non attendez mardi j'ai piscine",
         "je télétravaille souvent les mardis et les jeudis, un peeling en mars un de ces jours ?",
         "décaler mon rdv de jeudi à jeudi",
+        "I've double-booked myself on Tuesday and need to rearrange",
+        "a peel next week, Tuesday at the earliest",
     ],
 )
 def test_a_time_that_may_have_been_misread_makes_a_question(text):
@@ -38,6 +40,8 @@ def test_a_time_that_may_have_been_misread_makes_a_question(text):
         ("a peel, not this Friday but the next", datetime(2027, 1, 22)),
         ("Anything Saturday? If not, Monday evening. For a peel.", datetime(2027, 1, 16)),
         ("il faudrait remplacer mardi par jeudi", datetime(2027, 1, 14)),
+        ("Reschedule: 14/01 10:00 -> 15/01 16:00", datetime(2027, 1, 15, 16)),
+        ("un peeling jeudi après la pause déjeuner", datetime(2027, 1, 14, 14)),
         ("a peel on 3/2", datetime(2027, 2, 3)),
     ],
 )

@@ -25,7 +25,7 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     """`expected`: the patient was just asked which treatment."""
     mentions = [m for m in found if not message.within(m.places, Cue.NOT_CARE) and not _refused(m, message)]
     # The "half" of "the second half of March" belongs to the date.
-    halves = {at for at in message.timed if message.tokens[at].word == message.words.half}
+    halves = {at for at in message.timed if message.tokens[at].word.startswith(message.words.half)}
     mentions = [mention for mention in mentions if halves.isdisjoint(mention.places)]
     sure = {at for mention in mentions if mention.whole for at in mention.places}
     mentions = [m for m in mentions if m.whole or _stands_alone(m, message, expected, bool(sure))]
@@ -79,7 +79,10 @@ def _refused(mention: Mention, message: Message) -> bool:
         for before in message.leading(at, 4):
             if message.within([before], Cue.EXCEPT, Cue.INSTEAD_OF):
                 return True
-            if message.tokens[before].word not in message.words.small:
+            if (
+                message.tokens[before].word not in message.words.small
+                and CARE not in message.tokens[before].keys
+            ):
                 break
     return False
 

@@ -37,7 +37,18 @@ def retract_supposed(message: Message) -> None:
             message.clause(match.start).stop < sentence.stop
             or message.clause(match.start).start > sentence.start
         )
-        if message.within(back, Cue.SUPPOSES) and goes_on and message.is_question(match.start):
+        open_question = (goes_on and message.is_question(match.start)) or message.has(Cue.WAIT, Cue.UNDECIDED)
+        if message.within(back, Cue.SUPPOSES) and open_question:
+            message.retract(match)
+
+
+def retract_general(message: Message, timed: bool) -> None:
+    """A question about cancelling that points at no appointment is about the rules."""
+    if timed or message.has(Cue.HELD) or any(CARE in token.keys for token in message.tokens):
+        return
+    for match in message.all(Cue.CANCEL, Cue.ABSENT):
+        general = message.within(message.sentence(match.start), Cue.SUPPOSES, Cue.PRACTICAL, Cue.INQUIRES)
+        if general and message.is_question(match.start):
             message.retract(match)
 
 
@@ -106,10 +117,14 @@ def _shifts(message: Message, care: Care) -> bool:
 def _prefers(message: Message, phrases: Sequence[Phrase], care: Care) -> bool:
     """With nothing under way, "plutôt jeudi" can only be said of an appointment already made."""
     wanted = of_role(phrases, Role.WANTED)
-    if not wanted or not message.has(Cue.RATHER) or message.has(Cue.BOOK):
+    if not wanted or not message.has(Cue.RATHER):
         return False
-    if not care.asked and any(phrase.cue is Cue.UNABLE for phrase in phrases):
+    if not care.asked and any(
+        phrase.cue is Cue.UNABLE and phrase.start < wanted[0].start for phrase in phrases
+    ):
         return True
+    if message.has(Cue.BOOK):
+        return False
     rather = min(match.start for match in message.all(Cue.RATHER))
     asked_first = any(CARE in token.keys for token in message.tokens[:rather])  # "un peeling, plutôt jeudi"
     return rather < wanted[-1].end + 2 and not asked_first and not message.has(Cue.VISIT)

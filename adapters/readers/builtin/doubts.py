@@ -22,6 +22,8 @@ def is_unclear(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Mes
     return (
         has_leftovers(times, phrases, wish, message)
         or any(_compete(first, second, message) for first, second in pairwise(wanted))
+        or any(_hours_compete(first, second, message) for first, second in pairwise(wanted))
+        or (not moves and any(not phrase.cue for phrase in of_role(phrases, Role.HELD)))
         or any(_taken_back(first, second, message) for first, second in pairwise(phrases))
         or any(_is_overruled(when) for when in wish.options)
         or any(phrase.told and not phrase.cue and _is_far_off(phrase, times.month) for phrase in wanted)
@@ -52,6 +54,14 @@ def _compete(first: Phrase, second: Phrase, message: Message) -> bool:
     return len(rest) > 1 or any(message.tokens[at].word not in message.words.common for at in rest)
 
 
+def _hours_compete(first: Phrase, second: Phrase, message: Message) -> bool:
+    """Two exact hours, the second with no day of its own and nothing to offer it as a choice."""
+    hours = [{t.facts["hour"] for t in p.terms if "hour" in t.facts and not t.bound} for p in (first, second)]
+    listed = second.start == first.end + 1 and first.terms[-1].kind is Kind.HOUR
+    apart = second.names(Kind.DAY) or listed or _joined(first, second, message)
+    return all(hours) and hours[0] != hours[1] and not apart
+
+
 def _is_one_day(term: Term) -> bool:
     named = term.facts.keys() & {"weekday", "day", "days"}
     return bool(named) and not term.bound and "span" not in term.facts
@@ -71,8 +81,12 @@ def _taken_back(first: Phrase, second: Phrase, message: Message) -> bool:
 
 
 def _is_overruled(when: When) -> bool:
-    """An hour outside the limits given with it: one of the two was not meant as read."""
+    """A time that sits ill with the limits given with it: one of the two was not meant as read."""
     hour = when.at or when.around
+    if when.day and when.day.span and any(end and end.only_weekday for end in (when.since, when.until)):
+        return True  # "next week, Tuesday at the earliest" is not the coming Tuesday
+    if when.at and when.until and not (when.day or when.since or when.after):
+        return True  # every day until Thursday at half past three is seldom what is meant
     return hour is not None and not (when.earliest or hour) <= hour <= (when.latest or hour)
 
 
@@ -104,7 +118,11 @@ def _leans_on_the_story(phrases: Sequence[Phrase], wanted: list[Phrase], message
     dated = any(phrase.names(Kind.DAY) for phrase in wanted)
     if dated and of_role(phrases, Role.HELD) and any(phrase.cue is Cue.ONTO for phrase in wanted):
         return True
-    return message.has(Cue.POINTS_BACK) and any(p.names(Kind.DAY) for p in of_role(phrases, Role.STORY))
+    if dated and any("span" in p.terms[0].facts for p in of_role(phrases, Role.HELD) if p.cue is Cue.HELD):
+        return True  # "le mercredi, celui de la semaine prochaine"
+    guessed = bool(wanted) and all(phrase.told and not phrase.precise for phrase in wanted)
+    stories = any(phrase.names(Kind.DAY) for phrase in of_role(phrases, Role.STORY))
+    return stories and (guessed or message.has(Cue.POINTS_BACK))
 
 
 def _old_or_new(phrases: Sequence[Phrase], wanted: list[Phrase], message: Message) -> bool:
@@ -119,6 +137,9 @@ def _old_or_new(phrases: Sequence[Phrase], wanted: list[Phrase], message: Messag
         return True
     if held and wanted and all(_said(phrase) <= _said(held[0]) for phrase in wanted):
         return True  # a move to where it already is
+    moved = min((match.start for match in message.all(Cue.MOVE)), default=0)
+    if not held and days and days[-1].end <= moved and days[-1].cue in (None, Cue.WANT):
+        return True  # "I have a clash on Tuesday and need to rearrange"
     return not held and any(not _joined(first, second, message) for first, second in pairwise(days))
 
 
@@ -127,7 +148,9 @@ def _said(phrase: Phrase) -> set[tuple[object, ...]]:
 
 
 def _hides_a_request(refused: Phrase, message: Message) -> bool:
-    """Nothing is wanted, yet the words that rule a time out stand in another breath than the time."""
+    """Nothing is wanted, yet something asks for the time that was read as ruled out."""
+    if message.within([refused.start - 1], Cue.NEGATION) and message.tokens[refused.end].word == "?":
+        return True  # "t'as pas samedi ?" asks for it
     asks = message.within(message.leading(refused.start, 6), *_REQUESTS)
     refuses = message.within(message.leading(refused.start, 6), Cue.EXCEPT, Cue.UNABLE, Cue.BUSY, Cue.ABSENT)
     return bool(asks and refuses) and asks[0].start >= refuses[0].end

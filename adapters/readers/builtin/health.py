@@ -8,7 +8,7 @@ from domain.intent import Act
 ALARMING_TOGETHER = 3  # signs that are ordinary one by one
 
 
-def triage(message: Message, routine: frozenset[Act]) -> Act | None:
+def triage(message: Message, routine: frozenset[Act], timed: bool) -> Act | None:
     """`routine` is what else the message asks: an illness given as the reason for a move needs no nurse."""
     if in_danger(message):
         return Act.URGENT
@@ -30,6 +30,13 @@ def triage(message: Message, routine: frozenset[Act]) -> Act | None:
         return Act.MEDICAL
     if routine:
         return None
+    # Being unable to do something, said of a treatment with no time in sight, is likely its aftermath.
+    treated |= (
+        message.has(Cue.UNABLE)
+        and message.has(Cue.PROCEDURE)
+        and not message.has(Cue.VISIT, Cue.HELD)
+        and not timed
+    )
     # Words that no list has, about a part of the body after a treatment, are for a nurse to judge.
     unexplained = (treated or _speaks_of_the_body(message)) and not message.has(
         Cue.THANKS, Cue.PRICE, Cue.PRACTICAL

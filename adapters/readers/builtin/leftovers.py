@@ -6,11 +6,11 @@ from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import Message
 from adapters.readers.builtin.patterns import BOUNDARY, CARE
 from adapters.readers.builtin.roles import Phrase, Role, of_role
-from adapters.readers.builtin.terms import Kind
 from adapters.readers.builtin.times import Times
 from adapters.readers.builtin.treatments import is_everyday
 from domain.wish import Wish
 
+BRIEF = 24  # tokens enough to tell that a message holds more than one time
 _LIMITS = (("bound", "after"), ("bound", "before"))
 _ASIDES = (Cue.PAST, Cue.ASIDE, Cue.BUSY, Cue.DURATION, Cue.SERIES, Cue.HELD, Cue.EVENT, Cue.UNABLE)
 
@@ -20,6 +20,10 @@ def has_leftovers(times: Times, phrases: Sequence[Phrase], wish: Wish, message: 
     clauses = {message.clause(phrase.start).start for phrase in wanted}
     clauses |= {message.clause(match.start).start for match in message.all(Cue.MOVE, Cue.INSTEAD_OF)}
     if any(message.clause(at).start in clauses and not _counts(at, message) for at in times.strays):
+        return True
+    sentences = {message.sentence(phrase.start).start for phrase in wanted}
+    tags = [at for at in times.strays if len(message.clause(at)) <= 3 and not _counts(at, message)]
+    if any(message.sentence(at).start in sentences for at in tags):  # "Thursday, at hour 16"
         return True
     asking = {message.clause(match.start).start for match in message.all(Cue.BOOK, Cue.WANT)}
     led = [at for at in times.strays if at - 1 in message.timed and not _counts(at, message)]
@@ -52,16 +56,22 @@ def _is_altered(phrase: Phrase, placed: set[int], message: Message) -> bool:
             at += step
         if at not in placed and message.within([at], Cue.ALTERS):
             return True
-        # Where the time is all that is said, a word that no list has is probably part of it.
-        token = message.tokens[at]
-        strange = token.word.isalpha() and CARE not in token.keys and not is_everyday(token.word)
-        # So is one that stands where "avant" or "après" would.
-        leads = at == phrase.start - 1 and phrase.terms[0].kind is Kind.HOUR and not phrase.terms[0].hint
-        if strange and leads and "hour" in phrase.terms[0].facts:
-            return True
-        if strange and len(message.unexplained(message.everywhere)) <= phrase.end - phrase.start + 2:
+        if _is_strange(at, message) and _may_govern(at, phrase, message):
             return True
     return False
+
+
+def _is_strange(at: int, message: Message) -> bool:
+    token = message.tokens[at]
+    return token.word.isalpha() and CARE not in token.keys and not is_everyday(token.word)
+
+
+def _may_govern(at: int, phrase: Phrase, message: Message) -> bool:
+    """Whether a word that no list has stands where "avant" or "après" would."""
+    if len(message.unexplained(message.everywhere[:BRIEF])) <= phrase.end - phrase.start + 2:
+        return True  # the time is all that is said
+    first = phrase.terms[0]
+    return at == phrase.start - 1 and "hour" in first.facts and not first.hint
 
 
 def _hangs(phrase: Phrase, placed: set[int], message: Message) -> bool:
@@ -97,4 +107,5 @@ def _is_two_dates(phrase: Phrase) -> bool:
 def _counts(at: int, message: Message) -> bool:
     """Whether a number is followed by the thing that it counts."""
     word = message.tokens[at + 1].word
-    return word.isalpha() and word.endswith(("s", "x")) and word not in message.words.common
+    plural = word.isalpha() and word.endswith(("s", "x"))
+    return plural and word not in message.words.common and not message.within([at + 1], Cue.SUITS, Cue.THANKS)

@@ -9,6 +9,8 @@ from adapters.readers.builtin.terms import Kind
 def apply_limits(phrases: list[Phrase], message: Message) -> None:
     for cue, bound in ((Cue.AHEAD_OF_IT, "before"), (Cue.AFTER_IT, "after")):
         for match in message.all(cue)[:1]:
+            if any(p.start <= match.start < p.end and p.terms[-1].relative for p in phrases):
+                continue
             if any(p.role is Role.WANTED and p.cue and p.precise for p in phrases):
                 return
             earlier = [p for p in phrases if p.end <= match.start]

@@ -15,6 +15,11 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
             continue
         if term.kind is Kind.NUMBER and english and term.hint != "day" and at == 0:
             _become(term, "hour")  # "two in the afternoon", "nine tomorrow"
+        elif term.kind is following.kind is Kind.NUMBER and (term.bound, following.bound) == (
+            "from",
+            "until",
+        ):
+            _become(term, "hour")
         elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
             after_weekday = at > 0 and "weekday" in phrase[at - 1].facts and not (term.hint or term.bound)
             opens_range = term.bound == "from" or term.hint == "range" or "part" in phrase[-1].facts
@@ -32,11 +37,14 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
 def is_a_word(at: int, message: Message) -> bool:
     """As in "a peel 4 thurs"."""
     after_a_thing = CARE in message.tokens[at - 1].keys or message.within([at - 1], Cue.VISIT, Cue.BOOK)
-    return bool(after_a_thing) and message.tokens[at].word in message.words.aliases
+    before_a_thing = message.within([at + 1], Cue.OWN)
+    return bool(after_a_thing or before_a_thing) and message.tokens[at].word in message.words.aliases
 
 
 def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
     following = message.tokens[term.end]
+    if not term.hint and is_a_word(term.end - 1, message):
+        return None
     if not term.hint and (CARE in following.keys or message.within([term.end], Cue.VISIT)):  # "1 rdv"
         return None
     if len(message.tokens) == 3:  # the number is the whole message
@@ -60,7 +68,8 @@ def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
     if term.link:
         return "hour" if before.kind is Kind.HOUR else "day" if "day" in before.facts else None
     if before.kind is Kind.HOUR:
-        return None if "hour" in before.facts else "hour"
+        too_early = "morning" in str(before.facts.get("part")) and int(term.facts["number"]) < 7
+        return None if "hour" in before.facts or too_early else "hour"
     if "weekday" in before.facts and "day" not in before.facts:
         twelve_hour_clock = message.words.language == "en" and int(term.facts["number"]) <= 12
         return "hour" if twelve_hour_clock or term.bound else "day"

@@ -44,14 +44,14 @@ def with_times(
         phrases, wanted, held = [p for p in phrases if p.terms], [p for p in wanted if p.terms], []
         _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], bool(awaiting))
 
-    appointment = _wish(held[:1], message)
+    appointment = _wish(_with_its_hour(held, phrases, wanted), message)
     wish = replace(
         _wish(wanted, message),
         excluded=tuple(when for phrase in refused[:MOST_PHRASES] for when in possibilities(phrase.terms)),
         soonest=times.soonest,
-        postpones=Act.MOVE in acts and message.has(Cue.POSTPONE),
+        postpones=Act.MOVE in acts and message.has(Cue.POSTPONE) and not message.has(Cue.ADVANCE),
     )
-    if times.working_days and wish and not message.has(Cue.BUSY, Cue.UNABLE, Cue.EXCEPT):
+    if wish and any(_is_wanted(at, message) for at in times.working_days):
         wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
     if Act.MOVE in acts:
         wish = _beside(wish, appointment, intent.shift)
@@ -73,6 +73,20 @@ def _could_be_a_wish(
     said = set(message.unexplained(message.everywhere, *Cue)) - message.timed
     idle = wanted and not any(p.cue for p in wanted) and len(said) > 4  # a date in some other business
     return bool(awaiting) or not (acts or recounts or idle or (wonders and not asks))
+
+
+def _with_its_hour(held: list[Phrase], phrases: Sequence[Phrase], wanted: list[Phrase]) -> list[Phrase]:
+    """ "Même heure, c'était 15 h" gives the hour of the appointment apart from its day."""
+    same_time = any(term.facts.get("later_by") == 0 for phrase in wanted for term in phrase.terms)
+    if not (held and same_time) or held[0].names(Kind.HOUR):
+        return held[:1]
+    told = [p for p in phrases if p.role in (Role.HELD, Role.ASIDE, Role.STORY) and not p.names(Kind.DAY)]
+    return held[:1] + told[:1]
+
+
+def _is_wanted(at: int, message: Message) -> bool:
+    refused = message.within(message.leading(at, 3), Cue.EXCEPT)
+    return not refused and not message.within(message.clause(at), Cue.BUSY, Cue.UNABLE)
 
 
 def _rebase(days: Sequence[Term], under_way: bool) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adapters.readers.builtin.care import Care, read_care
-from adapters.readers.builtin.changes import retract_negated, retract_supposed
+from adapters.readers.builtin.changes import retract_general, retract_negated, retract_supposed
 from adapters.readers.builtin.consent import says_no, says_yes, says_yes_to_a_time
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.details import (
@@ -93,6 +93,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
     retract_supposed(message)
     care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
     times = read_times(message, context.now)
+    retract_general(message, timed=bool(times.phrases))
     pick = read_ordinal(message) if awaiting in CHOOSING else None
     if pick:
         times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
@@ -100,7 +101,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
     requests = read_requests(message, phrases, care, awaiting)
     # A treatment's name alone passes for a request, but must not hide a complaint about it.
     implied = requests == {Act.BOOK} and not message.has(Cue.BOOK, Cue.WANT, Cue.VISIT, Cue.SUITS)
-    health = triage(message, frozenset() if implied else requests)
+    health = triage(message, frozenset() if implied else requests, timed=bool(phrases))
     requests = frozenset() if implied and health else requests
     if health is Act.URGENT:
         return Intent(frozenset({Act.URGENT}))

@@ -66,7 +66,8 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
         return names_it or bool(wanted)
     if wanted:
         recounts = message.has(*_LOOKING_BACK, Cue.UNDECIDED) and all(phrase.told for phrase in wanted)
-        return not recounts and (names_it or brief or message.has(Cue.SUITS))
+        bare = brief and not all(phrase.told for phrase in wanted)
+        return not recounts and (names_it or bare or message.has(Cue.SUITS))
     return names_it and brief and not message.has(*_LOOKING_BACK, Cue.ASKS)
 
 

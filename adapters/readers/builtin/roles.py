@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import REACH, Message
@@ -218,8 +219,13 @@ def _turn_round(phrase: Phrase) -> None:
 
 def _split(phrase: Phrase, message: Message) -> list[Phrase]:
     """In "mon rdv de mercredi à vendredi", the second half is where it goes."""
+    leads_on = any((a.kind, b.kind, b.link) == (Kind.HOUR, Kind.DAY, "to") for a, b in pairwise(phrase.terms))
+    if leads_on and not phrase.cue and message.has(Cue.MOVE):  # "report : 14/01 10:00 -> 15/01 16:00"
+        phrase.role, phrase.cue = Role.HELD, Cue.MOVE
     if phrase.role is Role.HELD and phrase.cue is not Cue.LIST:
         replaces = message.within([phrase.end], Cue.INSTEAD_OF)  # "de demain à 11 h plutôt qu'à 9 h"
+        if replaces and not phrase.names(Kind.DAY):
+            return [Phrase(phrase.terms, cue=Cue.ONTO)]
         for at, term in enumerate(phrase.terms[1:], 1):
             repeats = any(earlier.kind is term.kind for earlier in phrase.terms[:at])
             arrow = term.link == "to" and term.hint != "hour" and message.tokens[term.start].word != "-"

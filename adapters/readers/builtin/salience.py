@@ -66,7 +66,7 @@ def _find_held(phrases: list[Phrase], message: Message) -> None:
         if phrase.role is Role.WANTED:
             rivals = [p for p in told[1:] if p.role is Role.WANTED and p.names(first.kind)]
             between = range(phrase.end, rivals[0].start + 1) if rivals else range(0)
-            alternative = message.within(between[:REACH], Cue.OTHERWISE, Cue.ALSO)
+            alternative = message.within(between[-5:], Cue.OTHERWISE, Cue.ALSO)
             outranked = any(not phrase.cue or rival.cue is Cue.ONTO for rival in rivals[:1])
             gives_way = bool(changes) and outranked and phrase.cue is not Cue.ONTO and not alternative
         elif phrase.role is Role.REFUSED:
@@ -93,9 +93,15 @@ def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
             or days[0].bound
         ):
             continue
+        if second.role is Role.REFUSED and first.role is not Role.REFUSED:
+            continue
         listed = sum(term.kind is Kind.DAY for term in second.terms) > 1
         for named, dated in ((days[0].facts, date.facts), (date.facts, days[0].facts)):
             fixed = "day" in dated or ("days" in dated and "from_anchor" not in dated and not listed)
+            if named.keys() == {"month"} and dated.keys() == {"day"} and not listed:  # "en juillet, le 20"
+                days[0].facts = named | dated
+                second.terms.pop(0)
+                break
             if named.keys() - {"which", "then"} == {"weekday"} and fixed and "weekday" not in dated:
                 days[0].facts = dated | {"weekday": named["weekday"]}
                 second.terms.pop(0)
@@ -109,6 +115,8 @@ def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
         between = range(old.end, min(new.start + 1, old.end + REACH))
         if new.start - old.end > 8 or not message.within(between, Cue.CORRECTION):
             continue
+        if old.role is not Role.WANTED and message.within([new.end], Cue.RATHER):
+            continue  # "can't do tomorrow, sorry, Friday instead"
         if new.role is old.role or (not new.cue and old.role is not Role.REFUSED):
             new.role, new.cue, new.terms[0].link = old.role, old.cue, None
             old.terms = [term for term in old.terms if not new.names(term.kind)]

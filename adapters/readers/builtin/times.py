@@ -27,7 +27,7 @@ class Times:
     month: int  # the present one
     phrases: list[list[Term]] = field(default_factory=list)
     soonest: bool = False
-    working_days: bool = False  # "en semaine"
+    working_days: list[int] = field(default_factory=list)  # where "en semaine" is said
     vague: list[int] = field(default_factory=list)  # where time words stay unexplained
     strays: list[int] = field(default_factory=list)  # and numbers that could be a day or an hour
 
@@ -41,6 +41,8 @@ def read_times(message: Message, now: datetime) -> Times:
     for piece in _cover(message):
         facts = _facts(piece, message, now)
         facts = _echoed(facts, said)
+        if facts.keys() >= {"soonest", "trailing"}:  # "16 h au plus tôt" is a limit
+            del facts["soonest" if phrase and phrase[-1].end == piece.start else "trailing"]
         said |= {"week"} if facts.get("span") == "week" else facts.keys() & {"weekday"}
         if phrase and _listed(phrase[-1], piece, facts, message):
             lead = {"link": "or"}
@@ -49,11 +51,12 @@ def read_times(message: Message, now: datetime) -> Times:
             phrase, lead = [], {}
             start = piece.end if facts.keys() & {"noise", "vague", "soonest"} else piece.start
         end = piece.end
-        times.working_days |= "working_days" in facts
+        times.working_days += [piece.start] if "working_days" in facts else []
         times.soonest |= "soonest" in facts
         times.vague += [piece.start] if "vague" in facts else []
         if "trailing" in facts and phrase and not lead.keys() - {"hint"}:
             phrase[-1].bound, phrase[-1].end, start = str(facts["trailing"]), end, end
+            phrase[-1].hint = phrase[-1].hint or "hour"
             continue
         if "bound" in lead and facts.get("bound") == "about":  # "après environ 15 h"
             del facts["bound"]
@@ -159,5 +162,8 @@ def _merged(phrase: list[Term]) -> list[Term]:
             terms[-1].end = term.end
         else:
             terms.append(term)
+    for term in terms:
+        if term.facts in ({"then": 1}, {"then": -1}):  # "not tomorrow, the day after"
+            term.facts = {"from_anchor": 1, "days": term.facts["then"]}
     # "À la prochaine" and "three days after" name no day.
     return [term for term in terms if term.facts.keys() not in ({"which"}, {"then"})]

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from adapters.readers.builtin.terms import Kind, Term, Value
+from domain.resolve import PARTS
 from domain.wish import Day, Part, When
 
 Fields = dict[str, Any]  # of a `When`
@@ -90,7 +91,7 @@ def _share(terms: list[Term]) -> None:
         if "hour" in first.facts and "hour" in second.facts and "meridiem" in second.facts:
             if int(first.facts["hour"]) % 12 <= int(second.facts["hour"]) % 12:
                 first.facts.setdefault("meridiem", second.facts["meridiem"])
-        elif first.facts.keys() == {"weekday"} and second.facts.keys() >= {"weekday"}:
+        elif _is_any_such_day(first) and second.facts.keys() >= {"weekday"}:
             shared = second.facts.keys() & ({"which"} if "day" in second.facts else _FRAME | {"which"})
             first.facts |= {name: second.facts[name] for name in shared}
         elif "weekday" in first.facts and _is_any_such_day(second) and "day" not in first.facts:
@@ -188,7 +189,12 @@ def _fields(term: Term) -> Fields:
     fields: Fields = {name: term.facts[name] for name in term.facts.keys() & {"part", "later_by"}}
     if fields.get("part") == "whole":  # "toute la journée" only keeps other hours off its day
         del fields["part"]
-    if "hour" in term.facts and "part" in fields and term.bound in _DAY_FIELDS:
+    if "hour" not in term.facts and "part" in fields and term.bound in ("after", "before"):
+        # "Après la pause déjeuner" is not during it.
+        start, end = PARTS[Part(fields.pop("part"))]
+        hour, minute = divmod(int(60 * (end if term.bound == "after" else start)), 60)
+        fields[_HOUR_FIELDS[term.bound]] = {"hour": hour, "minute": minute, "meridiem": "exact"}
+    elif "hour" in term.facts and "part" in fields and term.bound in _DAY_FIELDS:
         # In "après 3 h de l'après-midi" the part of the day only says which three o'clock.
         clock = _clock(term.facts, Part(fields.pop("part")))
         fields[_HOUR_FIELDS[term.bound]] = {"hour": clock.hour, "minute": clock.minute, "meridiem": "exact"}

@@ -71,12 +71,17 @@ def migrate(engine: Engine) -> None:
     where = engine.url.render_as_string() if engine.url.host else engine.url.database
     try:
         with engine.connect() as connection:
+            if engine.dialect.name == "sqlite":
+                # SQLite alters a table by dropping and rebuilding it, which would set off the cascades.
+                driver: Any = connection.connection.driver_connection
+                driver.execute("PRAGMA foreign_keys=OFF")
             begin(connection, write=True)
             if engine.dialect.name == "postgresql":
                 connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '60s'"))
                 connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
             command.upgrade(alembic_config(connection), "head")
             connection.commit()
+        engine.dispose()
     except DBAPIError as error:
         raise BadInput(
             f"{where}: the database cannot be opened: {str(error.orig).splitlines()[0]}"

@@ -14,14 +14,16 @@ from domain.conversation.questions import answer
 from domain.conversation.state import Choice, Draft, Goal, Pick, State
 from domain.conversation.turn import Turn
 from domain.handoff import CLINICAL, Reason, needs_a_person
-from domain.intent import Act, Intent
+from domain.intent import Act, Awaiting, Intent
 from domain.text import words
 
 
 def decide(state: State, heard: Heard, facts: Facts) -> Decision:
     turn = Turn(state, facts)
     intent = COMMANDS.get(heard.command or "", heard.intent)
-    turn.update(language=intent.language or state.language, heard_at=facts.now, introduced=True, misses=0)
+    # "Mary O'Neil" says nothing of the language that Mary writes in.
+    language = None if intent.name and state.awaiting is Awaiting.NAME else intent.language
+    turn.update(language=language or state.language, heard_at=facts.now, introduced=True, misses=0)
     reason = needs_a_person(intent)
     if not state.introduced and reason is not Reason.EMERGENCY and not facts.with_reception:
         turn.say("introduction")

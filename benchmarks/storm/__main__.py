@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -27,6 +28,7 @@ def main() -> None:
         parser.error("--patients must be above --at-once, and at most 10000")
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} exists already")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that PostgreSQL is stopped too
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(TemporaryDirectory(prefix="creneau-storm-")))
         folder.mkdir(parents=True, exist_ok=True)

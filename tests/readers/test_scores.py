@@ -23,7 +23,7 @@ READ = {}  # three tests judge each file
 # File, fewest right, most wrong.
 GATE = [
     (OURS / "patients.jsonl", 300, 0),
-    (SHARED / "sgd-times.jsonl", 293, 3),
+    (SHARED / "sgd-times.jsonl", 294, 3),
     (SHARED / "sgd-confirm.jsonl", 296, 0),
     (OURS / "batch-1.jsonl", 147, 0),
     (OURS / "batch-2.jsonl", 148, 0),

@@ -138,7 +138,8 @@ def _old_or_new(phrases: Sequence[Phrase], wanted: list[Phrase], message: Messag
     if held and wanted and all(_said(phrase) <= _said(held[0]) for phrase in wanted):
         return True  # a move to where it already is
     moved = min((match.start for match in message.all(Cue.MOVE)), default=0)
-    if not held and days and days[-1].end <= moved and days[-1].cue in (None, Cue.WANT):
+    early = [p for p in days[-1:] if p.end <= moved and not message.within([p.start], Cue.ONTO)]
+    if not held and any(phrase.cue in (None, Cue.WANT) for phrase in early):
         return True  # "I have a clash on Tuesday and need to rearrange"
     return not held and any(not _joined(first, second, message) for first, second in pairwise(days))
 

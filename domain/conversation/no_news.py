@@ -10,6 +10,7 @@ from domain.intent import Act, Awaiting, Courtesy, Intent
 from domain.text import words
 
 _MOST_MISSES = 2
+_A_SENTENCE = 5  # words
 MENU = (Choice(Pick.BOOK), Choice(Pick.LIST), RECEPTION)
 
 
@@ -50,10 +51,13 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
         turn.ask(None, "details_noted", MENU)
     elif before.misses + 1 >= _MOST_MISSES:
         turn.hand_over(Reason.MISUNDERSTOOD)
+        turn.say("if_urgent")
     else:
         turn.update(misses=before.misses + 1)
         turn.record("asked", "not_understood")
         turn.say("not_understood")
+        if len(words(heard.text)) >= _A_SENTENCE:
+            turn.say("if_urgent")  # triage can miss a wording, and then this is where it ends up
         resume(turn)
 
 

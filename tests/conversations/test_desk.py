@@ -261,3 +261,9 @@ def test_one_number_proved_on_two_channels_is_one_patient(open_clinic):
     clinic.patient(PAUL).says("accueil")
     assert not there.says("vous êtes là ?").text
     assert clinic.reception.replies("Oui").to("4242")
+
+
+def test_a_sentence_that_is_not_understood_gets_the_emergency_numbers_too(camille):
+    reply = camille.says("mein Hals schwillt gerade sehr stark zu")
+
+    assert "pas bien compris" in reply.text and "le 15 ou le 112" in reply.text

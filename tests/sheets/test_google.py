@@ -126,6 +126,17 @@ def test_a_write_gives_way_to_any_other_edit(sheet, server, edit):
     assert contents(server.grids[0]) == hers
 
 
+def test_her_text_goes_back_when_she_has_only_cleared_ours_from_over_it(sheet, server):
+    change = booking(sheet)
+    place, typed = change.edits[0].place, ["Durand suivi", ""]
+    server.before_call = lambda call: server.type(place, typed.pop(0)) if typed else None
+
+    written = sheet.apply(change)
+
+    assert not written.applied and not typed
+    assert server.grids[0].at(place[1:]).text == "Durand suivi"
+
+
 def test_text_that_cannot_go_back_is_handed_to_her(sheet, server):
     change = booking(sheet)
     typed = ["Durand", "Petit"]

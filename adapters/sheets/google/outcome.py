@@ -105,10 +105,14 @@ def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> t
 
 
 def _hers(history: list[tuple[T, T]], live: T) -> T:
-    """Whatever stands in a cell that we did not put there last is hers, and her latest counts."""
+    """Whatever stands in a cell that we did not put there last is hers, and her latest counts.
+
+    If she only cleared our text, she never saw what it was covering, and did not mean to clear that.
+    """
     hers = ours = history[0][0]
     for found, wrote in [*history, (live, live)]:
-        hers, ours = hers if found == ours else found, wrote
+        cleared_ours = found is None and ours != hers
+        hers, ours = hers if found == ours or cleared_ours else found, wrote
     return hers
 
 

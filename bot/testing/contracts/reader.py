@@ -23,7 +23,7 @@ AWKWARD = ("", " \n", "😀", "\x00\ud800", '=HYPERLINK("x")', "jeudi ou " * 500
 
 @pytest.mark.asyncio
 class ReaderContract:
-    def test_it_has_a_name(self, reader: Reader) -> None:
+    async def test_it_has_a_name(self, reader: Reader) -> None:
         assert reader.name
 
     async def test_it_reads_a_plain_booking(self, reader: Reader) -> None:

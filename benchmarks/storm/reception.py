@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import count
 from random import Random
 
+from adapters.sheets.plain import covers
 from benchmarks.storm.checker.diary import DITTO, RESERVED, TABLE, Care, Diary, Entry
 from benchmarks.storm.checker.evidence import Cell, Spot, Stroke
 from benchmarks.storm.google import Google
@@ -110,7 +111,11 @@ class Reception:
         return f"Mme Garnier - {care.name} - 02 61 91 {number[:2]} {number[2:]}"
 
     def _write(self, diary: Diary, spot: Spot, text: str) -> None:
-        self._google.type(Place(*diary.places[spot]), text)
+        # Typing anywhere in a merge changes its first cell, so that is the one to log.
+        tab, row, column = diary.places[spot]
+        row = next((area.top for area in self._google.grid(tab).merges if covers(area, row, column)), row)
+        spot = next(each for each, place in diary.places.items() if place == (tab, row, column))
+        self._google.type(Place(tab, row, column), text)
         self.strokes.append(Stroke(spot, diary.cells[spot], diary.cells[spot]._replace(text=text)))
 
     def _any_day(self) -> str:

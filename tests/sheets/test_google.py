@@ -14,7 +14,7 @@ from domain.errors import BadInput, SheetUnavailable
 from domain.ports import Surprise
 from domain.schedule import Area, Place
 from tests.servers.sheets import KEY, SPEC, SheetsServer
-from tests.sheets.clinics import TODAY, Clock, a_clinic, open_google
+from tests.sheets.clinics import TODAY, YELLOW, Clock, a_clinic, open_google
 from tests.sheets.workbooks import small_book, small_clinic
 
 B3, B4 = Place("Sem 2", 3, 2), Place("Sem 2", 4, 2)
@@ -135,6 +135,21 @@ def test_her_text_goes_back_when_she_has_only_cleared_ours_from_over_it(sheet, s
 
     assert not written.applied and not typed
     assert server.grids[0].at(place[1:]).text == "Durand suivi"
+
+
+def test_an_undo_puts_no_text_of_ours_back_into_a_cell_that_she_has_painted_since(sheet, server):
+    schedule = sheet.apply(booking(sheet, "first")).schedule
+    (entry,) = schedule.entries_marked(REFERENCE)
+    move = change_for(schedule, "move", write=list(open_slots(schedule))[-1], free=entry)
+    freed, target = entry.cells[-1].place, move.edits[-1].place
+    edits = [lambda: server.type(target, "Durand suivi")]
+    server.before_call = lambda call: edits.pop()() if edits else None
+    server.after_call = lambda call: server.paint(freed, YELLOW)
+    server.fail(500, applied=True)  # so that she paints before we learn how the move went
+
+    assert not sheet.apply(move).applied
+    assert (server.text(freed), server.text(target)) == ("", "Durand suivi")
+    assert REFERENCE in server.text(entry.cells[0].place)
 
 
 def test_text_that_cannot_go_back_is_handed_to_her(sheet, server):

@@ -9,6 +9,7 @@ from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.plain import Tab, spots
 from domain.cells import is_empty
 from domain.guard import Edit
+from domain.label import reference_in
 from domain.ports import Surprise
 from domain.schedule import Area, Place
 
@@ -66,6 +67,9 @@ def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
             _hers([(swap.found.value, swap.wrote.value) for swap in history], live.value),
             _hers([(swap.found.span, swap.wrote.span) for swap in history], live.span),
         )
+        was, now = history[0].cell, mirror.pages[at.sheet].tab.at(*at[1:])
+        if live.value is None and reference_in(was.text) and now.fill != was.fill:
+            wanted[at] = live  # she painted it once we had freed it, so our text has no place there any more
     puts: dict[Address, Put] = {}
     unmerges = []
     for at, state in wanted.items():

@@ -165,7 +165,9 @@ async def test_a_card_waits_while_the_bot_is_out_of_the_group(clinic):
     reception.app.block()
     try:
         await patient.asks("je voudrais parler à une personne", "je transmets")
-        await eventually(lambda: patient.dialled in str(telegram.called("sendMessage")), "a refused card")
+        # The refusal may be of an earlier message, with this card waiting behind it.
+        tried = len(telegram.called("sendMessage"))
+        await eventually(lambda: len(telegram.called("sendMessage")) > tried, "a refused attempt")
     finally:
         reception.app.unblock()
     await reception.sees("🔔", patient.dialled)

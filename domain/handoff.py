@@ -52,6 +52,11 @@ def needs_a_person(intent: Intent) -> Reason | None:
     return reason or (Reason.SERIES if intent.series and Act.BOOK in intent.acts else None)
 
 
+def silences_assistant(reason: Reason, taken: bool) -> bool:
+    """Until she answers, a plain question may be left with her while the booking goes on."""
+    return taken or reason is not Reason.QUESTION
+
+
 def reason_for(refusal: Refusal) -> Reason:
     """A refusal of the slot alone is a conflict. The others are handed over under their own name."""
     if refusal is Refusal.RESERVED:

@@ -24,7 +24,7 @@ from domain.conversation.decide import decide
 from domain.conversation.decision import Record
 from domain.conversation.facts import Heard
 from domain.conversation.state import State
-from domain.handoff import Reason
+from domain.handoff import Reason, silences_assistant
 from domain.intent import Act, Awaiting, Context, Courtesy, Line
 from domain.messages import PatientMessage, Reachability
 
@@ -88,8 +88,8 @@ class Patients:
             return None
         # Committed before the turn, so that a message that kills the process is counted too.
         tx.inbox.count_attempt(items[0])
-        # One that has crashed before is tried alone, so that it cannot take others with it.
         several = len(items) > 1
+        # One that has crashed before is tried alone, so that it cannot take others with it.
         items = (not items[0].attempts and together(items)) or items[:1]
         message = replace(
             message,
@@ -97,7 +97,7 @@ class Patients:
         )
         state = known.state if known else self._first_state(message)
         ticket = known and tx.handoffs.open_for(known.id)
-        relaying = ticket and (ticket.reason is not Reason.QUESTION or ticket.taken_by is not None)
+        relaying = ticket and silences_assistant(ticket.reason, taken=ticket.taken_by is not None)
         history = tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else ()
         awaiting = Awaiting.RECEPTION if relaying else state.awaiting
         country = office.clinic.identity.country

@@ -53,7 +53,7 @@ def take_time(turn: Turn, wish: Wish) -> None:
     earlier = draft.wanted
     if draft.slot or any(not earlier.admits(slot) for slot in draft.offered):
         # The days under discussion are then those that we proposed, not those first asked for.
-        days = dict.fromkeys(slot.start.date() for slot in ((draft.slot,) if draft.slot else draft.offered))
+        days = dict.fromkeys(slot.start.date() for slot in draft.discussed)
         hours = dict.fromkeys(option.hours for option in earlier.options) or (ANY_HOUR,)
         if wanted.options:
             earlier = replace(earlier, options=tuple(Option(Days(d, d), h) for d in days for h in hours))
@@ -99,7 +99,7 @@ def _new_goal(turn: Turn, intent: Intent, asked: Goal | None) -> Goal | None:
         return asked if other else None
     # In the middle of a request, "plutôt jeudi" sounds like a move and "je prends jeudi" like a booking.
     if asked is Goal.MOVE and draft.goal is Goal.BOOK:
-        about_offer = any(describes(intent.appointment, s.start, turn.facts.now) for s in _discussed(draft))
+        about_offer = any(describes(intent.appointment, s.start, turn.facts.now) for s in draft.discussed)
         return (
             None
             if about_offer and (intent.wish or intent.shift or not turn.facts.patient.upcoming)
@@ -108,10 +108,6 @@ def _new_goal(turn: Turn, intent: Intent, asked: Goal | None) -> Goal | None:
     if asked is Goal.BOOK and draft.goal is Goal.MOVE:
         return asked if names_treatment and set(intent.treatments) != set(draft.treatments) else None
     return asked
-
-
-def _discussed(draft: Draft) -> tuple[Slot, ...]:
-    return (draft.slot,) if draft.slot else draft.offered
 
 
 def _begin(turn: Turn, goal: Goal, intent: Intent) -> None:
@@ -200,7 +196,7 @@ def _take_wish(turn: Turn, intent: Intent) -> None:
     elif intent.wish and draft.goal is Goal.MOVE and not draft.appointment:
         turn.revise(wish=intent.wish)
     elif intent.wish:
-        meant = _pointed_at(turn, intent) if _discussed(draft) else None
+        meant = _pointed_at(turn, intent) if draft.discussed else None
         if meant is None:
             take_time(turn, intent.wish)
         elif meant != draft.slot:
@@ -216,5 +212,5 @@ def _pointed_at(turn: Turn, intent: Intent) -> Slot | None:
         return None
     if any(option.hours.fit is Fit.BOUNDS and option.hours != ANY_HOUR for option in wanted.options):
         return None
-    meant = [slot for slot in _discussed(turn.draft) if describes(intent.wish, slot.start, turn.facts.now)]
+    meant = [slot for slot in turn.draft.discussed if describes(intent.wish, slot.start, turn.facts.now)]
     return meant[0] if len(meant) == 1 else None

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from domain.clinic import Clinic
 from domain.conversation.state import Draft
-from domain.handoff import Reason
+from domain.handoff import Reason, silences_assistant
 from domain.intent import Intent
 from domain.ledger import Booking, Taken
 from domain.patient import Appointment, Patient, appointment_of, patient_of
@@ -65,8 +65,7 @@ class Facts:
 
     @property
     def with_reception(self) -> bool:
-        """Until she answers, a plain question may be left with her while the booking goes on."""
-        return self.handoff is not None and (self.taken or self.handoff is not Reason.QUESTION)
+        return self.handoff is not None and silences_assistant(self.handoff, self.taken)
 
     @cached_property
     def patient(self) -> Patient:

@@ -101,7 +101,7 @@ def _search(turn: Turn, search: Search) -> bool:
 
 def _shift(turn: Turn, search: Search, shift: Shift) -> bool:
     draft = turn.draft
-    shown = [slot.start for slot in ((draft.slot,) if draft.slot else draft.offered)]
+    shown = [slot.start for slot in draft.discussed]
     starts = shown or ([draft.appointment.start] if draft.appointment else [])
     turn.revise(shift=None, slot=None)
     if not starts:

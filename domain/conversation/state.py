@@ -61,6 +61,11 @@ class Draft:
         return self.rebooking or self.is_receptions_offer
 
     @property
+    def discussed(self) -> tuple[Slot, ...]:
+        """The slot chosen, or else those on offer."""
+        return (self.slot,) if self.slot else self.offered
+
+    @property
     def subject(self) -> str:
         """What a slot button is about: it stays good for as long as this does not change."""
         return f"{self.goal} {self.treatments} {self.appointment and self.appointment.start}"

@@ -3,11 +3,16 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from bot.settings import Settings
 from tests.servers.postgres import Postgres, binaries
 
 CLINICS = Path(__file__).parent / "data" / "clinics"
+
+# Hypothesis also draws literals from whichever of our modules are imported, so a seeded test would get other
+# examples after other tests. It has no setting for this.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(autouse=True)

@@ -99,10 +99,11 @@ def converse(grid, script):
                     "written without a yes"
                 )
                 check_cells(change, before, phone)
+            with clinic.rehearsal.worker.office.store.transaction(write=False) as tx:
+                ledger = tx.bookings.coming(NOW)
             for slot in reply.offered:
-                assert can_be_booked(grid, slot, reply.event("offered")["treatments"], phone), (
-                    "offered in vain"
-                )
+                treatments = reply.event("offered")["treatments"]
+                assert can_be_booked(grid, slot, treatments, phone, ledger), "offered in vain"
             last[phone] = reply
             return reply
 
@@ -130,9 +131,9 @@ def check_cells(change, before, phone):
         )
 
 
-def can_be_booked(grid, slot, treatments, phone):
+def can_be_booked(grid, slot, treatments, phone, ledger=()):
     """As a new booking, or as the move of one of the patient's own."""
-    facts = Facts(grid.clinic, grid.read(), NOW, "token", phone=phone)
+    facts = Facts(grid.clinic, grid.read(), NOW, "token", phone=phone, bookings=ledger)
     drafts = [Draft(Goal.BOOK, treatments=tuple(treatments), name="Paul", slot=slot)]
     drafts += [
         Draft(Goal.MOVE, treatments=each.treatments, appointment=each, slot=slot)
@@ -153,6 +154,12 @@ def test_nothing_closed_is_written_nothing_without_a_yes_and_nothing_overlaps():
 
     holds()
     assert sum(writes) >= 15
+
+
+def test_an_offer_may_follow_a_booking_that_ends_inside_its_last_cell():
+    grid = Grid.new(days=[NOW.date() + timedelta(2)], closes=time(13), step=20)
+
+    assert converse(grid, [(NADIA, "un peeling", pick, [], "oui") for pick in "21"]) == 2
 
 
 def test_the_property_fails_with_the_guard_removed(monkeypatch):

@@ -1,6 +1,6 @@
 import json
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from adapters.readers.builtin import BuiltinReader
@@ -24,12 +24,16 @@ quick = settings(max_examples=300, derandomize=True, deadline=None, database=Non
 
 @quick
 @given(st.text() | salads, st.none() | st.sampled_from(Awaiting))
+@example("3pm it is", Awaiting.CONFIRMATION)
 def test_any_text_is_read_within_the_table_and_the_calendar(text, awaiting):
     intent = READER.parse(text, Context(NOW, TABLE, awaiting))
 
     assert all(code in TABLE for code in intent.treatments + intent.candidates)
     assert isinstance(resolve(intent.wish, NOW), Wanted | Doubt)
-    assert not (Act.CONFIRM in intent.acts and (intent.wish or Act.DECLINE in intent.acts))
+    if Act.CONFIRM in intent.acts:
+        assert Act.DECLINE not in intent.acts
+        # "3pm it is" is a yes, and the conversation checks that one time against its read-back.
+        assert not intent.wish or (awaiting is Awaiting.CONFIRMATION and len(intent.wish.options) == 1)
 
 
 @quick

@@ -30,6 +30,10 @@ def continuation(reference: str) -> str:
     return f"{CONTINUATION} #{reference}"
 
 
+def is_continuation(text: str) -> bool:
+    return text == continuation(reference_in(text) or "")
+
+
 def clean_name(text: str) -> str:
     """A name cannot carry a number or a reference: either would pass the entry off as someone else's."""
     return one_line(re.sub(r"[\d#]", "", text), 60).strip(" ,.;:!-")

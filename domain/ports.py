@@ -33,7 +33,7 @@ class Surprise:
 
 @dataclass(frozen=True)
 class Written:
-    applied: bool  # False: the change met reception's edit, and nothing of it remains
+    applied: bool  # False: it met reception's edit and was undone, unless she had already pasted it elsewhere
     schedule: Schedule  # the sheet as last seen
     surprises: tuple[Surprise, ...] = ()
 

@@ -13,14 +13,15 @@ from bot.worker.office import Office
 from domain.conversation import events
 from domain.conversation.decision import Record
 from domain.handoff import Reason
-from domain.ledger import Booking, Standing
+from domain.ledger import Booking, Standing, follow
 from domain.policy import Refusal
-from domain.schedule import Entry
+from domain.schedule import Entry, Schedule
+from domain.slot import Slot
 
 _SILENCE_SECONDS = 8  # the longest that a yes goes unanswered
 
 
-def enter(case: Case, operation: Operation) -> None:
+def enter(case: Case, operation: Operation, schedule: Schedule) -> None:
     """The ledger and the audit trail take the change that the sheet now shows."""
     request, reference, tx = operation.request, operation.reference, case.tx
     draft, old = request.draft, request.draft.appointment
@@ -28,7 +29,9 @@ def enter(case: Case, operation: Operation) -> None:
     if slot := draft.slot:
         cell = min(edit.start for edit in operation.edits if edit.after)
         owner = (reference, case.conversation.id, request.phone, request.verified, draft.name)
-        tx.bookings.put(Booking(*owner, draft.treatments, slot, cell, case.now.date()))
+        agreed = Booking(*owner, draft.treatments, slot, cell, case.now.date())
+        # Where she has moved it already, `confirm` says so. Any other edit is left for `adopt` to report.
+        tx.bookings.put(replace(follow(agreed, schedule), standing=Standing.BOOKED))
         values |= slot._asdict()
     elif booking := tx.bookings.get(reference):
         tx.bookings.save(replace(booking, standing=Standing.CANCELLED))
@@ -45,11 +48,24 @@ def enter(case: Case, operation: Operation) -> None:
 
 
 def confirm(case: Case, operation: Operation) -> None:
+    booking, agreed = case.tx.bookings.get(operation.reference), operation.request.draft.slot
+    if agreed and booking and booking.slot != agreed:
+        _tell_of_her_move(case, booking, agreed)
+        return
     carry_out(case, events.written(case.state, operation.request, operation.reference, case.facts()))
     if operation.told == Told.HANDED_OVER and not case.office.clinic.reception.notices:
         # She has a card that asks her to see to it, and must not book it a second time.
         draft = operation.request.draft
         case.notice(events.DONE[draft.goal], draft=draft, slot=draft.slot)
+
+
+def _tell_of_her_move(case: Case, booking: Booking, agreed: Slot) -> None:
+    """She moved our write before we could confirm it. Her place stands; other times are offered."""
+    values = {"reference": booking.reference, "edit": "moved", **booking.slot._asdict()}
+    case.trace(Record("followed", "reception_wins", values))
+    who = case.office.cards.who(case.conversation, booking.name)
+    case.notice("edit.carried", who=who, before=agreed, after=booking.slot)
+    carry_out(case, events.told_of_edit(case.state, booking, case.facts()))
 
 
 def give_up(case: Case, operation: Operation, why: Refusal | Reason) -> None:

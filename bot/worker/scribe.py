@@ -169,10 +169,13 @@ class Scribe:
             adopt(office, written.schedule, tx)  # the patient was forgotten meanwhile
             return
         case = Case.of(office, tx, operation.conversation)
-        if written.applied:
-            outcomes.enter(case, operation)
+        stands = written.applied or checks.outlived_undo(
+            operation.reference, operation.edits, written.schedule
+        )
+        if stands:
+            outcomes.enter(case, operation, written.schedule)
         adopt(office, written.schedule, tx)
-        if written.applied:
+        if stands:
             outcomes.confirm(case, operation)
         elif strays := checks.strays(operation.request, operation.reference, written.schedule):
             outcomes.leave_strays(case, operation, strays)

@@ -7,6 +7,7 @@ from domain import guard, label, policy
 from domain.conversation.decision import Request
 from domain.conversation.facts import Facts
 from domain.conversation.state import Draft, Goal
+from domain.edits import copies, in_order, starts_at
 from domain.policy import Refusal
 from domain.schedule import Entry, Schedule
 from domain.visit import Visit
@@ -93,6 +94,17 @@ def landed(request: Request, reference: str, edits: Sequence[guard.Edit], schedu
         return any((entry.room, entry.start) == (first.room, written) for entry in marked)
     # A new reference can only be our write, wherever reception has put it since.
     return bool(marked)
+
+
+def outlived_undo(reference: str, edits: Sequence[guard.Edit], schedule: Schedule) -> bool:
+    """After a collision: the sheet shows our write all the same, once, and no longer what it replaces."""
+    first, old = in_order(edits)
+    if not any(edit.after for edit in first):
+        return False
+    entries = schedule.entries_on(old[0].start.date()) if old else []
+    still_there = any(starts_at(entry, old[0]) and old[0].before in entry.text for entry in entries)
+    found = copies(first, schedule, old)
+    return not still_there and len(found) == 1 and found == schedule.entries_marked(reference)
 
 
 def strays(request: Request, reference: str, schedule: Schedule) -> list[Entry]:

@@ -1,5 +1,7 @@
 """Reception acts while the assistant has something under way."""
 
+import pytest
+
 from domain.errors import SheetUnavailable
 from domain.ports import Written
 from tests.clinic import CAMILLE, PAUL, at
@@ -109,16 +111,46 @@ def test_a_symptom_during_another_handoff_gets_the_numbers_once(clinic, camille)
     assert ["112" in reply.text for reply in replies] == [True, False]
 
 
-def test_a_write_that_she_carried_off_before_its_undo_is_not_made_again(clinic, camille, monkeypatch):
-    apply = clinic.sheet.apply
+@pytest.fixture
+def carry_off(clinic, monkeypatch):
+    """She cuts and pastes the next write before it is checked, and may add a word to it."""
 
-    def carried_off(change):
-        apply(change)
-        clinic.sheet.cut_and_paste(clinic.sheet.ours()[0], "Fri 10:00")
-        return Written(False, clinic.sheet.read())
+    def arm(remark="", applied=False):
+        sheet, apply = clinic.sheet, clinic.sheet.apply
 
+        def carried_off(change):
+            apply(change)
+            sheet.cut_and_paste(sheet.ours()[0], "Fri 10:00")
+            sheet.type(sheet.cell("Fri 10:00").place, sheet.cell("Fri 10:00").text + remark)
+            return Written(applied, sheet.read())
+
+        monkeypatch.setattr(sheet, "apply", carried_off)
+
+    return arm
+
+
+@pytest.mark.parametrize("applied", [False, True])
+@pytest.mark.parametrize("moving", [False, True])
+def test_a_write_that_she_moves_before_it_is_confirmed_is_told_at_her_time(
+    clinic, camille, carry_off, moving, applied
+):
     reach_read_back(camille)
-    monkeypatch.setattr(clinic.sheet, "apply", carried_off)
+    if moving:
+        for text in ("oui", "décalez mon rdv à mercredi matin", "1"):
+            camille.says(text)
+    carry_off(applied=applied)
+
+    reply = camille.says("oui")
+
+    assert "L'accueil a dû déplacer" in reply.text and "vendredi 15 janvier à 10h15" in reply.text
+    assert "✅" not in reply.text and not reply.handoff and len(clinic.sheet.ours()) == 1
+    assert "Le patient en est informé" in reply.desk and "ne le sait pas" not in reply.desk
+    assert "vendredi 15 janvier à 10h15" in camille.says("c'est quand mon rdv ?").text
+
+
+def test_a_write_that_she_carried_off_and_reworded_is_left_to_her(clinic, camille, carry_off):
+    reach_read_back(camille)
+    carry_off(remark=" à vérifier")
 
     reply = camille.says("oui")
 

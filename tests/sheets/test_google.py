@@ -137,19 +137,90 @@ def test_her_text_goes_back_when_she_has_only_cleared_ours_from_over_it(sheet, s
     assert server.grids[0].at(place[1:]).text == "Durand suivi"
 
 
-def test_an_undo_puts_no_text_of_ours_back_into_a_cell_that_she_has_painted_since(sheet, server):
-    schedule = sheet.apply(booking(sheet, "first")).schedule
-    (entry,) = schedule.entries_marked(REFERENCE)
-    move = change_for(schedule, "move", write=list(open_slots(schedule))[-1], free=entry)
-    freed, target = entry.cells[-1].place, move.edits[-1].place
-    edits = [lambda: server.type(target, "Durand suivi")]
-    server.before_call = lambda call: edits.pop()() if edits else None
-    server.after_call = lambda call: server.paint(freed, YELLOW)
-    server.fail(500, applied=True)  # so that she paints before we learn how the move went
+@pytest.mark.parametrize("lost_reply", [False, True])
+def test_an_undo_puts_no_text_of_ours_back_into_a_cell_that_she_has_painted_since(sheet, server, lost_reply):
+    move, old, new = a_move(sheet, same_lane=True)
+    before_calls(server, lambda: server.type(new[-1], "Durand suivi"), lambda: server.paint(old[-1], YELLOW))
+    if lost_reply:  # so that she paints before we learn how the move went
+        server.fail(500, applied=True)
 
     assert not sheet.apply(move).applied
-    assert (server.text(freed), server.text(target)) == ("", "Durand suivi")
-    assert REFERENCE in server.text(entry.cells[0].place)
+    assert (server.text(old[-1]), server.text(new[-1])) == ("", "Durand suivi")
+    assert starts(sheet) == [old[0]]
+
+
+def a_move(sheet, same_lane=False):
+    """Of a booking of ours. Returns the change, and the places of the old entry and the new."""
+    schedule = sheet.apply(booking(sheet, "first")).schedule
+    (entry,) = schedule.entries_marked(REFERENCE)
+    lane = (entry.start.date(), entry.room)
+    slots = [slot for slot in open_slots(schedule) if ((slot.start.date(), slot.room) == lane) == same_lane]
+    move = change_for(schedule, "move", write=slots[-1], free=entry)
+    return move, [cell.place for cell in entry.cells], [edit.place for edit in move.edits if edit.after]
+
+
+def before_calls(server, *edits):
+    edits = list(edits)
+    server.before_call = lambda call: edits and (edits.pop(0) or (lambda: None))()
+
+
+def starts(sheet):
+    return [entry.cells[0].place for entry in sheet.read().entries_marked(REFERENCE)]
+
+
+def test_a_move_that_collides_at_its_new_place_never_touches_the_old_one(sheet, server):
+    move, old, new = a_move(sheet)
+    seen = []
+    server.type(new[0], "Durand suivi")
+    server.before_call = lambda call: seen.append(server.text(old[0]))
+
+    assert not sheet.apply(move).applied
+    assert seen and all(REFERENCE in text for text in seen) and starts(sheet) == [old[0]]
+
+
+def test_a_move_whose_old_place_is_painted_meanwhile_is_withdrawn(sheet, server):
+    move, old, _ = a_move(sheet)
+    hers = contents(server.grid("Sem 2"))
+    before_calls(server, None, lambda: server.paint(old[-1], YELLOW))
+
+    assert not sheet.apply(move).applied
+    assert contents(server.grid("Sem 2")) == hers
+
+
+@pytest.mark.parametrize("use", ["type", "paint"])
+def test_a_move_keeps_its_new_place_if_the_old_one_cannot_go_back(sheet, server, use):
+    move, old, new = a_move(sheet)
+    taken = {"type": "Durand suivi", "paint": YELLOW}[use]
+    before_calls(
+        server, None, lambda: server.paint(old[-1], YELLOW), lambda: getattr(server, use)(old[0], taken)
+    )
+
+    assert sheet.apply(move).applied
+    assert starts(sheet) == [new[0]] and not any(REFERENCE in server.text(place) for place in old)
+
+
+@pytest.mark.parametrize("same_lane", [False, True])
+@pytest.mark.parametrize("pasted", [False, True])
+def test_a_move_cut_off_after_its_first_batch_ends_as_one_appointment(
+    sheet, server, tmp_path, same_lane, pasted
+):
+    move, old, new = a_move(sheet, same_lane)
+    server.fail(0, applied=True)
+    server.fail(0, times=3)
+    with pytest.raises(SheetUnavailable):
+        sheet.apply(move)
+    restarted, last = open_google(server, tmp_path), new
+    if pasted:
+        schedule = restarted.read()
+        slot = next(slot for slot in open_slots(schedule) if slot.room != move.edits[0].room)
+        last = [edit.place for edit in change_for(schedule, "hers", write=slot).edits]
+        for source, destination in zip(new, last, strict=True):
+            server.type(destination, server.text(source))
+            server.type(source, "")
+
+    for _ in range(2):  # as if it died again before its commit
+        restarted.settle("move", move.edits)
+        assert starts(restarted) == [last[0]] and not any(map(server.text, old))
 
 
 def test_text_that_cannot_go_back_is_handed_to_her(sheet, server):

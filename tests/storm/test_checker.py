@@ -203,6 +203,16 @@ def test_a_change_made_after_a_no_was_not_agreed(scene):
     assert scene.broken() == {rules.changes_not_agreed}
 
 
+@pytest.mark.parametrize("by_reception", [True, False])
+def test_a_patient_may_be_told_of_a_move_only_if_reception_made_it(scene, by_reception):
+    scene.write("Salle 1", "09:00", "", "", "", by_reception=by_reception)
+    scene.write("Salle 1", "11:00", *ZOES, by_reception=by_reception)
+    moved = "L'accueil a dû déplacer votre rendez-vous : Peeling, lundi 18 janvier à 11h15, arrivée à 11h00."
+    scene.evidence.chats[ZOE][-1] = Message(True, f"{moved}\n1. lundi 18 janvier à 9h15")
+
+    assert scene.broken() == (set() if by_reception else {rules.changes_not_agreed})
+
+
 def test_handing_patients_over_is_no_pass_while_a_slot_fits(scene):
     scene.exchange("06 39 98 00 03", "Un peeling", "Une personne vous répond.", "Accueil : Pour quand ?")
     verdict = rules.judge(scene.evidence)

@@ -9,7 +9,7 @@ from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.plain import Tab, spots
 from domain.cells import is_empty
 from domain.guard import Edit
-from domain.label import reference_in
+from domain.label import continuation, is_continuation, reference_in
 from domain.ports import Surprise
 from domain.schedule import Area, Place
 
@@ -60,16 +60,10 @@ def without_ours(mirror: Mirror, swaps: Sequence[Swap]) -> list[Tab]:
 
 def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
     """What would leave each cell as reception last had it. Nothing, once the operation is undone."""
-    wanted = {}
-    for at, history in _histories(swaps).items():
-        live = state_at(mirror, at)
-        wanted[at] = State(
-            _hers([(swap.found.value, swap.wrote.value) for swap in history], live.value),
-            _hers([(swap.found.span, swap.wrote.span) for swap in history], live.span),
-        )
-        was, now = history[0].cell, mirror.pages[at.sheet].tab.at(*at[1:])
-        if live.value is None and reference_in(was.text) and now.fill != was.fill:
-            wanted[at] = live  # she painted it once we had freed it, so our text has no place there any more
+    wanted = {at: _wanted(mirror, at, history) for at, history in _histories(swaps).items()}
+    if head := displaced(mirror, swaps):
+        mark = {"stringValue": continuation(reference_in(head.cell.text) or "")}
+        wanted = {at: State() if state.value == mark else state for at, state in wanted.items()}
     puts: dict[Address, Put] = {}
     unmerges = []
     for at, state in wanted.items():
@@ -92,13 +86,23 @@ def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
     return list(puts.values()), unmerges
 
 
+def displaced(mirror: Mirror, swaps: Sequence[Swap]) -> Swap | None:
+    """The first cell of a booking that we freed, if reception has used it since and it cannot go back."""
+    for at, history in _histories(swaps).items():
+        first, text = history[0], history[0].cell.text
+        freed = reference_in(text) and not is_continuation(text) and first.wrote.value is None
+        if freed and _wanted(mirror, at, history).value != first.found.value:
+            return first
+    return None
+
+
 def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> tuple[Surprise, ...]:
     """After an undo: whatever of hers we ran into, or else just where it happened."""
     ours, expected = {edit.after for edit in edits}, {edit.before for edit in edits}
     met: dict[tuple[str, str], bool] = {}
     for swap in swaps:
         text = (swap.found.value or {}).get("formulaValue", swap.cell.text)
-        if swap.at is None or is_empty(text) or text in ours - expected:
+        if swap.at is None or is_empty(text) or is_continuation(text) or text in ours - expected:
             continue
         restored = swap.found.value in (swap.wrote.value, state_at(mirror, swap.at).value)
         if not restored or text not in expected:
@@ -106,6 +110,17 @@ def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> t
             met[key] = restored and met.get(key, True)
     found = tuple(Surprise(where, text, restored) for (where, text), restored in met.items())
     return found or (Surprise(str(swaps[0].aimed), "", True),)
+
+
+def _wanted(mirror: Mirror, at: Address, history: list[Swap]) -> State:
+    live, was = state_at(mirror, at), history[0].cell
+    value = _hers([(swap.found.value, swap.wrote.value) for swap in history], live.value)
+    span = _hers([(swap.found.span, swap.wrote.span) for swap in history], live.span)
+    since = [*(swap.cell for swap in history[1:]), mirror.pages[at.sheet].tab.at(*at[1:])]
+    # She painted it once we had freed it, so our text has no place there any more.
+    painted = any(not cell.text and cell.fill != was.fill for cell in since)
+    ours = reference_in(was.text) and value == history[0].found.value
+    return State(None if painted and ours else value, span)
 
 
 def _hers(history: list[tuple[T, T]], live: T) -> T:

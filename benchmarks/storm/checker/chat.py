@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from benchmarks.storm.checker.evidence import Message
 
-Goal = Literal["book", "move", "cancel"]
+Goal = Literal["book", "move", "cancel", "her move"]
 Moment = tuple[int, int, int]  # day of the month, hour and minute: the storm lasts one week
 
 RELAYED = "Accueil : "
@@ -16,6 +16,7 @@ _MOMENT = re.compile(r"(\d+) janvier à (\d+)h(\d\d)")
 _ARRIVAL = re.compile(r"(?:arriver|arrivée) à (\d+)h(\d\d)")
 _READ_BACKS: dict[Goal, str] = {"book": "Je réserve ?", "move": "Je déplace ce", "cancel": "J'annule ce"}
 _CONFIRMATIONS: dict[Goal, str] = {"book": "C'est réservé", "move": "C'est déplacé", "cancel": "C'est annulé"}
+_HER_MOVE = re.compile(r"L'accueil a dû déplacer votre rendez-vous.*")
 _NOT_ROUTINE = re.compile(r"annuler|parler à quelqu'un")
 
 
@@ -35,6 +36,8 @@ def read_back(text: str) -> Terms | None:
 
 
 def confirmation(text: str) -> Terms | None:
+    if hers := _HER_MOVE.search(text):  # other times are offered after it
+        return _terms(hers[0], {"her move": hers[0]})
     return _terms(text, _CONFIRMATIONS)
 
 

@@ -39,6 +39,14 @@ class Inquiry:
     def removed_by_her(self, phone: str) -> bool:
         return self._taken_away[phone] > 0
 
+    def pasted_by_her(self, phone: str, terms: Terms) -> bool:
+        pasted = ((s.after.text, s.spot) for s in self.strokes if s.after.text != s.before.text)
+        return any(
+            self.shows(Entry(text, care, care.spots(spot)), terms)
+            for text, spot in pasted
+            if phone in text and (care := self.diary.care_in(text))
+        )
+
     def shows(self, entry: Entry, terms: Terms) -> bool:
         start, arrival = entry.start, entry.arrival
         same_time = ((start.day, start.hour, start.minute), (arrival.hour, arrival.minute))
@@ -139,10 +147,17 @@ def confirmations_unmatched(inquiry: Inquiry) -> Iterator[str]:
 
 
 def changes_not_agreed(inquiry: Inquiry) -> Iterator[str]:
-    """A change was confirmed with no yes from the patient to a read-back of those very terms."""
+    """A change was confirmed with no yes from the patient to a read-back of those very terms.
+
+    Where the patient is told that reception moved it, her log must show that she did.
+    """
     for phone, chat in inquiry.chats.items():
-        for goal, start, _ in {terms[:3] for terms in chat.confirmed} - {terms[:3] for terms in chat.agreed}:
-            yield f"{phone} never agreed to {goal} {start}"
+        for terms in set(chat.confirmed):
+            if terms.goal == "her move":
+                if not (chat.agreed and inquiry.pasted_by_her(phone, terms)):
+                    yield f"{phone} was told of a move to {terms.start} that reception did not make"
+            elif terms[:3] not in {each[:3] for each in chat.agreed}:
+                yield f"{phone} never agreed to {terms.goal} {terms.start}"
 
 
 RULES: dict[str, Callable[[Inquiry], Iterator[str]]] = {

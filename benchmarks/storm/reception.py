@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 from adapters.sheets.plain import covers
-from benchmarks.storm.checker.diary import DITTO, RESERVED, TABLE, Care, Diary, Entry
+from benchmarks.storm.checker.diary import CORNER, DITTO, RESERVED, TABLE, Care, Diary, Entry
 from benchmarks.storm.checker.evidence import Cell, Spot, Stroke
 from benchmarks.storm.google import Google
 from benchmarks.storm.week import FOLLOW_UP
@@ -29,6 +29,8 @@ class Reception:
         self._ambushes: deque[Edit] = deque()
         self.strokes: list[Stroke] = []
         self.done: Counter[str] = Counter()
+        monday = next(title for title in google.titles if title != TABLE)
+        self._rooms = next(row for row in google.rows(monday) if row[0].text == CORNER)
         google.before_call = self._ambush
 
     def fill_in(self, entries: int) -> None:
@@ -123,7 +125,9 @@ class Reception:
 
     def _do(self, edit: Edit, day: str, aim: Aim) -> None:
         with self._google.lock:
-            diary = Diary({title: self._google.rows(title) for title in (TABLE, day)})
+            # A write may stand on a room's name until it is undone. She still knows which room that is.
+            rows = [self._rooms if row[0].text == CORNER else row for row in self._google.rows(day)]
+            diary = Diary({TABLE: self._google.rows(TABLE), day: rows})
             if edit(diary, [spot for spot, place in diary.places.items() if place in aim]):
                 self.done.update([edit.__name__.replace("_", " "), *(["just before a write"] if aim else [])])
 

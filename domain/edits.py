@@ -17,13 +17,12 @@ def freed_by(edits: Sequence[Edit]) -> list[Edit]:
 def in_order(edits: Sequence[Edit]) -> tuple[Sequence[Edit], Sequence[Edit]]:
     """What to do first, and the freeing of a move's old place.
 
-    Within one room and day the two places may overlap, so the first step is then the whole move.
+    Where the two places overlap, the first step is the whole move.
     """
     writes = [edit for edit in edits if edit.after]
     if not writes:
         return edits, ()
-    one_lane = len({(edit.start.date(), edit.room) for edit in edits}) == 1
-    return edits if one_lane else writes, freed_by(edits)
+    return edits if any(edit.overlaps for edit in edits) else writes, freed_by(edits)
 
 
 def copies(edits: Sequence[Edit], schedule: Schedule, old: Sequence[Edit]) -> list[Entry]:

@@ -21,6 +21,7 @@ class Edit:
     before: str
     after: str
     unmerge: Area | None = None
+    overlaps: bool = False  # written in a cell that the entry being moved takes up
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,10 @@ def make_change(
             return None
         for index, cell in enumerate(cells):
             edit = edits.get(cell.place) or Edit(cell.place, cell.room, cell.start, cell.text, "")
-            edits[cell.place] = replace(edit, after=continuation(reference) if index else text)
+            after = continuation(reference) if index else text
+            edits[cell.place] = replace(
+                edit, after=after, overlaps=cell not in schedule.lane(day, write.room)
+            )
     made = tuple(edits.values())
     return Change(operation, schedule, made, (_SEAL, schedule, made))
 

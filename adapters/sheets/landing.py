@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from domain.cells import is_empty
 from domain.errors import StaleChange
 from domain.guard import Change, Edit, can_free
+from domain.label import is_continuation
 from domain.schedule import Area, Cell, Schedule, Why
 
 
@@ -43,7 +44,8 @@ def _cell(edit: Edit, schedule: Schedule) -> Cell | None:
 
 
 def _unchanged(edit: Edit, cell: Cell) -> bool:
-    same_text = cell.text == edit.before or (is_empty(cell.text) and is_empty(edit.before))
+    nothing_to_lose = is_empty(edit.before) or (is_continuation(edit.before) and not edit.after)
+    same_text = cell.text == edit.before or (is_empty(cell.text) and nothing_to_lose)
     same_merge = is_empty(edit.before) or _shape(cell.merge) == _shape(edit.unmerge)
     return same_text and same_merge and cell.flaw is None
 

@@ -42,6 +42,7 @@ class Scribe:
         self._read_at = self._failed_at = float("-inf")
         self._reread = True
         self._followed: Schedule | None = None  # the last read that the ledger has taken in
+        self._locked = False  # a workbook that is open can still be read, so only a write ends that outage
         self._called_at: float | None = None
         self.failure: Exception | None = None
 
@@ -91,7 +92,8 @@ class Scribe:
             )
         else:
             self.failure = None
-            await self._outages.observe("sheet", failed=False)
+            if not self._locked:
+                await self._outages.observe("sheet", failed=False)
 
     async def _call(self, call: Callable[[], T]) -> T:
         self._called_at = time.monotonic()
@@ -123,10 +125,12 @@ class Scribe:
         try:
             written = await self._call(lambda: self._sheet.apply(change))
         except (SheetBusy, StaleChange) as error:
-            await self._office.commit(partial(self._put_back, operation.id, isinstance(error, SheetBusy)))
-            if isinstance(error, SheetBusy):
+            self._locked = isinstance(error, SheetBusy)
+            await self._office.commit(partial(self._put_back, operation.id, self._locked))
+            if self._locked:
                 raise
         else:
+            self._locked = False
             await self._office.commit(partial(self._conclude, operation.id, written))
             self._followed = written.schedule
 
@@ -170,7 +174,7 @@ class Scribe:
             return
         case = Case.of(office, tx, operation.conversation)
         stands = written.applied or checks.outlived_undo(
-            operation.reference, operation.edits, written.schedule
+            operation.request, operation.reference, operation.edits, written.schedule
         )
         if stands:
             outcomes.enter(case, operation, written.schedule)

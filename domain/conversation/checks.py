@@ -96,11 +96,14 @@ def landed(request: Request, reference: str, edits: Sequence[guard.Edit], schedu
     return bool(marked)
 
 
-def outlived_undo(reference: str, edits: Sequence[guard.Edit], schedule: Schedule) -> bool:
-    """After a collision: the sheet shows our write all the same, once, and no longer what it replaces."""
+def outlived_undo(request: Request, reference: str, edits: Sequence[guard.Edit], schedule: Schedule) -> bool:
+    """After a collision: the sheet shows the change all the same: our write once, and the old entry gone."""
     first, old = in_order(edits)
-    if not any(edit.after for edit in first):
-        return False
+    if not request.draft.slot:
+        # An entry with no reference may only have been moved.
+        return label.reference_in(edits[0].before) == reference and landed(
+            request, reference, edits, schedule
+        )
     entries = schedule.entries_on(old[0].start.date()) if old else []
     still_there = any(starts_at(entry, old[0]) and old[0].before in entry.text for entry in entries)
     found = copies(first, schedule, old)

@@ -161,6 +161,7 @@ def test_a_workbook_that_stays_open_is_handed_over(clinic, camille):
     reply = clinic.wait(at("Mon 9:31"))
 
     assert reply.handoff == "sheet" and "jeudi 14 janvier à 15h00" in reply.desk
+    assert "de nouveau" not in reply.desk + clinic.wait().desk
     clinic.sheet.busy = False
     assert not clinic.wait().text and clinic.sheet.writes == []
 

@@ -156,3 +156,19 @@ def test_a_write_that_she_carried_off_and_reworded_is_left_to_her(clinic, camill
 
     assert reply.handoff == "collision" and str(clinic.sheet.cell("Fri 10:00").place) in reply.desk
     assert len(clinic.sheet.ours()) == 1 and not reply.event("booked")
+
+
+def test_a_cancellation_is_confirmed_if_she_erased_the_booking_at_the_same_moment(
+    clinic, camille, monkeypatch
+):
+    def erased(change):
+        clinic.sheet.erase(clinic.sheet.ours()[0])
+        return Written(False, clinic.sheet.read())
+
+    book(camille)
+    camille.says("annulez mon rdv")
+    monkeypatch.setattr(clinic.sheet, "apply", erased)
+
+    reply = camille.says("oui")
+
+    assert reply.event("cancelled") and not reply.handoff and "ne le sait pas" not in reply.desk

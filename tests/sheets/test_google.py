@@ -13,6 +13,7 @@ from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots, texts
 from domain.errors import BadInput, SheetUnavailable
 from domain.ports import Surprise
 from domain.schedule import Area, Place
+from domain.slot import Slot
 from tests.servers.sheets import KEY, SPEC, SheetsServer
 from tests.sheets.clinics import TODAY, YELLOW, Clock, a_clinic, open_google
 from tests.sheets.workbooks import small_book, small_clinic
@@ -139,23 +140,25 @@ def test_her_text_goes_back_when_she_has_only_cleared_ours_from_over_it(sheet, s
 
 @pytest.mark.parametrize("lost_reply", [False, True])
 def test_an_undo_puts_no_text_of_ours_back_into_a_cell_that_she_has_painted_since(sheet, server, lost_reply):
-    move, old, new = a_move(sheet, same_lane=True)
-    before_calls(server, lambda: server.type(new[-1], "Durand suivi"), lambda: server.paint(old[-1], YELLOW))
-    if lost_reply:  # so that she paints before we learn how the move went
+    move, old, _ = a_move(sheet)
+    cancel = change_for(move.basis, "cancel", free=move.basis.entries_marked(REFERENCE)[0])
+    before_calls(server, lambda: server.paint(old[0], YELLOW), lambda: server.paint(old[-1], YELLOW))
+    if lost_reply:  # so that she paints before we learn how the freeing went
         server.fail(500, applied=True)
 
-    assert not sheet.apply(move).applied
-    assert (server.text(old[-1]), server.text(new[-1])) == ("", "Durand suivi")
-    assert starts(sheet) == [old[0]]
+    assert not sheet.apply(cancel).applied
+    assert server.text(old[-1]) == "" and starts(sheet) == [old[0]]
 
 
-def a_move(sheet, same_lane=False):
+def a_move(sheet, overlapping=False):
     """Of a booking of ours. Returns the change, and the places of the old entry and the new."""
     schedule = sheet.apply(booking(sheet, "first")).schedule
     (entry,) = schedule.entries_marked(REFERENCE)
-    lane = (entry.start.date(), entry.room)
-    slots = [slot for slot in open_slots(schedule) if ((slot.start.date(), slot.room) == lane) == same_lane]
-    move = change_for(schedule, "move", write=slots[-1], free=entry)
+    slot = list(open_slots(schedule))[-1]
+    if overlapping:
+        start = entry.cells[1].start
+        slot = Slot(entry.room, start, start, start + (entry.end - entry.start))
+    move = change_for(schedule, "move", write=slot, free=entry)
     return move, [cell.place for cell in entry.cells], [edit.place for edit in move.edits if edit.after]
 
 
@@ -187,24 +190,24 @@ def test_a_move_whose_old_place_is_painted_meanwhile_is_withdrawn(sheet, server)
     assert contents(server.grid("Sem 2")) == hers
 
 
-@pytest.mark.parametrize("use", ["type", "paint"])
-def test_a_move_keeps_its_new_place_if_the_old_one_cannot_go_back(sheet, server, use):
+@pytest.mark.parametrize(("use", "cell"), [("type", 0), ("type", 1), ("paint", 0)])
+def test_a_move_keeps_its_new_place_if_the_old_one_cannot_go_back(sheet, server, use, cell):
     move, old, new = a_move(sheet)
     taken = {"type": "Durand suivi", "paint": YELLOW}[use]
     before_calls(
-        server, None, lambda: server.paint(old[-1], YELLOW), lambda: getattr(server, use)(old[0], taken)
+        server, None, lambda: server.paint(old[-1], YELLOW), lambda: getattr(server, use)(old[cell], taken)
     )
 
     assert sheet.apply(move).applied
     assert starts(sheet) == [new[0]] and not any(REFERENCE in server.text(place) for place in old)
 
 
-@pytest.mark.parametrize("same_lane", [False, True])
+@pytest.mark.parametrize("overlapping", [False, True])
 @pytest.mark.parametrize("pasted", [False, True])
 def test_a_move_cut_off_after_its_first_batch_ends_as_one_appointment(
-    sheet, server, tmp_path, same_lane, pasted
+    sheet, server, tmp_path, overlapping, pasted
 ):
-    move, old, new = a_move(sheet, same_lane)
+    move, old, new = a_move(sheet, overlapping)
     server.fail(0, applied=True)
     server.fail(0, times=3)
     with pytest.raises(SheetUnavailable):
@@ -220,7 +223,7 @@ def test_a_move_cut_off_after_its_first_batch_ends_as_one_appointment(
 
     for _ in range(2):  # as if it died again before its commit
         restarted.settle("move", move.edits)
-        assert starts(restarted) == [last[0]] and not any(map(server.text, old))
+        assert starts(restarted) == [last[0]] and not any(map(server.text, set(old) - set(last)))
 
 
 def test_text_that_cannot_go_back_is_handed_to_her(sheet, server):

@@ -72,7 +72,7 @@ class Step:
 
     @property
     def cost_its_entry(self) -> bool:
-        """It freed an entry, and reception used the first cell before the undo could put it back."""
+        """It freed an entry, and reception used its cells before the undo could put it back."""
         return bool(outcome.displaced(self._mirror, list(chain.from_iterable(self._rounds()))))
 
     def _rounds(self) -> list[list[journal.Swap]]:

@@ -9,7 +9,7 @@ from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.plain import Tab, spots
 from domain.cells import is_empty
 from domain.guard import Edit
-from domain.label import continuation, is_continuation, reference_in
+from domain.label import is_continuation, reference_in
 from domain.ports import Surprise
 from domain.schedule import Area, Place
 
@@ -61,9 +61,9 @@ def without_ours(mirror: Mirror, swaps: Sequence[Swap]) -> list[Tab]:
 def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
     """What would leave each cell as reception last had it. Nothing, once the operation is undone."""
     wanted = {at: _wanted(mirror, at, history) for at, history in _histories(swaps).items()}
-    if head := displaced(mirror, swaps):
-        mark = {"stringValue": continuation(reference_in(head.cell.text) or "")}
-        wanted = {at: State() if state.value == mark else state for at, state in wanted.items()}
+    if reference := displaced(mirror, swaps):
+        texts = {at: (state.value or {}).get("stringValue", "") for at, state in wanted.items()}
+        wanted |= {at: State() for at, text in texts.items() if reference_in(text) == reference}
     puts: dict[Address, Put] = {}
     unmerges = []
     for at, state in wanted.items():
@@ -86,13 +86,18 @@ def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
     return list(puts.values()), unmerges
 
 
-def displaced(mirror: Mirror, swaps: Sequence[Swap]) -> Swap | None:
-    """The first cell of a booking that we freed, if reception has used it since and it cannot go back."""
+def displaced(mirror: Mirror, swaps: Sequence[Swap]) -> str | None:
+    """The reference of a booking that we freed and cannot put back, since reception has used its cells."""
+    freed = {
+        history[0].cell.text: history[0]
+        for history in _histories(swaps).values()
+        if reference_in(history[0].cell.text) and history[0].wrote.value is None
+    }
+    head = next((swap for text, swap in freed.items() if not is_continuation(text)), None)
     for at, history in _histories(swaps).items():
-        first, text = history[0], history[0].cell.text
-        freed = reference_in(text) and not is_continuation(text) and first.wrote.value is None
-        if freed and _wanted(mirror, at, history).value != first.found.value:
-            return first
+        first, value = history[0], _wanted(mirror, at, history).value
+        if head and first.cell.text in freed and value != first.found.value and (value or first is head):
+            return reference_in(head.cell.text)
     return None
 
 

@@ -20,8 +20,8 @@ _INTENT = TypeAdapter(Intent)
 def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Intent:
     """`own` is the built-in reading. Raises `ValueError` if `theirs` is not even a well-formed intent."""
     theirs = _INTENT.validate_python(_INTENT.dump_python(theirs, warnings=False))
-    if replace(theirs, language=None) == Intent():
-        return own
+    if replace(theirs, language=None) == Intent() or (own.then and theirs.acts == own.acts):
+        return own  # its flat form cannot say which day goes with which treatment
     acts = (theirs.acts - {Act.CONFIRM}) | (own.acts & NEVER_DROPPED)
     # The model cannot say yes, but it may have seen a reservation that the grammar missed.
     objects = acts & {Act.DECLINE, Act.URGENT, Act.MEDICAL, Act.HUMAN} or theirs.gives_up
@@ -54,6 +54,11 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
         name=name if any(map(str.isalpha, name)) and mentions(text, name) else own.name,
         phone=own.phone,
         language=theirs.language or own.language,
+        keeps=own.keeps and Act.CANCEL not in acts,
+        adds=own.adds,
+        several=own.several,
+        replaces=own.replaces,
+        then=None,
     )
 
 

@@ -80,7 +80,11 @@ def treatments_in(text: str, table: Table) -> tuple[Treatment, ...]:
 
 def is_void(text: str, table: Table) -> bool:
     """Marked absent or cancelled."""
-    return bool(_VOID.search(_said(_split_heading(text, table)[1])))
+    name, rest = map(_said, _split_heading(text, table))
+    # On the line of the name, it is her mark only if a name is left without it: Jean Absent is a patient.
+    mark = _VOID.search(name)
+    left = len(_VOID.sub("", name).split())
+    return bool(_VOID.search(rest) or (mark and left >= (1 if mark.start() == 1 else 2)))
 
 
 def name_in(text: str, table: Table, treatments: tuple[Treatment, ...]) -> str:

@@ -22,6 +22,7 @@ class Reason(StrEnum):
     NO_SLOT = "no_slot"
     CONFLICT = "conflict"
     COLLISION = "collision"
+    SWAP = "swap"
     OWN_OVERLAP = "own_overlap"
     NOT_FOUND = "not_found"
     NOT_OWNER = "not_owner"

@@ -94,6 +94,12 @@ class Intent:
     topics: tuple[Topic, ...] = ()
     courtesy: Courtesy | None = None
     language: Language | None = None  # None where the message does not show it
+    # How it bears on what is already arranged. Read by code alone, like a yes.
+    keeps: bool = False  # "je garde mon rendez-vous", "n'annulez pas"
+    adds: bool = False  # "et une LED aussi"
+    several: bool = False  # "les deux", "tous mes rendez-vous"
+    replaces: tuple[str, ...] = ()  # "à la place du peeling"
+    then: "Intent | None" = None  # a second booking, with a day of its own
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """What the sheet and the ledger say of one phone number."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
 from domain.ledger import Booking, legible, locate
 from domain.schedule import Entry, Schedule
-from domain.text import words
+from domain.text import fold, words
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ class Patient:
             if name and not any(same_person(name, other) for other in found):
                 found.append(name)
         return found
+
+    def mentioned_in(self, text: str) -> str:
+        """The one person of a shared phone whose own name is in the text, and not as part of another's."""
+        people, typed = self.people(), re.findall(r"[^\W\d_]+", text)
+        found = []
+        for person in people if people[1:] else ():
+            name = set(words(person))
+            own = name.difference(*(words(other) for other in people if other != person))
+            pairs = pairwise([*typed, ""])
+            if any(fold(word) in own and (not then.istitle() or fold(then) in name) for word, then in pairs):
+                found.append(person)
+        return found[0] if len(found) == 1 else ""
 
     def named(self, name: str) -> "Patient":
         """One person's share of a phone. An entry that could be either person's is neither's."""
@@ -105,6 +119,7 @@ def namesakes(said: Iterable[str], schedule: Schedule, now: datetime) -> list[Ap
         typed_appointment(entry)
         for entry in coming
         if entry.end > now
+        and not entry.void
         and (name := set(words(entry.name)))
         and any(text and (name <= text or text <= name) for text in texts)
     ]

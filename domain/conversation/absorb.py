@@ -26,6 +26,9 @@ def absorb(turn: Turn, intent: Intent) -> None:
         queue(turn, Goal.BOOK, replace(intent, wish=intent.wish if goals[0] is Goal.CANCEL else Wish()))
         wish = Wish() if goals[0] is Goal.CANCEL else intent.wish
         intent = replace(intent, treatments=(), candidates=(), unknown_treatment=False, wish=wish)
+    elif intent.then:
+        queue(turn, Goal.BOOK, intent.then)
+        turn.say("one_at_a_time")
     if goal := _new_goal(turn, intent, goals[0] if goals else None):
         _begin(turn, goal, intent)
     if intent.phone:
@@ -178,6 +181,8 @@ def _take_description(turn: Turn, intent: Intent) -> Intent:
     draft, which = turn.draft, intent.appointment
     if not which and (draft.goal is Goal.CANCEL or turn.state.awaiting is Awaiting.APPOINTMENT):
         which, intent = intent.wish, replace(intent, wish=Wish(), doubt=None)
+    if intent.several and not draft.appointment:
+        turn.revise(several=True)
     treatments = intent.appointment_treatments or intent.treatments or intent.candidates
     if found := draft.appointment:
         same_treatment = not treatments or not found.treatments or set(treatments) & set(found.treatments)

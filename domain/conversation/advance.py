@@ -9,7 +9,7 @@ from domain import policy
 from domain.conversation import checks
 from domain.conversation.absorb import take_time
 from domain.conversation.offering import find_slot
-from domain.conversation.state import Choice, Goal, Pick
+from domain.conversation.state import Choice, Draft, Goal, Pick
 from domain.conversation.turn import Turn
 from domain.handoff import Reason, reason_for
 from domain.intent import Awaiting
@@ -184,6 +184,13 @@ def _appointment(turn: Turn) -> bool:
         meant = []
     else:
         meant = [draft.appointment] if draft.appointment else [each for each in upcoming if _fits(turn, each)]
+    if draft.several and meant:
+        meant, others = meant[:1], tuple(meant[1:])
+        turn.revise(several=False, others=others)
+    if turn.draft.others and not turn.state.queued:
+        following, *rest = turn.draft.others
+        turn.update(queued=Draft(draft.goal, f"{draft.id}+", appointment=following, others=tuple(rest)))
+        turn.revise(others=())
     if len(meant) != 1:
         choices = [
             Choice(Pick.APPOINTMENT, appointment=each) for each in (meant or upcoming)[: MOST_BUTTONS - 1]

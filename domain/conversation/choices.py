@@ -27,15 +27,24 @@ def chosen(state: State, token: str | None, intent: Intent) -> Choice | None:
     """The button tapped, or the one that "le deuxième" or a yes to a single offer points at."""
     if token:
         return state.choice(token)
+    if state.awaiting is Awaiting.CONFIRMATION and state.draft and intent.ordinal:
+        slots = [Choice(Pick.SLOT, state.draft.subject, slot) for slot in state.draft.offered]
+        return _nth(slots, intent.ordinal)
     if state.awaiting not in _LISTS or Act.DECLINE in intent.acts:
         return None
     listed = [choice for choice in state.choices if choice.pick not in _WAYS_OUT]
-    if intent.ordinal and -1 <= intent.ordinal <= len(listed) and listed:
-        return listed[intent.ordinal - 1 if intent.ordinal > 0 else -1]
+    if intent.ordinal and (choice := _nth(listed, intent.ordinal)):
+        return choice
     if Act.CONFIRM not in intent.acts or intent.wish:
         return None
     keep = next((choice for choice in state.choices if choice.pick is Pick.KEEP), None)
     return keep or (listed[0] if len(listed) == 1 else None)
+
+
+def _nth(listed: list[Choice], ordinal: int) -> Choice | None:
+    if not listed or not -1 <= ordinal <= len(listed):
+        return None
+    return listed[ordinal - 1 if ordinal > 0 else -1]
 
 
 def attend(turn: Turn, appointment: Appointment | None, rule: str) -> None:

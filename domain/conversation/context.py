@@ -1,15 +1,15 @@
 """What a message means given where the conversation stands."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from domain.conversation.absorb import goals_of, queue
+from domain import policy
 from domain.conversation.facts import Heard
 from domain.conversation.questions import approved_answers
 from domain.conversation.state import Draft, Goal, State
 from domain.conversation.turn import Turn
 from domain.handoff import needs_a_person
-from domain.intent import Act, Awaiting, Courtesy, Intent, Topic
+from domain.intent import Act, Awaiting, Intent, Topic
 from domain.patient import Appointment
 from domain.resolve import describes, resolve
 from domain.wanted import Wanted
@@ -33,7 +33,7 @@ def after_a_pause(turn: Turn, intent: Intent, heard: Heard, before: State) -> bo
 
 def in_context(turn: Turn, intent: Intent, text: str) -> Intent:
     """What the same words mean given the open question."""
-    state = turn.state
+    state, intent = turn.state, _with_person(turn, _combined(turn, intent), text)
     if state.asking and intent.treatments and not intent.acts & CHANGES:
         return replace(intent, acts=intent.acts | {Act.QUESTION}, topics=state.asking)
     approved = approved_answers(text, turn.facts.clinic)
@@ -61,45 +61,6 @@ def _of_the_reminder(intent: Intent, text: str, appointment: Appointment, turn: 
     return replace(intent, acts=frozenset({Act.MOVE})) if hour_alone else None
 
 
-def while_pending(turn: Turn, intent: Intent, pending: Draft) -> bool:
-    """One change at a time: the agreed one may be withdrawn or corrected, and another waits for it.
-
-    True if that is all there is to do.
-    """
-    goal = next(iter(goals_of(intent)), None)
-    about_it = turn.facts.withdrawable and _is_about(intent, pending, turn.facts.now)
-    # Asking again for a cancellation must never pass for taking it back.
-    takes_back = pending.goal is Goal.BOOK if goal is Goal.CANCEL else intent.gives_up
-    corrects = bool(pending.slot and goal is not Goal.CANCEL and (intent.wish or intent.shift))
-    if about_it and (takes_back or corrects):
-        turn.order(withdraws=True)
-        turn.record("dropped", "patient_withdrew")
-        turn.say("withdrawn", draft=pending)
-        turn.facts = replace(turn.facts, pending=None)
-        if not takes_back:
-            turn.update(draft=pending)
-        return takes_back
-    if not goal and intent.acts & {Act.QUESTION, Act.LIST, Act.LATE}:
-        return False
-    if (
-        goal
-        and not turn.state.queued
-        and not (goal is pending.goal and _is_about(intent, pending, turn.facts.now))
-    ):
-        queue(turn, goal, intent)
-    turn.say("welcome_pending" if intent.courtesy is Courtesy.THANKS and not goal else "still_pending")
-    return True
-
-
-def _is_about(intent: Intent, draft: Draft, now: datetime) -> bool:
-    """Nothing in the message points at another appointment."""
-    named = {*intent.treatments, *intent.appointment_treatments, *intent.candidates}
-    which = intent.appointment or (intent.wish if Act.CANCEL in intent.acts else intent.appointment)
-    starts = [each.start for each in (draft.slot, draft.appointment) if each]
-    same_treatment = not named or bool(named & set(draft.treatments))
-    return same_treatment and any(describes(which, start, now) for start in starts)
-
-
 def gives_up(turn: Turn, intent: Intent) -> bool:
     draft, awaiting = turn.state.draft, turn.state.awaiting
     if not draft or intent.wish or intent.shift or intent.treatments or needs_a_person(intent):
@@ -114,7 +75,43 @@ def gives_up(turn: Turn, intent: Intent) -> bool:
 
 
 def adds_a_request(turn: Turn, intent: Intent) -> bool:
-    """ "Oui, et aussi un drainage" must neither replace the read-back nor pass for a plain yes."""
-    if turn.state.awaiting is not Awaiting.CONFIRMATION or not {Act.CONFIRM, Act.BOOK} <= intent.acts:
+    """ "Oui, et aussi un drainage" must neither replace the request nor pass for a plain yes."""
+    draft = turn.state.draft
+    agrees = turn.state.awaiting is Awaiting.CONFIRMATION and {Act.CONFIRM, Act.BOOK} <= intent.acts
+    if not draft or not (agrees or _adds_a_treatment(draft, intent)):
         return False
-    return bool(set(intent.treatments) - set(turn.draft.treatments))
+    return bool(set(intent.treatments) - set(draft.treatments))
+
+
+def swaps_a_treatment(turn: Turn, intent: Intent) -> bool:
+    """Another treatment in place of one that is booked: neither a move nor a second booking will do."""
+    moved = intent.appointment_treatments if intent.acts & CHANGES == {Act.MOVE} else ()
+    old = {*intent.replaces, *moved} - set(intent.treatments)
+    if not intent.treatments or intent.acts - {Act.BOOK, Act.MOVE, Act.DECLINE}:
+        return False
+    drafting = turn.state.draft and turn.state.draft.goal is Goal.BOOK
+    return not drafting and any(old & set(each.treatments) for each in turn.facts.patient.upcoming)
+
+
+def _adds_a_treatment(draft: Draft, intent: Intent) -> bool:
+    booking = draft.goal is Goal.BOOK and bool(draft.treatments)
+    return booking and intent.adds and bool(intent.treatments) and intent.acts <= {Act.BOOK}
+
+
+def _combined(turn: Turn, intent: Intent) -> Intent:
+    """A treatment added to the one being booked joins it, if the clinic does them together."""
+    draft, facts = turn.state.draft, turn.facts
+    if not draft or not _adds_a_treatment(draft, intent):
+        return intent
+    both = tuple(dict.fromkeys(draft.treatments + intent.treatments))
+    listed = policy.listed_order(facts.table, both, facts.clinic.policy)
+    return replace(intent, treatments=listed, adds=False) if listed else intent
+
+
+def _with_person(turn: Turn, intent: Intent, text: str) -> Intent:
+    """On a shared phone, "celui d'Anne" says whose appointment it is."""
+    concerned = turn.state.draft or intent.acts & CHANGES
+    person = turn.facts.patient.mentioned_in(text) if concerned and not intent.name else ""
+    if not person or Act.CONFIRM in intent.acts:
+        return intent
+    return replace(intent, name=person, unknown_treatment=False)

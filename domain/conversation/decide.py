@@ -6,10 +6,11 @@ from domain.conversation.absorb import absorb, queue
 from domain.conversation.advance import RECEPTION, advance, list_appointments
 from domain.conversation.agreement import agree, is_a_yes
 from domain.conversation.choices import COMMANDS, chosen, meaning
-from domain.conversation.context import adds_a_request, after_a_pause, gives_up, in_context, while_pending
+from domain.conversation.context import adds_a_request, after_a_pause, gives_up, in_context, swaps_a_treatment
 from domain.conversation.decision import Decision
 from domain.conversation.facts import Facts, Heard, Oddity
 from domain.conversation.no_news import MENU, no_news, resume
+from domain.conversation.pending import while_pending
 from domain.conversation.questions import answer
 from domain.conversation.state import Choice, Draft, Goal, Pick, State
 from domain.conversation.turn import Turn
@@ -84,6 +85,10 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
         turn.record("dropped", "patient_gave_up")
         turn.end_request()
         advance(turn)
+        return
+    if swaps_a_treatment(turn, intent):
+        turn.end_request()  # so that the card offers no slot, which would make a second appointment
+        turn.hand_over(Reason.SWAP)
         return
     if adds_a_request(turn, intent):
         queue(turn, Goal.BOOK, intent)

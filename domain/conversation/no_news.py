@@ -3,10 +3,11 @@
 from domain.conversation.advance import RECEPTION, advance
 from domain.conversation.choices import attend
 from domain.conversation.facts import Heard
-from domain.conversation.state import Choice, Pick, State
+from domain.conversation.state import Choice, Draft, Goal, Pick, State
 from domain.conversation.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Act, Awaiting, Courtesy, Intent
+from domain.resolve import describes
 from domain.text import words
 
 _MOST_MISSES = 2
@@ -18,7 +19,9 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
     state, awaiting = turn.state, turn.state.awaiting
     if Act.CONFIRM in intent.acts and turn.facts.last_sent == "reminder":
         attend(turn, state.in_view, "typed_yes")
-    elif Act.DECLINE in intent.acts and turn.facts.last_sent == "reminder":
+    elif not state.draft and (intent.keeps or (Act.CONFIRM in intent.acts and intent.appointment)):
+        _keep(turn, intent)
+    elif Act.DECLINE in intent.acts and state.in_view and turn.facts.last_sent in ("reminder", "attending"):
         choices = [Choice(pick, appointment=state.in_view) for pick in (Pick.MOVE, Pick.CANCEL)]
         turn.ask(awaiting, "ask.move_or_cancel", choices)
     elif Act.DECLINE in intent.acts and awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION):
@@ -59,6 +62,18 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
         if len(words(heard.text)) >= _A_SENTENCE:
             turn.say("if_urgent")  # triage can miss a wording, and then this is where it ends up
         resume(turn)
+
+
+def _keep(turn: Turn, intent: Intent) -> None:
+    """They say that they are coming. Agree only to an appointment that we can see."""
+    upcoming, now = turn.facts.patient.upcoming, turn.facts.now
+    meant = [each for each in upcoming if describes(intent.appointment, each.start, now)]
+    if meant and turn.facts.readable:
+        turn.record("attending", "typed_yes")
+        turn.say("kept", appointment=meant[0])
+    else:
+        turn.update(draft=Draft(Goal.LIST, turn.facts.token))
+        advance(turn)
 
 
 def _takes_leave(turn: Turn, intent: Intent) -> bool:

@@ -36,6 +36,8 @@ class Draft:
     which: Wish = field(default_factory=Wish)
     which_treatments: tuple[str, ...] = ()
     appointment: Appointment | None = None
+    several: bool = False  # every appointment that fits, not one of them
+    others: tuple[Appointment, ...] = ()  # each gets its own read-back, in turn
     # The time: as said (kept only until the appointment that it counts from is known), then with dates
     wish: Wish = field(default_factory=Wish)
     wanted: Wanted = field(default_factory=Wanted)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.clinic import CAMILLE, NADIA, at
+from tests.clinic import CAMILLE, NADIA, PAUL, at
 from tests.conversations.steps import all_at_once, book, reach_read_back
 
 ANOTHER = "je voudrais aussi réserver un peeling jeudi à 15h"
@@ -173,3 +173,165 @@ def test_a_number_typed_and_then_proved_owns_its_booking(clinic):
     clinic.reception.replies("/close")
     patient.says("annulez mon rdv")
     assert patient.says(phone="+33639980009").awaiting == "confirmation"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "finalement je viens, n'annulez pas",
+        "je garde mon rendez-vous",
+        "je ne veux plus annuler",
+        "actually don't cancel, I can come",
+        "please keep my appointment",
+    ],
+)
+def test_a_cancellation_that_waits_can_be_taken_back(trial, text):
+    nadia = trial.patient(NADIA)
+    for said in ("annulez mon rdv", "oui"):
+        nadia.says(said)
+
+    reply = nadia.says(text)
+    trial.reception.taps("Valider")
+
+    assert reply.event("dropped") and "19" in reply.text and trial.sheet.writes == []
+
+
+@pytest.mark.parametrize("text", ["c'est bien annulé ?", "ce n'est pas encore annulé", "annulez svp"])
+def test_talk_of_a_cancellation_that_waits_does_not_take_it_back(trial, text):
+    nadia = trial.patient(NADIA)
+    for said in ("annulez mon rdv", "oui", text):
+        nadia.says(said)
+
+    assert trial.reception.taps("Valider").event("cancelled")
+
+
+def test_a_cancellation_that_waits_can_become_a_move(trial):
+    nadia = trial.patient(NADIA)
+    for said in ("annulez mon rdv", "oui"):
+        nadia.says(said)
+
+    reply = nadia.says("en fait je préfère le déplacer à vendredi")
+
+    assert {slot.start.weekday() for slot in reply.offered} == {4} and "retirée" in reply.text
+
+
+@pytest.mark.parametrize("text", ["c'est bon pour jeudi à 15h ?", "ok pour jeudi 15h"])
+def test_repeating_the_time_of_a_booking_that_waits_changes_nothing(trial, text):
+    camille = trial.patient(CAMILLE)
+    agree(camille, "un peeling jeudi à 15h")
+
+    assert "en attente" in camille.says(text).text
+    approved = trial.reception.taps("Valider")
+    assert approved.event("booked") and not approved.offered
+
+
+def test_another_session_of_the_same_treatment_waits_for_the_first(trial):
+    camille = trial.patient(CAMILLE)
+    agree(camille, "un peeling jeudi à 15h")
+    camille.says("je voudrais aussi un autre peeling le 22")
+
+    approved = trial.reception.taps("Valider")
+
+    assert approved.event("booked") and {slot.start.day for slot in approved.offered} == {22}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "finalement je préfère un drainage à la place du peeling",
+        "je voudrais changer mon peeling pour un drainage",
+        "can I have a drainage instead of my peel?",
+    ],
+)
+def test_another_treatment_in_place_of_a_booked_one_goes_to_reception(camille, text):
+    book(camille)
+
+    assert camille.says(text).handoff == "swap"
+
+
+def test_a_treatment_in_place_of_one_that_is_not_booked_is_simply_offered(camille):
+    assert camille.says("un drainage au lieu du peeling").event("offered")["treatments"] == ["drainage"]
+
+
+@pytest.mark.parametrize(
+    ("text", "treatments"),
+    [
+        ("je peux ajouter une LED ?", ["peeling", "led"]),
+        ("can I add LED too?", ["peeling", "led"]),
+        ("plutôt une LED", ["led"]),
+    ],
+)
+def test_a_treatment_is_added_to_the_one_being_booked_or_takes_its_place(camille, text, treatments):
+    camille.says("un peeling jeudi")
+
+    assert camille.says(text).event("offered")["treatments"] == treatments
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        ["un peeling jeudi", "et un drainage aussi"],
+        ["un peeling jeudi et un drainage vendredi"],
+        ["a peel on Thursday, and a drainage on Friday"],
+    ],
+)
+def test_treatments_that_do_not_go_together_are_booked_in_turn(camille, opening):
+    *_, booked = (camille.says(text) for text in [*opening, "1", "oui"])
+
+    assert booked.event("booked")["treatments"] == ["peeling"] and "14" in booked.text
+    assert booked.event("offered")["treatments"] == ["drainage"]
+    assert opening[1:] or {slot.start.day for slot in booked.offered} == {15}
+
+
+def test_two_treatments_with_a_choice_of_days_are_one_visit(camille):
+    offer = camille.says("un peeling et une LED jeudi ou vendredi")
+
+    assert offer.event("offered")["treatments"] == ["peeling", "led"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [["annulez mes rdv"], ["annulez mon rdv", "les deux"], ["cancel my appointment", "both please"]],
+)
+@pytest.mark.parametrize(("first", "cancelled"), [("oui", 2), ("non", 1)])
+def test_several_appointments_are_each_read_back(clinic, nadia, opening, first, cancelled):
+    clinic.sheet.write("Fri 10:00", "Nadia Benali - peeling - 06 39 98 00 02")
+    clinic.wait()
+
+    *_, last = (nadia.says(text) for text in [*opening, first, "oui"])
+
+    assert len(clinic.sheet.writes) == cancelled and last.event("cancelled") and last.awaiting is None
+
+
+@pytest.mark.parametrize("text", ["non déplacez le", "oui déplacez le", "no, move it"])
+def test_asking_to_move_is_no_yes_to_a_cancellation(clinic, nadia, text):
+    nadia.says("annulez mon rdv")
+
+    assert nadia.says(text).offered and clinic.sheet.writes == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["je voudrais annuler mon rdv et en reprendre un autre", "cancel my appointment and book another one"],
+)
+def test_to_cancel_and_take_another_is_to_move(nadia, text):
+    assert nadia.says(text).offered
+
+
+@pytest.mark.parametrize("text", ["non le 2", "pardon, le deuxième", "sorry I meant the second one"])
+def test_another_of_the_times_offered_can_be_picked_at_the_read_back(camille, text):
+    second = camille.says("un peeling jeudi").offered[1]
+    for said in ("1", text):
+        camille.says(said)
+
+    assert camille.says("oui").event("booked")["start"].startswith(f"{second.start:%Y-%m-%dT%H:%M}")
+
+
+@pytest.mark.parametrize("text", ["non, Paul Durandet", "non c'est Paul Durandet", "Paul Durandet"])
+def test_a_name_can_be_corrected_at_the_read_back(clinic, text):
+    paul = clinic.patient(PAUL)
+    reach_read_back(paul)
+
+    reply = paul.says(text)
+
+    assert reply.awaiting == "confirmation" and "pour Paul Durandet, jeudi 14 janvier à 15h00" in reply.text

@@ -16,6 +16,7 @@ class Care:
     held: tuple[str, ...] = ()  # what an existing appointment is for
     candidates: tuple[str, ...] = ()
     unknown: bool = False
+    replaced: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.asked or self.held or self.candidates or self.unknown)
@@ -54,7 +55,10 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     held = [m for m in exact if _booked(m, message)]
     asked = [m for m in exact if m not in held]
     several = next((m.codes for m in current if len(m.codes) > 1), ())
-    return Care(_codes(asked), _codes(held), () if exact else several, unknown and not exact)
+    replaced = [m for m in found if m not in mentions and _follows(m, message, Cue.INSTEAD_OF)]
+    return Care(
+        _codes(asked), _codes(held), () if exact else several, unknown and not exact, _codes(replaced)
+    )
 
 
 def _codes(mentions: Sequence[Mention]) -> tuple[str, ...]:

@@ -52,6 +52,11 @@ def retract_general(message: Message, timed: bool) -> None:
             message.retract(match)
 
 
+def keeps_it(message: Message) -> bool:
+    """A cancellation that is only talked about, as in "c'est bien annulé ?", is not one taken back."""
+    return message.has(Cue.KEEP) or (Cue.CANCEL in message.voided and message.has(Cue.NO))
+
+
 def about_two(message: Message, care: Care) -> bool:
     """Whether the message is about two appointments, one held and one to make."""
     both = message.has(Cue.CANCEL) and message.has(Cue.BOOK) and not message.has(Cue.RATHER, Cue.MOVE)

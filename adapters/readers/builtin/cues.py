@@ -10,6 +10,8 @@ class Cue(StrEnum):
     VISIT = auto()  # any word for an appointment
     HELD = auto()  # an appointment that exists
     ANOTHER = auto()  # one more, besides that
+    ADDS = auto()
+    SEVERAL = auto()  # of the appointments held
     MOVE = auto()
     MOVES_IT = auto()  # the appointment is a pronoun, so a time after it is the new one
     POSTPONE = auto()

@@ -4,13 +4,15 @@ import re
 
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.message import Message
+from adapters.readers.builtin.patterns import CARE
 from adapters.readers.builtin.treatments import is_everyday
-from domain.intent import Courtesy, Shift
+from domain.intent import Awaiting, Courtesy, Shift
 from domain.text import fold, one_line
 
 LONGEST_NAME = 80
 MOST_NAME_WORDS = 6
-MOST_CHOICES = 9
+MOST_CHOICES, MOST_OFFERS = 9, 3
+_CHOOSING = (Awaiting.CHOICE, Awaiting.APPOINTMENT, Awaiting.TREATMENT)
 _NAME_WORD = re.compile(r"[ :]*([^\W\d_]+(?:['’-][^\W\d_]+)*)")
 _PARTICLES = frozenset({"de", "du", "le", "la", "van", "von", "der", "den", "el", "al", "ben", "da", "di"})
 _SHIFTS = {
@@ -55,6 +57,22 @@ def introduced_name(message: Message, *leads: Cue) -> range | None:
     return None
 
 
+def full_name(message: Message, awaiting: Awaiting | None) -> range | None:
+    """Unasked, it takes two capitalised words: after "je suis", or all alone to correct a read-back."""
+    span = introduced_name(message, Cue.NAME_LEAD)
+    if not span and awaiting is Awaiting.CONFIRMATION:
+        said = message.unexplained(message.everywhere, Cue.NO, Cue.CORRECTION)
+        span = range(message.tokens[said[0]].start, message.tokens[said[-1]].end) if said else None
+    if not span:
+        return None
+    typed = [word for word in message.text[span.start : span.stop].split() if fold(word) not in _PARTICLES]
+    places = [at for at in message.everywhere if message.tokens[at].start in span]
+    means_something = message.within(places, *Cue) or any(CARE in message.tokens[at].keys for at in places)
+    named = all(_NAME_WORD.fullmatch(word) and word.istitle() for word in typed) and 2 <= len(typed) <= 3
+    rare = not all(is_everyday(fold(word)) for word in typed)
+    return span if named and rare and not means_something and message.timed.isdisjoint(places) else None
+
+
 def _could_be_name(word: str, place: int, message: Message) -> bool:
     folded = fold(word)
     if folded in _PARTICLES:
@@ -91,18 +109,22 @@ def _is_something_else(message: Message, said: list[int]) -> bool:
     everyday = all(message.tokens[at].word in message.words.common or at in message.timed for at in said)
     timed = everyday and any("{month}" not in token.values for token in tokens) and len(tokens) > 1
     complains = message.has(Cue.SYMPTOM, Cue.ACHE) and len(tokens) > 2
-    return timed or complains or message.has(*_NOT_A_NAME) or len(typed) > MOST_NAME_WORDS + 2
+    return timed or complains or bool(message.within(said, *_NOT_A_NAME)) or len(typed) > MOST_NAME_WORDS + 2
 
 
-def read_ordinal(message: Message) -> tuple[int, range] | None:
-    """The choice, and the tokens that say it."""
+def read_ordinal(message: Message, awaiting: Awaiting | None) -> tuple[int, range] | None:
+    """The choice, and the tokens that say it. At a read-back, "non, le 2" goes back to the times offered."""
+    corrects = awaiting is Awaiting.CONFIRMATION and message.has(Cue.CORRECTION, Cue.RATHER)
+    if awaiting not in _CHOOSING and not corrects:
+        return None
     picks = message.all(Cue.PICK, Cue.PICK_LAST)
     kept = [m for m in picks if not message.within(message.leading(m.start, 2), Cue.EXCEPT)]
     chosen = {-1 if m.label is Cue.PICK_LAST else m.slots[0][1] if m.slots else 1: m for m in kept}
     if len(chosen) != 1:
         return None
     ((ordinal, match),) = chosen.items()
-    return (ordinal, range(match.start, match.end)) if ordinal and ordinal <= MOST_CHOICES else None
+    most = MOST_OFFERS if corrects else MOST_CHOICES
+    return (ordinal, range(match.start, match.end)) if ordinal and ordinal <= most else None
 
 
 def read_shift(message: Message) -> Shift | None:

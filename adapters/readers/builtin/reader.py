@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from adapters.readers.builtin.care import Care, read_care
-from adapters.readers.builtin.changes import retract_general, retract_negated, retract_supposed
+from adapters.readers.builtin.changes import keeps_it, retract_general, retract_negated, retract_supposed
 from adapters.readers.builtin.consent import says_no, says_yes, says_yes_to_a_time
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.details import (
     bare_name,
+    full_name,
     introduced_name,
     read_courtesy,
     read_ordinal,
@@ -30,7 +31,6 @@ from domain.clinic import Language
 from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Topic
 
 LONGEST = 8192  # characters; twice what any channel delivers in one message
-CHOOSING = (Awaiting.CHOICE, Awaiting.APPOINTMENT, Awaiting.TREATMENT)
 _PLAIN_ACTS = {Cue.HUMAN: Act.HUMAN, Cue.OTHER_PERSON: Act.OTHER_PERSON, Cue.STOP: Act.STOP}
 
 
@@ -53,7 +53,8 @@ class BuiltinReader:
             return Intent(frozenset({Act.URGENT}), phone=phone, language=language)
         asked_name = context.awaiting is Awaiting.NAME
         name = ""
-        if span := introduced_name(message, Cue.NAME):
+        span = introduced_name(message, Cue.NAME)
+        if span := span or (None if asked_name else full_name(message, context.awaiting)):
             # The rest is read without it, so that Mme Avril asks for no month.
             name = text[span.start : span.stop]
             rest = f"{text[: span.start]},{text[span.stop :]}"
@@ -61,6 +62,8 @@ class BuiltinReader:
         elif asked_name and (name := bare_name(message)):
             return Intent(name=name, phone=phone)
         intent = _understand(message, mentions, context)
+        if intent.acts == {Act.BOOK} and len(intent.treatments) == 2 and intent.wish.options[1:]:
+            intent = _two_bookings(message, mentions, context) or intent
         if (name or phone) and intent.acts == {Act.CHAT}:
             intent = replace(intent, acts=frozenset())
         return replace(intent, name=name, phone=phone, language=language)
@@ -94,7 +97,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
     care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
     times = read_times(message, context.now)
     retract_general(message, timed=bool(times.phrases))
-    pick = read_ordinal(message) if awaiting in CHOOSING else None
+    pick = read_ordinal(message, awaiting)
     if pick:
         times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
     phrases = weigh(assign_roles(times.phrases, message), message)
@@ -118,11 +121,30 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         gives_up=message.has(Cue.GIVES_UP) and not requests & {Act.BOOK, Act.MOVE},
         topics=topics,
         courtesy=read_courtesy(message),
+        keeps=not requests and keeps_it(message),
+        adds=message.has(Cue.ADDS) and not message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.NO),
+        several=message.has(Cue.SEVERAL) and not message.has(Cue.KEEP, Cue.EXCEPT),
     )
     intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
-    if awaiting is Awaiting.CONFIRMATION and message.has(Cue.KEEP) and _offered_to_cancel(context):
-        return replace(intent, acts=intent.acts | {Act.DECLINE})
+    if awaiting is Awaiting.CONFIRMATION and message.has(Cue.KEEP, Cue.MOVE) and _offered_to_cancel(context):
+        return replace(intent, acts=intent.acts | {Act.DECLINE if message.has(Cue.KEEP) else Act.MOVE})
     return _with_answer(intent, message, awaiting)
+
+
+def _two_bookings(message: Message, mentions: list[Mention], context: Context) -> Intent | None:
+    """ "Un peeling jeudi et un drainage vendredi" is cut where each half has its treatment and its day."""
+    between = range(min(m.start for m in mentions), max(m.start for m in mentions))
+    joints = [at for at in between if message.tokens[at].word in (",", ".", *message.words.joiners)]
+    if not joints:
+        return None
+    cut = message.tokens[joints[-1]]
+    halves = (message.text[: cut.start], message.text[cut.end :])
+    first, second = (_understand(*_prepare(half, chunks(half), context)[:2], context) for half in halves)
+    apart = all(
+        len(half.treatments) == 1 and any(when.names_days for when in half.wish.options) and not half.doubt
+        for half in (first, second)
+    )
+    return replace(first, acts=frozenset({Act.BOOK}), then=second) if apart else None
 
 
 def _offered_to_cancel(context: Context) -> bool:
@@ -139,6 +161,7 @@ def _with_care(intent: Intent, care: Care) -> Intent:
         treatments=care.asked if apart else tuple(dict.fromkeys(care.asked + care.held)),
         appointment_treatments=care.held if apart else (),
         candidates=care.candidates,
+        replaces=care.replaced,
         unknown_treatment=care.unknown and not intent.same_as_last,
     )
 
@@ -155,7 +178,7 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     repeats = awaiting is Awaiting.CONFIRMATION and not about_care and says_yes_to_a_time(message, intent)
     if plain or repeats:
         acts = (acts - {Act.BOOK}) | {Act.CONFIRM}
-    elif says_no(message) and (awaiting or (not acts and len(message.tokens) <= 6)) and not intent.ordinal:
+    elif says_no(message) and (awaiting or (not acts and _is_short(message))) and not intent.ordinal:
         # "Jeudi, je ne peux pas le matin" narrows a wish; only a "non" turns the offer down.
         narrows = intent.wish and awaiting is not Awaiting.CONFIRMATION and not message.has(Cue.NO)
         acts |= set() if narrows else {Act.DECLINE}
@@ -167,6 +190,10 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
         acts = {Act.CHAT}
     gives_up = intent.gives_up and not proposes
     return replace(intent, acts=frozenset(acts), topics=topics, courtesy=courtesy, gives_up=gives_up)
+
+
+def _is_short(message: Message) -> bool:
+    return len(message.unexplained(message.everywhere, Cue.NO, Cue.UNABLE, Cue.RATHER, Cue.THANKS)) <= 3
 
 
 def _asks(message: Message) -> bool:

@@ -202,6 +202,24 @@ def test_a_move_keeps_its_new_place_if_the_old_one_cannot_go_back(sheet, server,
     assert starts(sheet) == [new[0]] and not any(REFERENCE in server.text(place) for place in old)
 
 
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_freed_booking_is_not_put_back_under_a_long_entry_typed_above_it(sheet, server, merged):
+    schedule = sheet.read()
+    schedule = sheet.apply(change_for(schedule, "book", write=list(open_slots(schedule))[1])).schedule
+    (entry,) = schedule.entries_marked(REFERENCE)
+
+    def types_above():
+        server.type(B3, "Durand peeling")
+        if merged:
+            server.merge("Sem 2", Area(3, 2, 4, 2))
+
+    before_calls(server, lambda: server.paint(entry.cells[-1].place, YELLOW), types_above)
+    sheet.apply(change_for(schedule, "cancel", free=entry))
+
+    assert not any(REFERENCE in cell.text for cell in server.grid("Sem 2").cells.values())
+    assert server.text(B3) == "Durand peeling"
+
+
 @pytest.mark.parametrize("overlapping", [False, True])
 @pytest.mark.parametrize("pasted", [False, True])
 def test_a_move_cut_off_after_its_first_batch_ends_as_one_appointment(

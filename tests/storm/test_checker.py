@@ -190,6 +190,15 @@ def test_a_booking_short_of_a_cell_matches_no_confirmation(scene):
     assert scene.broken() == {rules.confirmations_unmatched}
 
 
+def test_a_cell_that_she_painted_while_it_was_freed_only_needs_its_notice(scene):
+    scene.write("Salle 1", "09:30", "")
+    scene.notice()
+    assert scene.broken() == {rules.confirmations_unmatched}
+
+    scene.write("Salle 1", "09:30", "", fill=RESERVED, by_reception=True)
+    assert scene.broken() == set()
+
+
 def test_a_cancellation_that_stays_on_the_sheet_matches_no_confirmation(scene):
     scene.books(ZOE, "9h15", "9h00", "J'annule ce rendez-vous ?", "C'est annulé")
 

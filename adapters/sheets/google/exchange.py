@@ -1,6 +1,7 @@
 """Carrying one change through its batches, so that it ends whole or undone. Any process can take it up."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import chain
 
@@ -15,7 +16,7 @@ from domain.edits import copies, freed_by
 from domain.errors import BadInput, SheetUnavailable
 from domain.guard import Edit
 from domain.ports import Surprise
-from domain.schedule import Schedule
+from domain.schedule import Entry, Schedule
 
 _UNDO_ROUNDS = 6
 _NOTHING: outcome.Plan = ([], [])
@@ -63,7 +64,7 @@ class Step:
         for _ in range(_UNDO_ROUNDS):
             rounds = self._rounds()
             swaps = list(chain.from_iterable(rounds))
-            plan = outcome.undoing(self._mirror, swaps)
+            plan = outcome.undoing(self._mirror, swaps, self._neighbours())
             if not plan[0]:
                 return outcome.surprises(self._mirror, self.edits, swaps) if swaps else ()
             log.info("sheets.undoing", round=len(rounds), cells=len(plan[0]))
@@ -73,7 +74,15 @@ class Step:
     @property
     def cost_its_entry(self) -> bool:
         """It freed an entry, and reception used its cells before the undo could put it back."""
-        return bool(outcome.displaced(self._mirror, list(chain.from_iterable(self._rounds()))))
+        swaps = list(chain.from_iterable(self._rounds()))
+        return bool(outcome.displaced(self._mirror, swaps, self._neighbours()))
+
+    def _neighbours(self) -> list[Entry]:
+        """What now stands on the day of the entry that was freed."""
+        with suppress(BadInput):  # a write that landed on a label can leave the grid unreadable
+            for edit in freed_by(self.edits)[:1]:
+                return self._reader.interpret(self._mirror.tabs()).entries_on(edit.start.date())
+        return []
 
     def _rounds(self) -> list[list[journal.Swap]]:
         return list(journal.rounds(self._mirror, self.key))

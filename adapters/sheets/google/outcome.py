@@ -11,7 +11,7 @@ from domain.cells import is_empty
 from domain.guard import Edit
 from domain.label import is_continuation, reference_in
 from domain.ports import Surprise
-from domain.schedule import Area, Place
+from domain.schedule import Area, Entry, Place
 
 T = TypeVar("T")
 Plan = tuple[list[Put], list[tuple[int, Area]]]  # what to put, and what to unmerge first
@@ -58,10 +58,10 @@ def without_ours(mirror: Mirror, swaps: Sequence[Swap]) -> list[Tab]:
     return list(tabs.values())
 
 
-def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
+def undoing(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -> Plan:
     """What would leave each cell as reception last had it. Nothing, once the operation is undone."""
     wanted = {at: _wanted(mirror, at, history) for at, history in _histories(swaps).items()}
-    if reference := displaced(mirror, swaps):
+    if reference := displaced(mirror, swaps, entries):
         texts = {at: (state.value or {}).get("stringValue", "") for at, state in wanted.items()}
         wanted |= {at: State() for at, text in texts.items() if reference_in(text) == reference}
     puts: dict[Address, Put] = {}
@@ -86,19 +86,21 @@ def undoing(mirror: Mirror, swaps: Sequence[Swap]) -> Plan:
     return list(puts.values()), unmerges
 
 
-def displaced(mirror: Mirror, swaps: Sequence[Swap]) -> str | None:
+def displaced(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -> str | None:
     """The reference of a booking that we freed and cannot put back, since reception has used its cells."""
     freed = {
-        history[0].cell.text: history[0]
-        for history in _histories(swaps).values()
+        at: history
+        for at, history in _histories(swaps).items()
         if reference_in(history[0].cell.text) and history[0].wrote.value is None
     }
-    head = next((swap for text, swap in freed.items() if not is_continuation(text)), None)
-    for at, history in _histories(swaps).items():
-        first, value = history[0], _wanted(mirror, at, history).value
-        if head and first.cell.text in freed and value != first.found.value and (value or first is head):
-            return reference_in(head.cell.text)
-    return None
+    head = next((at for at, history in freed.items() if not is_continuation(history[0].cell.text)), None)
+    if head is None:
+        return None
+    first = freed[head][0]
+    reference = reference_in(first.cell.text)
+    places = {Place(mirror.pages[at.sheet].tab.title, *at[1:]) for at in freed}
+    covered = any(c.place in places for entry in entries if entry.reference != reference for c in entry.cells)
+    return reference if covered or _wanted(mirror, head, freed[head]).value != first.found.value else None
 
 
 def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> tuple[Surprise, ...]:

@@ -36,6 +36,11 @@ class Inquiry:
     def by_her_hand(self, entry: Entry) -> bool:
         return any((spot, entry.reference) in self.touched for spot in entry.spots)
 
+    def painted_while_freed(self, entry: Entry) -> bool:
+        """An undo puts no mark back into a cell that she has painted since, so the booking is short of it."""
+        painted = {s.spot for s in self.strokes if s.after.fill != s.before.fill and not s.before.text}
+        return any(spot in painted and not self.diary.cells[spot].text for spot in entry.spots)
+
     def removed_by_her(self, phone: str) -> bool:
         return self._taken_away[phone] > 0
 
@@ -140,7 +145,8 @@ def confirmations_unmatched(inquiry: Inquiry) -> Iterator[str]:
             if chat.confirmed and entries:
                 yield f"{phone} was told of a cancellation, but {entries[0]} remains"
         elif not any(inquiry.shows(entry, terms) and inquiry.diary.is_whole(entry) for entry in entries):
-            edited = any(map(inquiry.by_her_hand, entries)) if entries else inquiry.removed_by_her(phone)
+            hers = any(inquiry.by_her_hand(each) or inquiry.painted_while_freed(each) for each in entries)
+            edited = hers if entries else inquiry.removed_by_her(phone)
             noticed = any(phone in text and terms.start in moments(text) for text in inquiry.notices)
             if not (edited and noticed):
                 yield f"{phone} expects {terms.start}; reception edited it: {edited}, was told: {noticed}"

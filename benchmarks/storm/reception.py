@@ -1,6 +1,8 @@
 """The receptionist: she edits the sheet at will, logs each cell she touches, and answers every card."""
 
 import asyncio
+import json
+import re
 from collections import Counter, deque
 from collections.abc import Callable
 from itertools import count
@@ -17,14 +19,15 @@ from tests.servers.telegram import Person
 
 Aim = list[tuple[str, int, int]]  # the cells that a write on its way will change
 Edit = Callable[[Diary, list[Spot]], bool]
+_MARKER = re.compile(r"_(\d+)_on_\d{8}")  # a write is round 0, and each undo one more
 _CARDS = ("🔔", "🚨", "💬")
 
 
 class Reception:
     """Each edit takes the day as she sees it and the cells to prefer, and says whether she found a place."""
 
-    def __init__(self, google: Google, chance: Random) -> None:
-        self._google, self._chance = google, chance
+    def __init__(self, google: Google, chance: Random, rounds: int) -> None:
+        self._google, self._chance, self._rounds = google, chance, rounds
         self._numbers = count(1)
         self._ambushes: deque[Edit] = deque()
         self.strokes: list[Stroke] = []
@@ -141,7 +144,8 @@ class Reception:
                 for each in ranges
                 if (grid := self._google.grids.get(each["sheetId"])) and grid.title in self._google.titles
             ]
-            if aim and self._ambushes:
+            round = max(map(int, _MARKER.findall(json.dumps(call.body))), default=0)
+            if aim and self._ambushes and round < self._rounds:
                 self._do(self._ambushes.popleft(), aim[0][0], aim)
 
 

@@ -38,6 +38,7 @@ class Plan:
     freezes: int = 4  # only where another instance can take over
     edits: int = 300
     ambushes: float = 0.3  # the share of edits that come just before a write
+    ambushed_rounds: int = 9  # with 1, she meets writes but never their undoing
     failures: int = 120
     repeats: int = 200
     lost_webhooks: float = 0.005  # a share of WhatsApp messages
@@ -77,7 +78,7 @@ class _Run:
     def __init__(self, plan: Plan, services: Services, fleet: Fleet) -> None:
         self._plan, self._services, self._fleet = plan, services, fleet
         self._model = services.mistral.reader = Liar(plan.seed)
-        self._reception = Reception(services.google, self._chance("reception"))
+        self._reception = Reception(services.google, self._chance("reception"), plan.ambushed_rounds)
         self._reception.fill_in(plan.patients // 10)
         self._handsets: dict[str, Handset] = {}
         self._seats = asyncio.Semaphore(plan.at_once)

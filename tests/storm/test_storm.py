@@ -15,7 +15,7 @@ async def test_a_short_storm_breaks_no_promise(tmp_path, database_setting):
         active_share=0.5,
         freezes=1,
         edits=16,
-        ambushes=0,  # how a collision ends is not seeded; tests/sheets/test_interleaving.py seeds it
+        ambushed_rounds=1,  # how a chain of collisions ends is not seeded; tests/sheets seeds those
         failures=5,
         lost_webhooks=0,
         repeats=10,

@@ -42,7 +42,8 @@ class Treatment:
 
 
 class Table:
-    def __init__(self, treatments: Iterable[Treatment]) -> None:
+    def __init__(self, treatments: Iterable[Treatment], ignored_columns: tuple[str, ...] = ()) -> None:
+        self.ignored_columns = ignored_columns
         self._by_code = {treatment.code: treatment for treatment in treatments}
         self._by_words: dict[tuple[str, ...], list[Treatment]] = {}
         for treatment in self:

@@ -12,6 +12,7 @@ from domain.guard import Edit
 from domain.schedule import Area
 
 Spot = tuple[int, int]  # row and column, from 1
+Affixes = tuple[str, str]  # before and after
 EPOCH = datetime(1899, 12, 30)
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 _MARGIN = 16  # a grid may reach a little past its last label
@@ -27,9 +28,14 @@ class Plain(NamedTuple):
     formula: bool = False
     protected: bool = False
     struck: bool = False
+    affixes: Affixes | None = None  # the unit or words that a number's format adds
+
+    @property
+    def displayed(self) -> str:
+        return " ".join(self.text.join(self.affixes).split()) if self.affixes else self.text
 
     def typed(self, text: str) -> Self:
-        return self._replace(text=text, value=None, formula=False)
+        return self._replace(text=text, value=None, formula=False, affixes=None)
 
 
 class Rule(NamedTuple):

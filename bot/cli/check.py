@@ -112,6 +112,7 @@ def _as_json(site: "Site", schedule: Schedule) -> dict[str, Any]:
             where(entry.cells[0]) | {"phone": entry.phone, "treatment": next(iter(entry.treatments), None)}
             for entry in _with_ledger(site, schedule)
         ],
+        "ignored_columns": schedule.table.ignored_columns,
         "problems": list(map(asdict, schedule.problems)),
     }
 
@@ -127,6 +128,8 @@ def _describe(site: "Site", schedule: Schedule, everything: bool) -> None:
     out.print(runs + (" Add the coming weeks." if short else ""), style="yellow" if short else "")
     out.print(f"Rooms: {', '.join(dict.fromkeys(cell.room for cell in cells))}.")
     out.print(f"Treatments: {len(list(schedule.table))}. Entries: {len(schedule.entries)}.")
+    if ignored := ", ".join(f'"{heading}"' for heading in schedule.table.ignored_columns):
+        out.print(f"Columns of the treatment table that are ignored: {ignored}.")
     reasons = Counter(cell.why for cell in cells).most_common()
     out.print(f"Cells: {', '.join(f'{count} {why}' for why, count in reasons)}.\n")
     by_fill: dict[str, list[Cell]] = {}

@@ -11,7 +11,7 @@ from string import Formatter
 from typing import Any
 
 from babel.dates import format_date, get_day_names
-from babel.numbers import format_currency, get_territory_currencies
+from babel.numbers import format_currency, get_currency_symbol, get_territory_currencies
 
 from domain.clinic import Clinic, Language
 from domain.conversation.decision import Phrase
@@ -107,12 +107,13 @@ class Wording(Formatter):
         return self.say("form.or_number").join(items)
 
     def price(self, typed: str) -> str:
-        if not re.fullmatch(r"\d+([.,]\d\d?)?", typed):
+        """An amount in the country's currency is written the patient's way; the rest is told as typed."""
+        currency, *_ = get_territory_currencies(self._identity.country) or [""]
+        sign = f"(?:{currency}|{re.escape(get_currency_symbol(currency, 'en'))})"
+        found = re.fullmatch(rf"(?:{sign}\s?)?(\d+(?:[.,]\d\d?)?)(?:\s?{sign})?", typed)
+        if not found or not currency:
             return typed
-        amount, (currency, *_) = (
-            float(typed.replace(",", ".")),
-            get_territory_currencies(self._identity.country),
-        )
+        amount = float(found[1].replace(",", "."))
         shown = format_currency(amount, currency, locale=_LOCALES[self.language])
         return re.sub(r"[.,]00\b", "", shown) if amount else self.say("form.free")
 

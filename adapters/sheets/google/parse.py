@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from adapters.sheets.conditions import needs_text
 from adapters.sheets.google.client import Json
+from adapters.sheets.number_formats import affixes_of_shown
 from adapters.sheets.plain import LAST_COLUMN, LAST_ROW, Plain, Rule, Spot, Tab, from_number, meet
 from domain.cells import UNRESOLVED, WHITE
 from domain.clinic import NO_FILL
@@ -100,9 +101,9 @@ def _plain(cell: Json, palette: Palette, blank: Plain, for_text: set[str]) -> Pl
         tint = fill
     fonts = (format.get("textFormat", {}), *(run.get("format", {}) for run in cell.get("textFormatRuns", ())))
     struck = any(font.get("strikethrough") for font in fonts)
-    return Plain(
-        text, value, fill, tint, False, bool(cell.get("note")), "formulaValue" in entered, False, struck
-    )
+    affixes = affixes_of_shown(cell.get("formattedValue", "")) if isinstance(value, float) else None
+    note, formula = bool(cell.get("note")), "formulaValue" in entered
+    return Plain(text, value, fill, tint, False, note, formula, False, struck, affixes)
 
 
 def _hidden(lines: list[Json], first: int) -> Iterator[int]:

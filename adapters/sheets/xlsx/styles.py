@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 
-from adapters.sheets.plain import Plain
+from adapters.sheets.number_formats import affixes_of_format
+from adapters.sheets.plain import Affixes, Plain
 from domain.cells import UNRESOLVED, WHITE
 from domain.clinic import NO_FILL
 
@@ -20,6 +21,7 @@ class Style(NamedTuple):
     look: Plain
     locked: bool
     dated: bool
+    affixes: Affixes | None = None
 
 
 class Palette(NamedTuple):
@@ -70,8 +72,8 @@ def read_styles(styles: Element, theme: Element) -> Styles:
     fills = [_fill(fill, palette) for fill in styles.iterfind("{*}fills/*")] or [Plain()]
     struck = [is_on(font.find("{*}strike")) for font in styles.iterfind("{*}fonts/*")] or [False]
     crossed = {n for n, border in enumerate(styles.iterfind("{*}borders/*")) if _is_crossed(border)}
-    formats = dict(BUILTIN_FORMATS)
-    formats |= {int(f.get("numFmtId", 0)): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
+    custom = {int(f.get("numFmtId", 0)): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
+    formats = BUILTIN_FORMATS | custom
     cells = tuple(
         Style(
             (fill := fills[int(xf.get("fillId", 0))])._replace(
@@ -80,6 +82,8 @@ def read_styles(styles: Element, theme: Element) -> Styles:
             ),
             all(each.get("locked", "1") in ("1", "true") for each in xf.iterfind("{*}protection")),
             is_date_format(formats.get(int(xf.get("numFmtId", 0)), "")),
+            # A built-in currency format shows the reader's own currency, not the "$" that it is listed with.
+            affixes_of_format(custom.get(int(xf.get("numFmtId", 0)), "")),
         )
         for xf in styles.iterfind("{*}cellXfs/*")
     )

@@ -128,6 +128,6 @@ def _content(
     elif kind == "b":
         stored = "TRUE" if stored in _TRUE else "FALSE"
     text, struck = string or (stored, False)
-    return Plain(
-        text, value, look.fill, None, look.hatched, False, formula, look.protected, look.struck or struck
-    )
+    affixes = shared.styles.cells[style].affixes if isinstance(value, float) else None
+    struck = struck or look.struck
+    return Plain(text, value, look.fill, None, look.hatched, False, formula, look.protected, struck, affixes)

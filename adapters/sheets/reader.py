@@ -12,7 +12,7 @@ from adapters.sheets.grid.layout import Column, find_layout
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.years import Orders, month_comes_first
 from adapters.sheets.plain import Tab
-from adapters.sheets.review import colour_problems, naming_problems
+from adapters.sheets.review import barrier_problems, colour_problems, naming_problems
 from domain.clinic import Clinic
 from domain.entry_text import numbers_in, treatments_in
 from domain.errors import BadInput
@@ -138,7 +138,7 @@ class GridReader:
         lanes = [self._lanes.read(each) for each in together.values()]
         for (day, room, _), lane in zip(together, lanes, strict=True):
             days[day] = _joined(days.get(day, {}), {room: lane.cells})
-        problems += chain(colour_problems(lanes), *(lane.problems for lane in lanes))
+        problems += chain(barrier_problems(lanes), colour_problems(lanes), *(lane.problems for lane in lanes))
         entries = tuple(chain.from_iterable(lane.entries for lane in lanes))
         names = frozenset(column.room for column in columns)
         return _Reading(days, spans, entries, tuple(problems), names, today if relative else None, orders)

@@ -1,12 +1,33 @@
 """Problems that only show across a whole tab, or between the table, the grid and the settings."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from domain.clinic import Clinic
 from domain.entries import Lane
 from domain.schedule import Cell, Problem, Why
 from domain.text import fold
 from domain.treatment import Table
+
+_BARRIERS = {
+    Why.PROTECTED: "are protected; unlock those that patients may book",
+    Why.HIDDEN: "are hidden",
+    Why.FORMULA: "hold a formula",
+    Why.NOTE: "carry a note",
+    Why.HATCHED: "have a pattern",
+    Why.MERGED: "are merged",
+}
+
+
+def barrier_problems(lanes: Sequence[Lane]) -> Iterator[Problem]:
+    """A tab with no open cell looks full to patients, though reception sees it empty."""
+    if any(cell.open for lane in lanes for cell in lane.cells):
+        return
+    barred = [cell for lane in lanes for cell in lane.cells if not cell.use and cell.flaw in _BARRIERS]
+    for why, count in Counter(cell.why for cell in barred).most_common(1):
+        last = max(barred, key=lambda cell: cell.start)  # so that it is past only once the whole tab is
+        message = f"no cell of this tab can be offered: {count} empty cell(s) {_BARRIERS[why]}"
+        yield Problem("no-open-cell", str(last.place), message)
 
 
 def colour_problems(lanes: Iterable[Lane]) -> Iterator[Problem]:

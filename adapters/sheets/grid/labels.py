@@ -23,6 +23,7 @@ class Labels:
                 self.texts[row] = {column: " ".join(cell.text.split()) for column, cell in cells.items()}
                 self.dates[row] = {c: day for c, cell in cells.items() if (day := self._day(row, c, cell))}
                 self._spare_first_name(row)
+        self.shut: dict[tuple[int, str], str] = {}  # why a room is closed, by its column and name
         self.names = {row: self._names(row) for row in self.texts}
 
     @property
@@ -56,7 +57,14 @@ class Labels:
     def is_aside(self, column: int, row: int) -> bool:
         """Whether a heading below this row, such as "Notes", says that the column holds no appointments."""
         below = (other for other in self.texts if other > row and column not in self.dates[other])
-        return any(self.rooms.is_aside(self.texts[other].get(column, "")) for other in below)
+        return any(
+            self.rooms.is_aside(self.texts[other].get(column, ""))
+            and not self._leads_rooms(other, column, row)
+            for other in below
+        )
+
+    def has_room(self, column: int, room: str) -> bool:
+        return any(names.get(column) == room for names in self.names.values())
 
     def rooms_in(self, row: int, date_row: int) -> dict[int, str]:
         """The row's names, less any that stands apart from the others, or that no other day has."""
@@ -98,11 +106,28 @@ class Labels:
             self.dates[row] = {column: day for column, day in self.dates[row].items() if column not in dates}
 
     def _names(self, row: int) -> dict[int, str]:
-        return {
-            column: text
-            for column, text in self.texts[row].items()
-            if self.view.area(row, column).left > self.axis.column
-            and column not in self.dates[row]
-            and self.rooms.is_name(text)
-            and not self.is_aside(column, row)
-        }
+        names = {}
+        for column, text in self.texts[row].items():
+            if self.view.area(row, column).left <= self.axis.column or column in self.dates[row]:
+                continue
+            shut = self._shut_room(row, column)
+            if (shut or self.rooms.is_name(text)) and not self.is_aside(column, row):
+                names[column] = shut or text
+                if shut:
+                    self.shut[column, shut] = f'its heading says "{text}"'
+                elif self.view.shown(row, column).struck:
+                    self.shut[column, text] = "its heading is struck through"
+        return names
+
+    def _shut_room(self, row: int, column: int) -> str:
+        """A closed room keeps its column, whose appointments still count. A lone remark is no room."""
+        texts = self.texts[row]
+        room = self.rooms.out_of_use(texts.get(column, ""))
+        beside = (texts.get(c, "") for c in (column - 1, column, column + 1) if c > self.axis.column)
+        vouched = room and (self.rooms.knows(room) or any(map(self.rooms.is_name, beside)))
+        return room if vouched else ""
+
+    def _leads_rooms(self, row: int, column: int, date_row: int) -> bool:
+        """Whether a closed room is the first of several under one date."""
+        follows = self.rooms.is_name(self.texts[row].get(column + 1, ""))
+        return follows and column + 1 not in self.dates[date_row] and bool(self._shut_room(row, column))

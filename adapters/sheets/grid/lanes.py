@@ -78,7 +78,7 @@ class LaneReader:
         """The minutes put in doubt by text in a row with no time, such as a patient squeezed in."""
         view = column.view
         spans, problems = [], []
-        for above, below in pairwise(column.steps):
+        for above, below in pairwise(_with_edges(column)):
             for row in range(above.row + 1, below.row):
                 text, area = view.shown(row, column.number).text, view.area(row, column.number)
                 painted = colour_meaning(view.shown(row, column.number).fill, self._clinic.colours)
@@ -88,16 +88,25 @@ class LaneReader:
                     continue
                 # In a real break, words that name no treatment are its caption.
                 squeezed = below.start - above.end <= above.end - above.start and area.left == area.right
-                minutes = least_minutes(text, column.room, self.table, self._clinic, lone=squeezed)
-                if minutes:
-                    spans.append(
-                        (above.start if above.end == below.start else above.end, above.end + minutes)
-                    )
+                lone = squeezed or row in column.unread
+                if minutes := least_minutes(text, column.room, self.table, self._clinic, lone=lone):
+                    # It may start at any time until the next row that has one.
+                    earliest = above.start if above.end == below.start else above.end
+                    spans.append((earliest, below.start + minutes))
                     where = str(view.place(row, column.number))
                     problems.append(
                         Problem("no-time", where, "this entry's time is unclear; cells near it are closed")
                     )
         return spans, problems
+
+
+def _with_edges(column: Column) -> tuple[Step, ...]:
+    """With a step of no length past each end, if rows there have lost their time."""
+    if not column.unread:
+        return column.steps
+    first, last = column.steps[0], column.steps[-1]
+    before = Step(column.unread[0] - 1, first.start, first.start)
+    return before, *column.steps, Step(column.unread[-1] + 1, last.end, last.end)
 
 
 @lru_cache(maxsize=64)

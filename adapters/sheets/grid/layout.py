@@ -13,6 +13,7 @@ from adapters.sheets.grid.labels import Labels
 from adapters.sheets.grid.margins import Strip, is_margin
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.times import read_time
+from adapters.sheets.grid.unread import first_row, unread_problem, unread_rows
 from adapters.sheets.grid.view import View
 from adapters.sheets.grid.years import Orders, resolve
 from adapters.sheets.plain import Plain, Tab
@@ -30,6 +31,7 @@ class Column(NamedTuple):
     day: date
     room: str
     doubt: str
+    unread: tuple[int, ...] = ()  # rows whose time could not be read
 
     @property
     def where(self) -> str:
@@ -49,6 +51,7 @@ class _Block(NamedTuple):
     room_labels: Mapping[int, str]
     period: Day | None
     name: str
+    shut: Mapping[tuple[int, str], str]  # why a room is closed, by its column and name
 
 
 def find_layout(tab: Tab, rooms: Rooms, today: date, month_first: bool) -> Layout:
@@ -78,11 +81,17 @@ def _dated(view: View, blocks: list[_Block], today: date, month_first: bool) -> 
     dates = iter(resolved)
     columns = []
     problems: dict[object, Problem] = {}
+    placed = {(step.row, block.axis.column) for block in blocks for step in block.axis.steps}
+    unread = {block.axis: unread_rows(view, block.axis, block.heads, placed) for block in blocks}
     for block, head in heads:
         day, doubt = next(dates) if head.day else (None, "no date was found for it")
         where = str(view.place(block.axis.top, head.column))
         if day:
-            columns.append(Column(view, head.column, block.axis.steps, day, head.room, doubt))
+            rows, shut = unread[block.axis], block.shut.get((head.column, head.room), "")
+            columns.append(Column(view, head.column, block.axis.steps, day, head.room, doubt or shut, rows))
+            problems |= {(block.axis, row): unread_problem(view, block.axis, row) for row in rows}
+            if shut:
+                problems[where] = Problem("closed-room", where, f"{head.room} is closed on {day}: {shut}")
         if doubt and (day or len(block.axis.steps) >= _SURELY_A_GRID):
             problem = Problem("closed-day", where, f"this day is closed: {doubt}")
             problems.setdefault((block.axis, head.day), problem)
@@ -102,14 +111,17 @@ def _blocks(view: View, axes: list[Axis], rooms: Rooms) -> list[_Block]:
         columns = range(max(taken, default=0) + 1, min(end, axis.column + _WIDEST))
         above = [b for b in blocks if b.axis.bottom < axis.top and b.axis.column in columns][-1:]
         ceiling = max([axis.top - _HEADER_ROWS, 0, *(block.axis.bottom for block in above)])
-        labels = Labels(view, axis, range(axis.top - 1, ceiling, -1), columns, rooms)
+        labels = Labels(view, axis, range(first_row(view, axis) - 1, ceiling, -1), columns, rooms)
         heads, room_labels = read_header(labels, above[0].room_labels if above else {})
         heads = [head for head in heads if head.column < end]
         if on_left and not room_labels and not any(_is_labelled(view, axis, head) for head in heads):
             heads = []  # the times again, down the right-hand edge
         periods = filter(None, map(period_in, [*_titles(labels.captions), view.tab.title]))
         period = max(periods, key=_precision, default=blocks[-1].period if blocks else None)
-        blocks.append(_Block(axis, heads, room_labels, period, "" if room_labels else labels.block_name))
+        # A room stays closed in the blocks below, until one of them labels it again.
+        shut = {key: why for b in above for key, why in b.shut.items() if not labels.has_room(*key)}
+        name = "" if room_labels else labels.block_name
+        blocks.append(_Block(axis, heads, room_labels, period, name, shut | labels.shut))
     return blocks
 
 

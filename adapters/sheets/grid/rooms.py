@@ -54,6 +54,10 @@ _LINKS = {
     "weekly",
 }
 _LONGEST = 48
+_OUT_OF_USE = re.compile(
+    r"\b(?:en |in |on |under )?(?:fermee?s?|fermeture|conges?|vacances|absente?|absence|closed|holidays?|off"
+    r"|away|leave|travaux|panne|maintenance|hs|hors service|indisponible|unavailable|out of (?:order|use))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,12 @@ class Rooms:
 
     def is_name(self, label: str) -> bool:
         return _sort(label)[2] or self.knows(label)
+
+    def out_of_use(self, label: str) -> str:
+        """The room that a label such as "Salle 2 (fermée)" names, if it says so."""
+        found = None if self.knows(label) else _OUT_OF_USE.search(fold_in_place(label))
+        name = trimmed(label[: found.start()].partition("(")[0]) if found and "=" not in label else ""
+        return name if self.is_name(name) else ""
 
     def of_grid(self, title: str, captions: Iterable[str]) -> str:
         """The room of a grid with one column a day: the tab's name, or a known room that a caption names."""

@@ -33,6 +33,21 @@ def _timezone(value: str) -> str:
     return value
 
 
+def _time_of_day(value: object) -> time:
+    """Left to pydantic, 9 would be nine seconds past midnight in UTC, which no local time compares with."""
+    if isinstance(value, time) and value.tzinfo is None:
+        return value
+    found = re.fullmatch(
+        r"([01]?\d|2[0-3]) ?(?:h|[h:] ?([0-5]\d)(?::([0-5]\d))?)?", str(value).strip().lower()
+    )
+    if not found:
+        raise ValueError(
+            f'"{value}" is not a time of day: write the local time with no zone, such as "09:00"'
+        )
+    return time(int(found[1]), int(found[2] or 0), int(found[3] or 0))
+
+
+TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 Colour = Annotated[str, AfterValidator(_colour)]
 Text = Annotated[str, Field(min_length=1)]
 
@@ -101,13 +116,15 @@ class Reception(Section):
 class Reminders(Section):
     enabled: bool = True
     days_before: int = Field(2, ge=1, le=30)
-    earliest: time = time(9)
-    latest: time = time(20)
+    earliest: TimeOfDay = time(9)
+    latest: TimeOfDay = time(20)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.earliest >= self.latest:
-            raise ValueError("earliest must come before latest")
+            raise ValueError(
+                f"earliest ({self.earliest:%H:%M}) must come before latest ({self.latest:%H:%M})"
+            )
         return self
 
 

@@ -153,7 +153,7 @@ def editing(old, new):
     [
         (lambda folder: (folder / "clinic.toml").unlink(), ["clinic.toml", "No such file"]),
         (editing(b"[policy]", b"[policy"), ["clinic.toml", "line 19"]),
-        (editing(b"= 60", b'= "soon"'), ["clinic.toml", "policy.horizon_days", "integer"]),
+        (editing(b"= 60", b'= "soon"'), ["clinic.toml", "policy.horizon_days", "whole number"]),
         (editing(b"max_upcoming", b"max_upcomming"), ["policy.max_upcomming", "not a known setting"]),
         (editing(b"#FFF2CC", b"yellow"), ["colours.reserved", "not a colour"]),
         (editing(b'"none"', b'"none", "#fff2cc"'), ["#FFF2CC", "two meanings"]),

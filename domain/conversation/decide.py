@@ -155,7 +155,7 @@ def _asides(turn: Turn, intent: Intent, text: str) -> bool:
     if Act.LIST in intent.acts:
         if not turn.state.draft:
             turn.update(draft=Draft(Goal.LIST, facts.token))
-        elif facts.readable:
+        elif facts.readable and (facts.patient.upcoming or not turn.draft.slot):  # else the read-back answers
             list_appointments(turn)
     return False
 

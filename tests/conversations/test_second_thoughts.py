@@ -303,6 +303,14 @@ def test_several_appointments_are_each_read_back(clinic, nadia, opening, first, 
     assert len(clinic.sheet.writes) == cancelled and last.event("cancelled") and last.awaiting is None
 
 
+@pytest.mark.parametrize("text", ["je dois annuler un de mes rdv", "cancel one of my 2 appointments"])
+def test_one_of_several_appointments_is_asked_for(clinic, nadia, text):
+    clinic.sheet.write("Fri 10:00", "Nadia Benali - peeling - 06 39 98 00 02")
+    clinic.wait()
+
+    assert nadia.says(text).awaiting == "appointment"
+
+
 @pytest.mark.parametrize("text", ["non déplacez le", "oui déplacez le", "no, move it"])
 def test_asking_to_move_is_no_yes_to_a_cancellation(clinic, nadia, text):
     nadia.says("annulez mon rdv")

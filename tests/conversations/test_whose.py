@@ -3,7 +3,7 @@
 import pytest
 
 from tests.clinic import PAUL
-from tests.conversations.steps import book
+from tests.conversations.steps import book, reach_read_back
 
 
 @pytest.fixture
@@ -61,6 +61,12 @@ def test_the_arrival_time_is_told_again(camille, text):
     reply = camille.says(text)
 
     assert not reply.handoff and ("14h45" in reply.text or "2:45" in reply.text or "14:45" in reply.text)
+
+
+def test_the_read_back_answers_when_to_arrive(camille):
+    reach_read_back(camille)
+
+    assert camille.says("à quelle heure je dois arriver ?").text.startswith("Je récapitule")
 
 
 @pytest.mark.parametrize(

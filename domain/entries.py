@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from domain.cells import WHITE, colour_meaning, is_empty
 from domain.clinic import NO_FILL, Clinic, Colours
+from domain.entry_span import stated_end, takes_whole_day
 from domain.entry_text import is_ditto, is_void, name_in, numbers_in, owner, remark_beside, treatments_in
 from domain.label import reference_in
 from domain.schedule import Cell, Entry, Place, Problem, Why
@@ -78,12 +79,14 @@ def read_lane(cells: Sequence[Cell], struck: set[Place], table: Table, clinic: C
             named = treatments_in(text, table)
         lone = shown == first + 1 and head.flaw is not Why.MERGED
         until = head.start + timedelta(minutes=_least(named, head.room, table, clinic, lone))
-        end = shown
-        while end < len(cells) and cells[end].start < until:
+        end, stated = shown, until if reference_in(text) else max(until, stated_end(text, head.start))
+        while end < len(cells) and cells[end].start < stated:
             end += 1
         for index in range(first, end):
             *same, _, merge = lane[index]  # twice as fast as `_replace`, on every taken cell of the year
             lane[index] = Cell._make((*same, Why.TAKEN if index < shown else Why.OVERRUN, merge))
+        if not named and takes_whole_day(text):
+            lane[:first] = [cell._replace(use=cell.use or Why.OVERRUN) for cell in lane[:first]]
         if first < reach:
             problems.append(Problem("overlap", str(head.place), "the entry before runs into this one"))
         if named and cells[shown - 1].end < until:

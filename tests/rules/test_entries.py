@@ -136,3 +136,25 @@ def test_her_entry_over_our_first_cell_does_not_take_our_reference():
     read = lane("Blanc LED", MARK, MARK)
     assert [(entry.text, entry.reference) for entry in read.entries] == [("Blanc LED", None)]
     assert read.cells[1].flaw is Why.UNCERTAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Roux LED jusqu'à 10h30", ".Toooo.."),
+        ("Roux LED 9h15-10h30", ".Toooo.."),
+        ("Roux LED de 9:15 à 10:20", ".Toooo.."),
+        ("Roux LED until 10:30am", ".Toooo.."),
+        ("Roux LED jusqu’à 2h", ".Toooooo"),
+        ("Réunion toute la matinée", ".Toooooo"),
+        ("Congés toute la journée", "oToooooo"),
+        ("Roux LED 9h15-9h20", ".To....."),
+        ("Roux LED, était 14h-16h", ".To....."),
+        ("Roux LED, était 8h-8h30", ".To....."),
+        ("Roux LED\njoignable toute la journée", ".To....."),
+        ("Roux LED, rappeler jusqu'à 18h", ".To....."),
+        ("Roux LED jusqu'à 99h", ".To....."),
+    ],
+)
+def test_an_entry_lasts_as_long_as_it_says(text, expected):
+    assert uses(lane("", text)) == expected

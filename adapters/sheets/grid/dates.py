@@ -65,6 +65,10 @@ _STAMP = re.compile(r"\b(?:maj|mise? a jour|modifie|imprime|edite|cree|updated?|
 _LEAD = re.compile(r"le|the|[lmjvsdtwf]\.?")  # an article, or a weekday's initial
 _PHONE = re.compile(r"\d([ ./-])(?:\d\d\1){3}\d\d|\d{9}")
 _SHUT = re.compile(r"\b(?:fermee?|fermeture|feriee?|conges?|vacances|absente?|closed|holidays?|off|away)\b")
+_LIMITED = re.compile(
+    r"\b(?:annulee?|cancell?ed|formation|training|congres|seminaire"
+    r"|(?:matin|midi|mornings?|afternoons?|am|pm) (?:seulement|uniquement|only))\b"
+)
 
 
 class Day(NamedTuple):
@@ -164,7 +168,10 @@ def _label(text: str) -> Day | None:
     set_apart = opens or (day.month and _LEAD.fullmatch(before))
     if not (set_apart or (day.weekday is not None and day.month and len(words(before)) <= 2)):
         return None
-    return day._replace(doubt="its label says that it is closed") if says_closed(text) else day
+    if says_closed(text):
+        return day._replace(doubt="its label says that it is closed")
+    limit = _LIMITED.search(fold(text))
+    return day._replace(doubt=f'its label says "{limit[0]}"') if limit else day
 
 
 def _find(plain: str) -> tuple[Day, int, int] | None:

@@ -66,8 +66,9 @@ intents = st.builds(
 requests = st.sampled_from(
     ["un peeling", "une LED jeudi", "un suivi", "laser dos mercredi", "annulez mon rdv", "décalez mon rdv"]
 )
+gibberish = st.text(max_size=12).map("{} zqx".format)  # alone, it could spell a true yes
 noises = st.lists(
-    st.tuples(st.sampled_from(["Paul écrit ceci", "non", "plus tard", "2"]) | st.text(max_size=12), intents),
+    st.tuples(st.sampled_from(["Paul écrit ceci", "non", "plus tard", "2"]) | gibberish, intents),
     max_size=2,
 )
 # Left to chance alone, hardly any conversation would reach a write.

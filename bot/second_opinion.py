@@ -59,6 +59,7 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
         several=own.several,
         replaces=own.replaces,
         then=None,
+        already_booked=own.already_booked,
     )
 
 

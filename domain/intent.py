@@ -100,6 +100,7 @@ class Intent:
     several: bool = False  # "les deux", "tous mes rendez-vous"
     replaces: tuple[str, ...] = ()  # "à la place du peeling"
     then: "Intent | None" = None  # a second booking, with a day of its own
+    already_booked: bool = False  # "déplacer mon rendez-vous", unlike "plutôt jeudi"
 
 
 @dataclass(frozen=True)

@@ -102,15 +102,19 @@ def _new_goal(turn: Turn, intent: Intent, asked: Goal | None) -> Goal | None:
         return asked if other else None
     # In the middle of a request, "plutôt jeudi" sounds like a move and "je prends jeudi" like a booking.
     if asked is Goal.MOVE and draft.goal is Goal.BOOK:
-        about_offer = any(describes(intent.appointment, s.start, turn.facts.now) for s in draft.discussed)
-        return (
-            None
-            if about_offer and (intent.wish or intent.shift or not turn.facts.patient.upcoming)
-            else asked
-        )
+        return None if _corrects_the_booking(turn, intent) else asked
     if asked is Goal.BOOK and draft.goal is Goal.MOVE:
         return asked if names_treatment and set(intent.treatments) != set(draft.treatments) else None
     return asked
+
+
+def _corrects_the_booking(turn: Turn, intent: Intent) -> bool:
+    draft = turn.draft
+    if not any(describes(intent.appointment, slot.start, turn.facts.now) for slot in draft.discussed):
+        return False
+    # Until a slot is chosen, "mon rendez-vous" can only be one that they already have.
+    means_another = intent.already_booked and not draft.slot
+    return not turn.facts.patient.upcoming or bool((intent.wish or intent.shift) and not means_another)
 
 
 def _begin(turn: Turn, goal: Goal, intent: Intent) -> None:

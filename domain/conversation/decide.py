@@ -9,7 +9,7 @@ from domain.conversation.choices import COMMANDS, chosen, meaning
 from domain.conversation.context import adds_a_request, after_a_pause, gives_up, in_context, swaps_a_treatment
 from domain.conversation.decision import Decision
 from domain.conversation.facts import Facts, Heard, Oddity
-from domain.conversation.no_news import MENU, no_news, resume
+from domain.conversation.no_news import MENU, advance_unless_circling, no_news, resume
 from domain.conversation.pending import while_pending
 from domain.conversation.questions import answer
 from domain.conversation.state import Choice, Draft, Goal, Pick, State
@@ -109,15 +109,12 @@ def _respond(turn: Turn, heard: Heard, intent: Intent, before: State) -> None:
         turn.update(misses=0 if intent.treatments else before.misses + 1)
         turn.say("unknown_treatment")
         advance(turn)
-    elif (
-        aside
-        or (choice and choice.pick is not Pick.NO)
-        or heard.proved_phone
-        or _moved_on(before, turn, intent)
-    ):
+    elif aside or (choice and choice.pick is not Pick.NO) or heard.proved_phone:
         if heard.proved_phone and not turn.state.draft:
             turn.ask(None, "phone_noted", MENU)
         advance(turn)
+    elif _moved_on(before, turn, intent):
+        advance_unless_circling(turn, before)
     else:
         no_news(turn, heard, intent, before, returning)
 

@@ -64,6 +64,19 @@ def no_news(turn: Turn, heard: Heard, intent: Intent, before: State, returning: 
         resume(turn)
 
 
+def advance_unless_circling(turn: Turn, before: State) -> None:
+    """A message that was read, yet leads back to the same question, was misunderstood too."""
+
+    def circles(after: Turn) -> bool:
+        advance(after)
+        return (after.state.draft, after.state.awaiting) == (before.draft, before.awaiting)
+
+    if before.misses + 1 >= _MOST_MISSES and circles(Turn(turn.state, turn.facts)):
+        turn.hand_over(Reason.MISUNDERSTOOD)
+    elif circles(turn):
+        turn.update(misses=before.misses + 1)
+
+
 def _keep(turn: Turn, intent: Intent) -> None:
     """They say that they are coming. Agree only to an appointment that we can see."""
     upcoming, now = turn.facts.patient.upcoming, turn.facts.now

@@ -343,3 +343,35 @@ def test_a_name_can_be_corrected_at_the_read_back(clinic, text):
     reply = paul.says(text)
 
     assert reply.awaiting == "confirmation" and "pour Paul Durandet, jeudi 14 janvier à 15h00" in reply.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["en fait je voudrais déplacer mon rendez-vous à vendredi", "please move my appointment to Friday"],
+)
+def test_my_appointment_is_the_one_already_booked_while_another_is_on_offer(nadia, text):
+    nadia.says(ANOTHER)
+
+    reply = nadia.says(text)
+
+    assert reply.event("offered")["treatments"] == ["led"]
+    nadia.says("1")
+    assert nadia.says("oui").event("moved")
+
+
+def test_my_appointment_is_the_one_being_read_back(nadia):
+    reach_read_back(nadia, ANOTHER)
+
+    reply = nadia.says("décalez mon rendez-vous à vendredi")
+
+    assert reply.event("offered")["treatments"] == ["peeling"]
+
+
+@pytest.mark.parametrize("text", ["un peeling jeudi", "un peeling mardi 14 janvier"])
+def test_a_patient_who_keeps_getting_the_same_answer_reaches_a_person(clinic, text):
+    camille = clinic.patient(CAMILLE)
+
+    replies = [camille.says(text) for _ in range(3)]
+
+    assert [bool(reply.event("handoff")) for reply in replies] == [False, False, True]
+    assert replies[-1].event("handoff")["rule"] == "misunderstood" and not replies[-1].offered

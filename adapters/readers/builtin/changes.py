@@ -57,6 +57,10 @@ def keeps_it(message: Message) -> bool:
     return message.has(Cue.KEEP) or (Cue.CANCEL in message.voided and message.has(Cue.NO))
 
 
+def moves_what_is_held(message: Message) -> bool:
+    return message.has(Cue.MOVE) and message.has(Cue.HELD)
+
+
 def about_two(message: Message, care: Care) -> bool:
     """Whether the message is about two appointments, one held and one to make."""
     both = message.has(Cue.CANCEL) and message.has(Cue.BOOK) and not message.has(Cue.RATHER, Cue.MOVE)
@@ -67,7 +71,7 @@ def read_change(
     message: Message, phrases: Sequence[Phrase], care: Care, awaiting: Awaiting | None
 ) -> Act | None:
     wanted, held = of_role(phrases, Role.WANTED), of_role(phrases, Role.HELD)
-    if awaiting in SETTLING and not (message.has(Cue.HELD) and held):
+    if awaiting in SETTLING and not ((message.has(Cue.HELD) and held) or moves_what_is_held(message)):
         return Act.CANCEL if message.has(Cue.CANCEL) and not wanted else None
     proposes = any(phrase.cue for phrase in wanted) or bool(wanted and held)
     if message.has(Cue.CANCEL) and not _thinks_better(message, held):

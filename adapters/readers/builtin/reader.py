@@ -3,7 +3,13 @@
 from dataclasses import replace
 
 from adapters.readers.builtin.care import Care, read_care
-from adapters.readers.builtin.changes import keeps_it, retract_general, retract_negated, retract_supposed
+from adapters.readers.builtin.changes import (
+    keeps_it,
+    moves_what_is_held,
+    retract_general,
+    retract_negated,
+    retract_supposed,
+)
 from adapters.readers.builtin.consent import says_no, says_yes, says_yes_to_a_time
 from adapters.readers.builtin.cues import Cue
 from adapters.readers.builtin.details import (
@@ -124,6 +130,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         keeps=not requests and keeps_it(message),
         adds=message.has(Cue.ADDS) and not message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.NO),
         several=message.has(Cue.SEVERAL) and not message.has(Cue.KEEP, Cue.EXCEPT),
+        already_booked=moves_what_is_held(message),
     )
     intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
     if awaiting is Awaiting.CONFIRMATION and message.has(Cue.KEEP, Cue.MOVE) and _offered_to_cancel(context):

@@ -106,6 +106,6 @@ def _is_two_dates(phrase: Phrase) -> bool:
 
 def _counts(at: int, message: Message) -> bool:
     """Whether a number is followed by the thing that it counts."""
-    word = message.tokens[at + 1].word
-    plural = word.isalpha() and word.endswith(("s", "x"))
+    word, typed = message.tokens[at + 1].word, message.typed(at + 1)
+    plural = word.isalpha() and typed.endswith(("s", "x"))
     return plural and word not in message.words.common and not message.within([at + 1], Cue.SUITS, Cue.THANKS)

@@ -74,6 +74,10 @@ class Message:
             self._covering[at].remove(match)
         self.voided.add(match.label)
 
+    def typed(self, at: int) -> str:
+        """A word as the patient wrote it, with the plural that its standard form drops."""
+        return self.text[self.tokens[at].start : self.tokens[at].end].lower()
+
     def has(self, *cues: Cue) -> bool:
         return any(self._cues.get(cue) for cue in cues)
 

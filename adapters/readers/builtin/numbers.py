@@ -55,7 +55,7 @@ def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
             following.word.isalpha()
             and (
                 not message.words.knows(following.word)
-                or message.text[following.start : following.end].endswith("s")
+                or message.typed(term.end).endswith("s")
             )
             and following.word not in message.words.common
             and not message.within([term.end], Cue.SUITS, Cue.THANKS, Cue.FINE)

@@ -124,10 +124,11 @@ def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
 
 
 def _withdraw(phrases: list[Phrase]) -> None:
-    """A day asked for and then ruled out is no longer asked for."""
+    """A day asked for and then ruled out, or named as the one to leave, is no longer asked for."""
     for asked, refused in pairwise(phrases):
         same = [term.facts for term in asked.terms] == [term.facts for term in refused.terms]
-        if same and (asked.role, refused.role) == (Role.WANTED, Role.REFUSED) and not asked.terms[0].bound:
+        left = refused.role is Role.REFUSED or (refused.role is Role.HELD and refused.cue is Cue.MOVE)
+        if same and left and asked.role is Role.WANTED and not asked.terms[0].bound:
             asked.role = Role.ASIDE
 
 

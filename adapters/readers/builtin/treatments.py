@@ -115,12 +115,15 @@ def is_everyday(word: str) -> bool:
 
 def _stems(tokens: Sequence[Token]) -> list[tuple[str, int]]:
     """The words that carry meaning, in one form whatever their language or number, each with its place."""
-    stems = []
+    stems, paired = [], -1
     for at, token in enumerate(tokens[:-1]):
-        pair = _synonym(f"{token.word} {tokens[at + 1].word}")
-        ends_pair = at > 0 and _synonym(f"{tokens[at - 1].word} {token.word}")
-        if not ends_pair and (stem := _stem(pair or token.word)):
+        # The two words of a pair may have an article between them: "enlever un tatouage".
+        gap = at + 2 < len(tokens) and tokens[at + 1].word.isalpha() and not _stem(tokens[at + 1].word)
+        pairs = ((_synonym(f"{token.word} {tokens[end].word}"), end) for end in range(at + 1, at + 2 + gap))
+        pair, end = next(((pair, end) for pair, end in pairs if pair), (None, at))
+        if at > paired and (stem := _stem(pair or token.word)):
             stems.append((stem, at))
+            paired = end
     return stems
 
 

@@ -67,6 +67,8 @@ class Calendar:
     def _readings(self, said: Day) -> list[Stretch]:
         if said.day is not None:
             day = self._dated(said, said.day)
+            if said.span is Span.WEEK and day.weekday() == SUNDAY:  # it ends one week, or opens the next
+                return [_week(day, said), _week(day + WEEK, said)]
             if said.span in (Span.WEEK, Span.WEEKEND):
                 return [_week(day, said)]
             return [_checked(day, said)]
@@ -103,6 +105,8 @@ class Calendar:
             return [day]
         if self.anchor and not said.then and (day := monday(self.anchor) + timedelta(weekday)) > coming:
             return [coming, day]
+        if said.then >= 7 and weekday == self.today.weekday():  # "le mardi d'après", said on a Tuesday
+            return [self.today, coming]
         return [coming]
 
     def _dated(self, said: Day, number: int) -> date:

@@ -53,10 +53,7 @@ def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
         # "À deux pas" is not a time: an hour is followed by grammar, not by a noun.
         counts_something = (
             following.word.isalpha()
-            and (
-                not message.words.knows(following.word)
-                or message.typed(term.end).endswith("s")
-            )
+            and (not message.words.knows(following.word) or message.typed(term.end).endswith("s"))
             and following.word not in message.words.common
             and not message.within([term.end], Cue.SUITS, Cue.THANKS, Cue.FINE)
         )

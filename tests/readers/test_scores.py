@@ -41,6 +41,10 @@ GATE = [
     (OURS / "batch-14.jsonl", 141, 1),
     (OURS / "batch-15.jsonl", 145, 0),
     (OURS / "batch-16.jsonl", 137, 1),
+    (OURS / "batch-17.jsonl", 150, 0),
+    (OURS / "batch-18.jsonl", 149, 0),
+    (OURS / "batch-19.jsonl", 149, 1),
+    (OURS / "batch-20.jsonl", 145, 1),
 ]
 
 

@@ -82,7 +82,7 @@ def _refused(mention: Mention, message: Message) -> bool:
     for at in mention.places:
         for before in message.leading(at, 4):
             if message.within([before], Cue.EXCEPT, Cue.INSTEAD_OF):
-                return True
+                return not message.within([before], Cue.ABSENT)  # "je ne serai pas là pour ma méso"
             if (
                 message.tokens[before].word not in message.words.small
                 and CARE not in message.tokens[before].keys

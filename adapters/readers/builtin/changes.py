@@ -77,6 +77,7 @@ def read_change(
     if message.has(Cue.CANCEL) and not _thinks_better(message, held):
         # To cancel and ask for another time is to move, and keeps the old place until the new one is sure.
         rebooks = proposes and message.has(Cue.BOOK, Cue.WANT, Cue.RATHER) and not message.has(Cue.UNDECIDED)
+        rebooks &= not _names_the_day_missed(message, wanted)
         return Act.MOVE if (rebooks or message.has(Cue.MOVE)) and not about_two(message, care) else Act.CANCEL
     if message.has(Cue.MOVE):
         return Act.MOVE
@@ -90,6 +91,13 @@ def read_change(
     orders = message.has(Cue.BOOK) and bool(care.asked)
     implied = (elsewhen and not orders and _replaces(message, wanted, held)) or _shifts(message, care)
     return Act.MOVE if implied or _prefers(message, phrases, care) else None
+
+
+def _names_the_day_missed(message: Message, wanted: list[Phrase]) -> bool:
+    """As in "c'est pour dire que jeudi je viendrai pas"."""
+    return all(
+        message.within(message.everywhere[phrase.end : phrase.end + 2], Cue.ABSENT) for phrase in wanted
+    )
 
 
 def _thinks_better(message: Message, held: list[Phrase]) -> bool:

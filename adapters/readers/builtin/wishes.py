@@ -162,9 +162,18 @@ def _alternatives(run: list[Term]) -> list[Fields]:
                 alternative |= {} if _slots(fields) & _slots(alternative) else fields
         elif clash & {"at", "day", "part"} or current.keys() >= {"earliest", "latest"} or "until" in current:
             found.append(fields)
-        else:  # a limit said twice: the second is the one meant
-            current |= fields
+        else:
+            current |= fields | _tighter(current, fields)
     return found
+
+
+def _tighter(current: Fields, fields: Fields) -> Fields:
+    """Of an hour's limit said twice: "après 16 h, je finis à 15 h 30"."""
+    return {
+        name: pick(current[name], fields[name], key=lambda facts: _clock(facts, None))
+        for name, pick in (("earliest", max), ("latest", min))
+        if name in current and name in fields
+    }
 
 
 def _apart(current: Fields, fields: Fields) -> bool:

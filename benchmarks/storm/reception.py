@@ -30,6 +30,7 @@ class Reception:
         self._google, self._chance, self._rounds = google, chance, rounds
         self._numbers = count(1)
         self._ambushes: deque[Edit] = deque()
+        self._beneath: dict[tuple[str, int, int], str] = {}
         self.strokes: list[Stroke] = []
         self.done: Counter[str] = Counter()
         monday = next(title for title in google.titles if title != TABLE)
@@ -75,7 +76,8 @@ class Reception:
         spot = self._chance.choice(aimed or [spot for spot, cell in diary.cells.items() if not cell.fill])
         before = diary.cells[spot]
         self._google.paint(Place(*diary.places[spot]), RESERVED)
-        self.strokes.append(Stroke(spot, before, Cell(before.text, RESERVED)))
+        beneath = self._beneath.get(diary.places[spot], "")
+        self.strokes.append(Stroke(spot, before, Cell(before.text, RESERVED), beneath))
         return True
 
     def insert_row(self, diary: Diary, aimed: list[Spot]) -> bool:
@@ -147,6 +149,8 @@ class Reception:
             round = max(map(int, _MARKER.findall(json.dumps(call.body))), default=0)
             if aim and self._ambushes and round < self._rounds:
                 self._do(self._ambushes.popleft(), aim[0][0], aim)
+            for tab, row, column in aim:
+                self._beneath[tab, row, column] = "" if round else self._google.text(Place(tab, row, column))
 
 
 async def answer_cards(her: Person, seconds: float) -> None:

@@ -38,7 +38,7 @@ def transcripts(evidence: Evidence) -> Iterator[str]:
     yield "\n== the sheet"
     yield from (f"{spot}: {tuple(cell)}" for spot, cell in Diary(evidence.tabs).cells.items() if cell.text)
     yield "\n== reception's edits"
-    yield from (f"{spot}: {tuple(before)} to {tuple(after)}" for spot, before, after in evidence.strokes)
+    yield from (f"{each.spot}: {tuple(each.before)} to {tuple(each.after)}" for each in evidence.strokes)
 
 
 def _totals(evidence: Evidence) -> dict[str, dict[str, int]]:

@@ -150,6 +150,21 @@ def test_an_undo_puts_no_text_of_ours_back_into_a_cell_that_she_has_painted_sinc
     assert server.text(old[-1]) == "" and starts(sheet) == [old[0]]
 
 
+def test_a_booking_hidden_by_a_misplaced_write_comes_back_whole_though_she_paints_its_cell(sheet, server):
+    slots = list(open_slots(sheet.read()))
+    above, below = next((a, b) for a in slots for b in slots if (a.room, a.end) == (b.room, b.arrival))
+    schedule = sheet.apply(change_for(sheet.read(), "first", write=above)).schedule
+    (entry,) = schedule.entries_marked(REFERENCE)
+    last, mark = entry.cells[-1].place, server.text(entry.cells[-1].place)
+    lowered = last._replace(row=last.row + 1)
+    change = change_for(schedule, "second", write=below)
+    assert change.edits[0].place == lowered
+    before_calls(server, lambda: server.insert_row(last.tab, 1), lambda: server.paint(lowered, YELLOW))
+
+    assert not sheet.apply(change).applied
+    assert server.text(lowered) == mark
+
+
 def a_move(sheet, overlapping=False):
     """Of a booking of ours. Returns the change, and the places of the old entry and the new."""
     schedule = sheet.apply(booking(sheet, "first")).schedule

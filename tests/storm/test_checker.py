@@ -184,6 +184,20 @@ def test_what_reception_does_over_a_booking_only_needs_its_notice(scene, text, f
     assert scene.broken() == set()
 
 
+@pytest.mark.parametrize(
+    ("shown", "beneath", "excused"),
+    [("↓ #DDDDDD", ZOES[2], True), ("↓ #DDDDDD", "", False), ("", ZOES[2], False)],
+    ids=["hidden by a misplaced write", "another booking's cell", "freed"],
+)
+def test_a_painted_cell_may_get_back_only_the_booking_that_a_write_hid(scene, shown, beneath, excused):
+    spot = Spot("Salle 1", datetime(2027, 1, 18, 9, 30))
+    scene.evidence.strokes.append(Stroke(spot, Cell(shown), Cell(shown, RESERVED), beneath))
+    scene.write("Salle 1", "09:30", ZOES[2], fill=RESERVED)
+    scene.notice()
+
+    assert (rules.reserved_cells_written not in scene.broken()) == excused
+
+
 def test_a_booking_short_of_a_cell_matches_no_confirmation(scene):
     scene.write("Salle 1", "09:30", "")
 

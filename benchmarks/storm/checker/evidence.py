@@ -29,6 +29,7 @@ class Stroke(NamedTuple):
     spot: Spot
     before: Cell
     after: Cell
+    beneath: str = ""  # what the cell held before the assistant's last write, if that is not undone
 
 
 class Message(NamedTuple):

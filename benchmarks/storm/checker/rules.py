@@ -29,6 +29,13 @@ class Inquiry:
             for stroke in self.strokes
             for reference in REFERENCE.findall(stroke.before.text + " " + stroke.after.text)
         }
+        # A write that an inserted row misplaced can hide, until its undo, the booking whose cell she paints.
+        self.touched |= {
+            (stroke.spot, reference)
+            for stroke in self.strokes
+            if REFERENCE.search(stroke.before.text)
+            for reference in REFERENCE.findall(stroke.beneath)
+        }
         # A move of hers takes a booking's first cell away once and puts it back once.
         self._taken_away = Counter(first(PHONE, stroke.before.text) for stroke in self.strokes)
         self._taken_away.subtract(first(PHONE, stroke.after.text) for stroke in self.strokes)

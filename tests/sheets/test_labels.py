@@ -143,3 +143,22 @@ def test_who_is_on_duty_in_a_room_is_not_the_room():
     table = Table([Treatment("led", "LED", 30, rooms=("Laser",))])
     schedule = read(tab("|11/01|12/01", "|Léa|Zoé", TIMES, title="Laser"), table=table)
     assert open_days(schedule) == ["01-11 Laser B", "01-12 Laser C"]
+
+
+def rooms_by_hour(schedule):
+    return sorted({f"{cell.start:%H} {cell.place.a1[0]} {cell.room}" for cell in schedule.cells()})
+
+
+@pytest.mark.parametrize(("again", "rooms"), [("Est|Ouest", "Est Ouest"), ("OUEST|Est", "Ouest Est")])
+def test_rooms_headed_again_after_lunch_are_read_in_their_new_order(again, rooms):
+    schedule = read(tab("11/01", "|Est|Ouest", "11h", "11h30", f"Après-midi|{again}", "14h", "14h30"))
+
+    left, right = rooms.split()
+    assert rooms_by_hour(schedule) == ["11 B Est", "11 C Ouest", f"14 B {left}", f"14 C {right}"]
+    assert all(cell.open for cell in schedule.cells())
+
+
+def test_one_cell_that_names_another_room_is_no_heading():
+    schedule = read(tab("11/01", "|Est|Ouest", "11h", "11h30", "|Ouest", "14h", "14h30"))
+
+    assert rooms_by_hour(schedule) == ["11 B Est", "11 C Ouest", "14 B Est", "14 C Ouest"]

@@ -11,6 +11,7 @@ from adapters.sheets.grid.figures import bare_axes, completed, figures_in
 from adapters.sheets.grid.headers import Head, read_header
 from adapters.sheets.grid.labels import Labels
 from adapters.sheets.grid.margins import Strip, is_margin
+from adapters.sheets.grid.relabelled import stretches
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.grid.unread import first_row, unread_problem, unread_rows
@@ -64,7 +65,7 @@ def find_layout(tab: Tab, rooms: Rooms, today: date, month_first: bool) -> Layou
 
     def layout(view: View, axes: list[Axis]) -> Layout:
         blocks, margins = _without_margin(view, _without_notes(_blocks(view, axes, rooms), rooms), rooms)
-        found = _dated(view, _named(_titled(blocks, tab.title)), today, month_first)
+        found = _dated(view, _named(_titled(blocks, tab.title)), rooms, today, month_first)
         return found._replace(problems=found.problems + margins) if found.columns else found
 
     layouts = [layout(view, find_axes(view, completed(view, times, figures))) for view in views]
@@ -74,12 +75,12 @@ def find_layout(tab: Tab, rooms: Rooms, today: date, month_first: bool) -> Layou
     return max(layouts, key=lambda each: (sum(len(c.steps) for c in each.columns), len(each.problems)))
 
 
-def _dated(view: View, blocks: list[_Block], today: date, month_first: bool) -> Layout:
+def _dated(view: View, blocks: list[_Block], rooms: Rooms, today: date, month_first: bool) -> Layout:
     heads = [(block, head) for block in blocks for head in block.heads]
     labels = [(head.day, block.period) for block, head in heads if head.day]
     resolved, orders = resolve(labels, today, month_first)
     dates = iter(resolved)
-    columns = []
+    columns: list[Column] = []
     problems: dict[object, Problem] = {}
     placed = {(step.row, block.axis.column) for block in blocks for step in block.axis.steps}
     unread = {block.axis: unread_rows(view, block.axis, block.heads, placed) for block in blocks}
@@ -88,7 +89,10 @@ def _dated(view: View, blocks: list[_Block], today: date, month_first: bool) -> 
         where = str(view.place(block.axis.top, head.column))
         if day:
             rows, shut = unread[block.axis], block.shut.get((head.column, head.room), "")
-            columns.append(Column(view, head.column, block.axis.steps, day, head.room, doubt or shut, rows))
+            columns += (
+                Column(view, head.column, steps, day, room, doubt or shut, rows)
+                for room, steps in stretches(view, block.axis, head, block.heads, rooms)
+            )
             problems |= {(block.axis, row): unread_problem(view, block.axis, row) for row in rows}
             if shut:
                 problems[where] = Problem("closed-room", where, f"{head.room} is closed on {day}: {shut}")

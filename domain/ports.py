@@ -29,6 +29,7 @@ class Surprise:
     where: str  # "Sem 3!G9"
     text: str  # what she had there, if anything
     restored: bool  # False: it could not be put back, and she must retype it
+    withdrawn: bool = False  # the text was ours: she had pasted a move that could not be finished
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ def report_surprises(office: Office, surprises: Sequence[Surprise], tx: Transact
     for surprise in surprises:
         text = "" if cards.discreet or not surprise.text else f"« {cards.quote(surprise.text)} »"
         key = "edit.restored" if surprise.restored else "edit.retype"
+        key = "edit.withdrawn" if surprise.withdrawn else key
         tell_reception(office, tx, cards.desk(key, where=surprise.where, text=text).strip())
         values = {"where": surprise.where, "restored": surprise.restored, "text": surprise.text}
         trace(tx, office.now(), Record("collision", "reception_wins", values))

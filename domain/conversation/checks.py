@@ -7,7 +7,7 @@ from domain import guard, label, policy
 from domain.conversation.decision import Request
 from domain.conversation.facts import Facts
 from domain.conversation.state import Draft, Goal
-from domain.edits import copies, in_order, starts_at
+from domain.edits import copies, in_order, old_one_stands
 from domain.policy import Refusal
 from domain.schedule import Entry, Schedule
 from domain.visit import Visit
@@ -104,10 +104,10 @@ def outlived_undo(request: Request, reference: str, edits: Sequence[guard.Edit],
         return label.reference_in(edits[0].before) == reference and landed(
             request, reference, edits, schedule
         )
-    entries = schedule.entries_on(old[0].start.date()) if old else []
-    still_there = any(starts_at(entry, old[0]) and old[0].before in entry.text for entry in entries)
     found = copies(first, schedule, old)
-    return not still_there and len(found) == 1 and found == schedule.entries_marked(reference)
+    return (
+        not old_one_stands(schedule, old) and len(found) == 1 and found == schedule.entries_marked(reference)
+    )
 
 
 def strays(request: Request, reference: str, schedule: Schedule) -> list[Entry]:

@@ -165,7 +165,7 @@ def test_a_booking_hidden_by_a_misplaced_write_comes_back_whole_though_she_paint
     assert server.text(lowered) == mark
 
 
-def a_move(sheet, overlapping=False):
+def a_move(sheet, overlapping=False, name="Ada"):
     """Of a booking of ours. Returns the change, and the places of the old entry and the new."""
     schedule = sheet.apply(booking(sheet, "first")).schedule
     (entry,) = schedule.entries_marked(REFERENCE)
@@ -173,7 +173,7 @@ def a_move(sheet, overlapping=False):
     if overlapping:
         start = entry.cells[1].start
         slot = Slot(entry.room, start, start, start + (entry.end - entry.start))
-    move = change_for(schedule, "move", write=slot, free=entry)
+    move = change_for(schedule, "move", write=slot, free=entry, name=name)
     return move, [cell.place for cell in entry.cells], [edit.place for edit in move.edits if edit.after]
 
 
@@ -257,6 +257,49 @@ def test_a_move_cut_off_after_its_first_batch_ends_as_one_appointment(
     for _ in range(2):  # as if it died again before its commit
         restarted.settle("move", move.edits)
         assert starts(restarted) == [last[0]] and not any(map(server.text, set(old) - set(last)))
+
+
+@pytest.mark.parametrize("then", ["nothing", "inserts a row", "types over it", "we die"])
+@pytest.mark.parametrize("old_place", ["painted", "moved"])
+def test_a_move_that_she_carries_off_is_taken_back_if_the_old_one_cannot_be_freed(
+    sheet, server, tmp_path, old_place, then
+):
+    move, old, new = a_move(sheet, name="Ada, moved")
+    free = [slot for slot in open_slots(move.basis) if slot.room != move.edits[0].room]
+    apart = ([edit.place for edit in change_for(move.basis, "hers", write=slot).edits] for slot in free)
+    spare = [places for places in apart if not set(places) & set(new)]
+    pasted, other = spare[0], spare[-1]
+
+    def cut_and_paste(sources, destinations):
+        for source, destination in zip(sources, destinations, strict=True):
+            server.type(destination, server.text(source))
+            server.type(source, "")
+
+    meddle = {
+        "inserts a row": lambda: server.insert_row("Sem 2", 1),
+        "types over it": lambda: server.type(pasted[0], "Durand suivi"),
+        "we die": lambda: (server.fail(0, applied=True), server.fail(0, times=7)),
+    }
+    before_calls(
+        server,
+        lambda: server.paint(old[0], YELLOW) if old_place == "painted" else cut_and_paste(old, other),
+        lambda: cut_and_paste(new, pasted),
+        meddle.get(then),  # just before we take it back
+    )
+    if then == "we die":
+        with pytest.raises(SheetUnavailable):
+            sheet.apply(move)
+        server.recover()
+        sheet = open_google(server, tmp_path)
+        assert sheet.settle("move", move.edits)
+    else:
+        assert sheet.apply(move).surprises[-1].withdrawn
+
+    (entry,) = sheet.read().entries_marked(REFERENCE)
+    texts = [cell.text for cell in server.grid("Sem 2").cells.values()]
+    assert "moved" not in entry.text
+    assert sum(REFERENCE in text for text in texts) == len(old)
+    assert ("Durand suivi" in texts) == (then == "types over it")
 
 
 def test_text_that_cannot_go_back_is_handed_to_her(sheet, server):

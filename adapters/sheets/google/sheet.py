@@ -14,13 +14,14 @@ from adapters.sheets.landing import require_latest
 from adapters.sheets.plain import Tab
 from adapters.sheets.workbook import WorkbookReader, summary
 from domain.clinic import Clinic
-from domain.edits import in_order
+from domain.edits import in_order, taking_back
 from domain.errors import BadInput, SheetUnavailable
 from domain.guard import Change, Edit
 from domain.ports import Finding, Surprise, Written
 from domain.schedule import Schedule
 
 _RECENT = timedelta(days=14)  # reception still marks absences this far back
+_CHASES = 3  # tries at taking back a write that she has pasted elsewhere
 _SWEEP_SECONDS = 60  # how long a checked journal waits for a write to carry it away
 
 
@@ -51,7 +52,7 @@ class GoogleSheet:
         with _as_outage():
             if not first.marked:
                 self._write(first, change.basis)
-            applied, surprises = self._conclude(first, freeing)
+            applied, surprises = self._conclude(change.operation, first, freeing)
             return Written(applied, self._schedule(), surprises)
 
     def settle(self, operation: str, edits: Sequence[Edit]) -> tuple[Surprise, ...]:
@@ -59,7 +60,7 @@ class GoogleSheet:
         with _as_outage():
             self._mirror.refresh(relist=True)
             first.bar()
-            return self._conclude(first, freeing)[1]
+            return self._conclude(operation, first, freeing)[1]
 
     def diagnose(self) -> list[Finding]:
         findings = []
@@ -72,8 +73,10 @@ class GoogleSheet:
 
     def _steps(self, operation: str, edits: Sequence[Edit]) -> tuple[Step, Step]:
         first, freeing = in_order(edits)
-        tools = self._mirror, self._reader, self.today
-        return Step(operation, first, *tools), Step(f"{operation} freeing", freeing, *tools)
+        return self._step(operation, first), self._step(f"{operation} freeing", freeing)
+
+    def _step(self, name: str, edits: Sequence[Edit]) -> Step:
+        return Step(name, edits, self._mirror, self._reader, self.today)
 
     def _write(self, step: Step, basis: Schedule) -> None:
         """Earlier journals are cleared in the same batch, but are never the reason for it to fail."""
@@ -83,10 +86,17 @@ class GoogleSheet:
         elif self._schedule() is basis and not (sweep and step.write()):
             raise Refused(in_doubt=False)
 
-    def _conclude(self, first: Step, freeing: Step) -> tuple[bool, tuple[Surprise, ...]]:
-        ending = conclude(first, freeing, self._schedule)
-        self._finished |= {step.key: self._client.clock() for step in (first, freeing) if step.written}
-        return ending
+    def _conclude(self, operation: str, first: Step, freeing: Step) -> tuple[bool, tuple[Surprise, ...]]:
+        applied, surprises = conclude(first, freeing, self._schedule)
+        steps, withdrawn = [first, freeing], []
+        for attempt in range(_CHASES if first.written and not applied else 0):
+            # A cell is cleared only if it holds our exact text, so a miss needs no undo, only another try.
+            edits = taking_back(first.edits, self._schedule(), freeing.edits)
+            steps.append(step := self._step(f"{operation} double {attempt}", edits))
+            if edits and not step.marked and step.write():
+                withdrawn = [Surprise(str(edits[0].place), edits[0].before, False, withdrawn=True)]
+        self._finished |= {step.key: self._client.clock() for step in steps if step.written}
+        return applied, (*surprises, *withdrawn)
 
     def _sweep(self) -> None:
         if steps := list(journal.sweeping(self._mirror, self._finished)):

@@ -14,6 +14,9 @@ def stretches(
     view: View, axis: Axis, head: Head, heads: Sequence[Head], rooms: Rooms
 ) -> Iterator[tuple[str, tuple[Step, ...]]]:
     """Each room that a column stands for, with its rows."""
+    if len(axis.steps) > axis.bottom - axis.top:  # every row has a time, so none can be a heading
+        yield head.room, axis.steps
+        return
     day = [each for each in heads if each.day == head.day]
     names = {fold(name): name for name in (*rooms.known, *(each.room for each in day))}
 

@@ -115,16 +115,24 @@ def is_everyday(word: str) -> bool:
 
 def _stems(tokens: Sequence[Token]) -> list[tuple[str, int]]:
     """The words that carry meaning, in one form whatever their language or number, each with its place."""
-    stems, paired = [], -1
-    for at, token in enumerate(tokens[:-1]):
-        # The two words of a pair may have an article between them: "enlever un tatouage".
-        gap = at + 2 < len(tokens) and tokens[at + 1].word.isalpha() and not _stem(tokens[at + 1].word)
-        pairs = ((_synonym(f"{token.word} {tokens[end].word}"), end) for end in range(at + 1, at + 2 + gap))
-        pair, end = next(((pair, end) for pair, end in pairs if pair), (None, at))
-        if at > paired and (stem := _stem(pair or token.word)):
+    stems, at = [], 0
+    while at < len(tokens) - 1:
+        word, end = _pair(tokens, at) or (tokens[at].word, at)
+        if stem := _stem(word):
             stems.append((stem, at))
-            paired = end
+            at = end
+        at += 1
     return stems
+
+
+def _pair(tokens: Sequence[Token], at: int) -> tuple[str, int] | None:
+    """The synonym of two words, and where they end. An article may part them: "enlever un tatouage"."""
+    for end, token in enumerate(tokens[at + 1 : at + 3], at + 1):
+        if synonym := _synonym(f"{tokens[at].word} {token.word}"):
+            return synonym, end
+        if not token.word.isalpha() or _stem(token.word):
+            break
+    return None
 
 
 @lru_cache(maxsize=8192)

@@ -88,15 +88,27 @@ class GoogleSheet:
 
     def _conclude(self, operation: str, first: Step, freeing: Step) -> tuple[bool, tuple[Surprise, ...]]:
         applied, surprises = conclude(first, freeing, self._schedule)
-        steps, withdrawn = [first, freeing], []
-        for attempt in range(_CHASES if first.written and not applied else 0):
+        steps = [first, freeing]
+        if first.written and not applied:
+            tries, withdrawn = self._take_back(operation, first, freeing)
+            steps += tries
+            surprises += withdrawn
+        self._finished |= {step.key: self._client.clock() for step in steps if step.written}
+        return applied, surprises
+
+    def _take_back(
+        self, operation: str, first: Step, freeing: Step
+    ) -> tuple[list[Step], tuple[Surprise, ...]]:
+        """Every try is returned, even an empty one: an earlier process may have left it a journal."""
+        tries = []
+        withdrawn: tuple[Surprise, ...] = ()
+        for attempt in range(_CHASES):
             # A cell is cleared only if it holds our exact text, so a miss needs no undo, only another try.
             edits = taking_back(first.edits, self._schedule(), freeing.edits)
-            steps.append(step := self._step(f"{operation} double {attempt}", edits))
+            tries.append(step := self._step(f"{operation} double {attempt}", edits))
             if edits and not step.marked and step.write():
-                withdrawn = [Surprise(str(edits[0].place), edits[0].before, False, withdrawn=True)]
-        self._finished |= {step.key: self._client.clock() for step in steps if step.written}
-        return applied, (*surprises, *withdrawn)
+                withdrawn = (Surprise(str(edits[0].place), edits[0].before, False, withdrawn=True),)
+        return tries, withdrawn
 
     def _sweep(self) -> None:
         if steps := list(journal.sweeping(self._mirror, self._finished)):

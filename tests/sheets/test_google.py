@@ -165,6 +165,12 @@ def test_a_booking_hidden_by_a_misplaced_write_comes_back_whole_though_she_paint
     assert server.text(lowered) == mark
 
 
+def cut_and_paste(server, sources, destinations):
+    for source, destination in zip(sources, destinations, strict=True):
+        server.type(destination, server.text(source))
+        server.type(source, "")
+
+
 def a_move(sheet, overlapping=False, name="Ada"):
     """Of a booking of ours. Returns the change, and the places of the old entry and the new."""
     schedule = sheet.apply(booking(sheet, "first")).schedule
@@ -250,9 +256,7 @@ def test_a_move_cut_off_after_its_first_batch_ends_as_one_appointment(
         schedule = restarted.read()
         slot = next(slot for slot in open_slots(schedule) if slot.room != move.edits[0].room)
         last = [edit.place for edit in change_for(schedule, "hers", write=slot).edits]
-        for source, destination in zip(new, last, strict=True):
-            server.type(destination, server.text(source))
-            server.type(source, "")
+        cut_and_paste(server, new, last)
 
     for _ in range(2):  # as if it died again before its commit
         restarted.settle("move", move.edits)
@@ -270,11 +274,6 @@ def test_a_move_that_she_carries_off_is_taken_back_if_the_old_one_cannot_be_free
     spare = [places for places in apart if not set(places) & set(new)]
     pasted, other = spare[0], spare[-1]
 
-    def cut_and_paste(sources, destinations):
-        for source, destination in zip(sources, destinations, strict=True):
-            server.type(destination, server.text(source))
-            server.type(source, "")
-
     meddle = {
         "inserts a row": lambda: server.insert_row("Sem 2", 1),
         "types over it": lambda: server.type(pasted[0], "Durand suivi"),
@@ -282,8 +281,8 @@ def test_a_move_that_she_carries_off_is_taken_back_if_the_old_one_cannot_be_free
     }
     before_calls(
         server,
-        lambda: server.paint(old[0], YELLOW) if old_place == "painted" else cut_and_paste(old, other),
-        lambda: cut_and_paste(new, pasted),
+        lambda: server.paint(old[0], YELLOW) if old_place == "painted" else cut_and_paste(server, old, other),
+        lambda: cut_and_paste(server, new, pasted),
         meddle.get(then),  # just before we take it back
     )
     if then == "we die":

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from adapters.sheets.opening import open_sheet
 from benchmarks.sheets import timed, write_workbook
-from domain import offers, search
+from domain.planning import offers, search
+from domain.planning.visit import Visit
 from domain.schedule import Schedule
-from domain.visit import Visit
-from domain.wanted import Days, Hours, Option, Wanted
+from domain.times.wanted import Days, Hours, Option, Wanted
 from tests.sheets.clinics import TODAY, a_clinic
 
 RUNS = 51

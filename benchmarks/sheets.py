@@ -18,9 +18,9 @@ from openpyxl.styles import Border, PatternFill, Side
 
 from adapters.sheets.opening import open_sheet
 from adapters.sheets.workbook import Workbook
-from bot.sample_content import FIRST_NAMES, SURNAMES
+from bot.sample.content import FIRST_NAMES, SURNAMES
 from bot.testing.contracts.sheet import change_for, open_slots
-from domain import entry_text
+from domain.cells import entry_text
 from domain.schedule import Schedule
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import TODAY, a_clinic

@@ -20,9 +20,9 @@ from adapters.store.engine import database_url
 from adapters.store.ledger import Stage
 from adapters.store.store import Store, Transaction
 from bot.clock import Clock
-from bot.serving import keep
+from bot.server.service import keep
 from bot.wiring import build_worker
-from bot.worker.case import Case
+from bot.worker.chat import Chat
 from bot.worker.tracing import as_json
 from bot.worker.worker import Worker
 from domain.clinic import Clinic
@@ -55,12 +55,12 @@ class Exchange:
 class Rehearsal:
     def __init__(self, worker: Worker, clock: Clock) -> None:
         self.worker, self.clock = worker, clock
-        self._office = worker.office
+        self._runtime = worker.runtime
         self._channels = {
-            name: each for name, each in worker.office.channels.items() if isinstance(each, MemoryChannel)
+            name: each for name, each in worker.runtime.channels.items() if isinstance(each, MemoryChannel)
         }
         self._sent: list[Sent] = []
-        with worker.office.store.transaction(write=False) as tx:
+        with worker.runtime.store.transaction(write=False) as tx:
             self._last_record = tx.audit.last_id()
         for channel in self._channels.values():
             channel.on_send = self._collect
@@ -101,7 +101,7 @@ class Rehearsal:
 
     async def _outcome(self, event: Event | None) -> Exchange:
         await self.worker.settle()
-        records, awaiting = await self._office.look(
+        records, awaiting = await self._runtime.look(
             lambda tx: (tx.audit.after(self._last_record), self._awaiting(tx, event))
         )
         self._last_record = records[-1].id if records else self._last_record
@@ -116,11 +116,11 @@ class Rehearsal:
         )
         if not conversation:
             return None
-        case, operation = Case(self._office, tx, conversation), tx.operations.of(conversation.id)
-        waits = case.ticket or (operation and operation.stage == Stage.APPROVAL)
-        if case.ticket and case.facts().with_reception:
+        chat, operation = Chat(self._runtime, tx, conversation), tx.operations.of(conversation.id)
+        waits = chat.ticket or (operation and operation.stage == Stage.APPROVAL)
+        if chat.ticket and chat.facts().with_reception:
             return Awaiting.RECEPTION
-        return case.state.awaiting or (Awaiting.RECEPTION if waits else None)
+        return chat.state.awaiting or (Awaiting.RECEPTION if waits else None)
 
 
 @asynccontextmanager

@@ -12,13 +12,13 @@ from adapters.clinic_file import load_clinic
 from adapters.sheets.opening import open_sheet
 from adapters.sheets.workbook import Workbook
 from bot.clock import Clock
-from bot.settings import Settings
+from bot.server.settings import Settings
 from domain.errors import BadInput
 
 if TYPE_CHECKING:
     from adapters.channels.telegram import Telegram
     from adapters.channels.whatsapp import WhatsApp
-    from adapters.readers.mistral import MistralReader
+    from adapters.readers.mistral.reader import MistralReader
     from adapters.store.store import Store
 
 _FILE_REFRESH_SECONDS = 1
@@ -71,7 +71,7 @@ class Site:
         settings = self.settings
         if not settings.mistral_api_key:
             return None
-        from adapters.readers.mistral import MODEL, MistralReader
+        from adapters.readers.mistral.reader import MODEL, MistralReader
 
         name = settings.mistral_model or MODEL
         return MistralReader(settings.mistral_api_key, model=name, server_url=settings.mistral_server_url)

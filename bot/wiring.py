@@ -5,10 +5,10 @@ from datetime import datetime
 
 import structlog
 
+from adapters.readers.combined import CombinedReader
 from adapters.store.store import Store
-from bot.logs import configure_own_logs
-from bot.understanding import Understanding
-from bot.worker.office import Office
+from bot.server.logs import configure_own_logs
+from bot.worker.runtime import Runtime
 from bot.worker.worker import Worker
 from domain.clinic import Clinic
 from domain.ports import Channel, Reader, Sheet, Transcriber
@@ -28,5 +28,5 @@ def build_worker(
     """With no `reader`, the built-in one reads alone. One channel must be named `desk`."""
     if not structlog.is_configured():
         configure_own_logs()  # its default would print an exception's local variables: patients' words
-    office = Office(clinic, store, channels, clock)
-    return Worker(office, sheet, Understanding(reader), transcriber, refresh_seconds)
+    runtime = Runtime(clinic, store, channels, clock)
+    return Worker(runtime, sheet, CombinedReader(reader), transcriber, refresh_seconds)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 
-from domain.label import continuation
+from domain.cells.label import continuation
 from domain.schedule import Area, Cell, Entry, Place, Schedule, Why
 from domain.slot import Slot
 

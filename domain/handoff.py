@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.intent import Act, Intent
-from domain.policy import Refusal
+from domain.planning.rules import Refusal
 
 
 class Reason(StrEnum):

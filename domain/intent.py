@@ -34,6 +34,9 @@ class Topic(StrEnum):
     HOURS = "hours"
     PHONE = "phone"
     TREATMENTS = "treatments"
+    PRACTITIONER = "practitioner"  # "c'est avec qui ?"
+    ARRIVAL = "arrival"  # "je dois arriver à quelle heure ?"
+    LANGUAGE = "language"  # "do you speak English?"
     OTHER = "other"
 
 
@@ -61,6 +64,19 @@ class Doubt(StrEnum):
     UNCLEAR = "unclear"  # time words left unexplained, or two readers that disagree
 
 
+class Relation(StrEnum):
+    """Who a request is for, as the sender put it."""
+
+    SELF = "self"  # "pour moi"
+    DAUGHTER = "daughter"
+    SON = "son"
+    CHILD = "child"
+    MOTHER = "mother"
+    FATHER = "father"
+    PARTNER = "partner"
+    OTHER = "other"
+
+
 class Awaiting(StrEnum):
     TREATMENT = "treatment"
     TIME = "time"
@@ -83,13 +99,11 @@ class Intent:
     wish: Wish = field(default_factory=Wish)  # in a move, the new time
     doubt: Doubt | None = None  # the reader's own; resolving the wish may raise another
     appointment: Wish = field(default_factory=Wish)  # when the appointment meant is
-    appointment_treatments: tuple[
-        str, ...
-    ] = ()  # and what it is for, where `treatments` serves another request
+    appointment_treatments: tuple[str, ...] = ()  # its treatments, where `treatments` are the new ones
     ordinal: int | None = None  # which of the choices, from 1; -1 is the last
     shift: Shift | None = None
     gives_up: bool = False
-    name: str = ""
+    name: str = ""  # the sender's own, or the answer to our question for one
     phone: str | None = None  # E.164, typed and so unproved
     topics: tuple[Topic, ...] = ()
     courtesy: Courtesy | None = None
@@ -99,8 +113,18 @@ class Intent:
     adds: bool = False  # "et une LED aussi"
     several: bool = False  # "les deux", "tous mes rendez-vous"
     replaces: tuple[str, ...] = ()  # "à la place du peeling"
-    then: "Intent | None" = None  # a second booking, with a day of its own
+    then: "Intent | None" = None  # the next request of the message, which may have a `then` of its own
     already_booked: bool = False  # "déplacer mon rendez-vous", unlike "plutôt jeudi"
+    corrects: bool = False  # "je me suis trompé", "finalement", "à la place"
+    # Who it is for. Any relation but SELF comes with Act.OTHER_PERSON.
+    relation: Relation | None = None
+    person: str = ""  # that other person's name as typed, be it a first name alone
+    # With whom, spelt as in `Context.practitioners`
+    practitioners: tuple[str, ...] = ()  # any of these
+    refused_practitioners: tuple[str, ...] = ()
+    unknown_practitioner: bool = False  # asks for someone whom the clinic does not have
+    any_practitioner: bool = False  # "peu importe avec qui"
+    foreign: bool = False  # in a language that we do not read, so its details cannot be trusted
 
 
 @dataclass(frozen=True)
@@ -121,3 +145,4 @@ class Context:
     language: Language = "fr"
     country: str = "FR"
     history: tuple[Line, ...] = ()
+    practitioners: tuple[str, ...] = ()  # their names, as the clinic spells them

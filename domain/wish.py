@@ -1,4 +1,4 @@
-"""Time wishes as the patient said them. `domain.resolve` gives them dates."""
+"""Time wishes as the patient said them. `domain.times.resolve` gives them dates."""
 
 from dataclasses import dataclass
 from datetime import time

@@ -4,9 +4,9 @@ from datetime import date, datetime, timedelta
 
 from adapters.sheets.memory import MemorySheet
 from domain.clinic import Clinic
-from domain.search import Search
+from domain.planning.search import Search
+from domain.planning.visit import Visit
 from domain.treatment import Kind, Table, Treatment
-from domain.visit import Visit
 
 NOW = datetime(2027, 1, 11, 9)
 YELLOW, GREY, GREEN = "#FFF2CC", "#D9D9D9", "#C6EFCE"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis.internal.conjecture import providers
 
-from bot.settings import Settings
+from bot.server.settings import Settings
 from tests.servers.postgres import Postgres, binaries
 
 CLINICS = Path(__file__).parent / "data" / "clinics"

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from domain.cells import is_empty
+from domain.cells.label import is_continuation
+from domain.cells.look import is_empty
 from domain.errors import StaleChange
 from domain.guard import Change, Edit, can_free
-from domain.label import is_continuation
 from domain.schedule import Area, Cell, Schedule, Why
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from domain.cells import is_empty
+from domain.cells.look import is_empty
 from domain.clinic import NO_FILL
 from domain.guard import Edit
 from domain.schedule import Area

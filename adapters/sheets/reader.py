@@ -13,8 +13,8 @@ from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.years import Orders, month_comes_first
 from adapters.sheets.plain import Tab
 from adapters.sheets.review import barrier_problems, colour_problems, naming_problems
+from domain.cells.entry_text import numbers_in, treatments_in
 from domain.clinic import Clinic
-from domain.entry_text import numbers_in, treatments_in
 from domain.errors import BadInput
 from domain.schedule import Cell, Entry, Problem, Schedule
 from domain.text import fold

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from domain.cells.entries import Lane
 from domain.clinic import Clinic
-from domain.entries import Lane
 from domain.schedule import Cell, Problem, Why
 from domain.text import fold
 from domain.treatment import Table

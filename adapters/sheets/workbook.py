@@ -7,7 +7,7 @@ from typing import Protocol
 
 from adapters.sheets.plain import Tab
 from adapters.sheets.reader import GridReader
-from adapters.sheets.treatment_table import Reading, read_csv, read_table
+from adapters.sheets.table.reader import Reading, read_csv, read_table
 from domain.clinic import Clinic
 from domain.errors import BadInput
 from domain.ports import Finding, Sheet

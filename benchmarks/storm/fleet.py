@@ -24,9 +24,9 @@ from tests.servers.postgres import free_port
 # Importing the SDKs takes seconds, a hundred times over. Each worker is forked from a process that has
 # done that and nothing else: no setting read, no file or connection opened.
 _FORKS = multiprocessing.get_context("forkserver")
-_PRELOADED = """bot.cli bot.site bot.wiring bot.serving bot.web benchmarks.storm.fleet
-adapters.channels.telegram adapters.channels.whatsapp adapters.readers.mistral adapters.sheets.google.sheet
-sqlalchemy.dialects.postgresql psycopg"""
+_PRELOADED = """bot.cli bot.site bot.wiring bot.server.service bot.server.routes benchmarks.storm.fleet
+adapters.channels.telegram adapters.channels.whatsapp adapters.readers.mistral.reader
+adapters.sheets.google.sheet sqlalchemy.dialects.postgresql psycopg"""
 _TAKEOVER_SECONDS = 60
 _FREEZE_SECONDS = 12  # longer than a lease
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import chat, check, data, demo, explain, init, reconcile, run, scenarios, slots, understand
-from bot.logs import configure_logs
+from bot.server.logs import configure_logs
 from domain.errors import BadInput, SheetUnavailable, StoreUnavailable
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)

@@ -29,9 +29,9 @@ def chat(
 
 async def talk(site: "Site", phone: str, sandbox: bool, jsonl: bool = False) -> int:
     from adapters.sheets.memory import MemorySheet
+    from bot.cli.terminal import jsonl as script
+    from bot.cli.terminal import person
     from bot.rehearsal import rehearse
-    from bot.terminal import jsonl as script
-    from bot.terminal import person
 
     site.sheet.read()  # a sheet that cannot be read is the operator's to mend, before anyone talks
     async with rehearse(

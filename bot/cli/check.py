@@ -40,7 +40,7 @@ def check(
     schedule = site.sheet.read()
     schedule = replace(schedule, problems=(*_left_to_fill(site), *schedule.problems))
     if html:
-        from bot.report import write_report
+        from bot.signoff import write_report
 
         write_report(html, site.clinic, schedule, site.clock().date())
     findings = asyncio.run(_test_services(site, schedule))

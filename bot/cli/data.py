@@ -22,8 +22,8 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Tell what was decided, and by which rule."""
+    from bot.cli.story import tell
     from bot.site import Site
-    from bot.story import tell
     from bot.worker.tracing import as_json as shown
 
     site = Site(folder, now)

@@ -22,7 +22,7 @@ from domain.treatment import Table, Treatment
 
 if TYPE_CHECKING:
     from bot.site import Site
-    from domain.explain import Explanation
+    from domain.planning.explain import Explanation
 
 _RULES = {
     "not_bookable": "The treatment table marks it as not bookable, so it goes to reception at any time.",
@@ -52,7 +52,7 @@ def explain(
 ) -> None:
     """Say why a start is offered or not, with the rule and the cells."""
     from bot.site import Site
-    from domain import explain as rules
+    from domain.planning import explain as rules
 
     site = Site(folder, now)
     schedule = site.sheet.read()
@@ -85,8 +85,8 @@ def _start(text: str, site: "Site", table: Table) -> datetime:
 def _said(text: str, site: "Site", table: Table) -> datetime:
     from adapters.readers.builtin import BuiltinReader
     from domain.intent import Awaiting, Context
-    from domain.resolve import resolve
-    from domain.wanted import Fit, Wanted
+    from domain.times.resolve import resolve
+    from domain.times.wanted import Fit, Wanted
 
     now, identity = site.clock(), site.clinic.identity
     intent = BuiltinReader().parse(

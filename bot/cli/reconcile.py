@@ -16,7 +16,7 @@ def reconcile(
     as_json: AsJson = False,
 ) -> None:
     """Compare the treatment table with another copy. Exits with 1 if they differ."""
-    from adapters.sheets.treatment_table import read_table_file
+    from adapters.sheets.table.reader import read_table_file
     from bot.site import Site
     from domain.reconcile import compare
 

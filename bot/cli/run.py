@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from bot.cli.common import Folder, Now, print_table
-from bot.logs import configure_logs
+from bot.server.logs import configure_logs
 from domain.errors import BadInput, SheetUnavailable
 from domain.ports import Channel, Finding
 
@@ -96,8 +96,8 @@ async def connected(site: "Site", exclusive: bool = False) -> AsyncIterator["Wor
 async def _serve(site: "Site") -> None:
     from aiohttp import web
 
-    from bot.serving import Service
-    from bot.web import listening, operations
+    from bot.server.routes import listening, operations
+    from bot.server.service import Service
 
     async with AsyncExitStack() as stack:
         service = Service(await stack.enter_async_context(connected(site, exclusive=True)))

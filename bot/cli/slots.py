@@ -19,9 +19,9 @@ def slots(
     """List every slot that fits a treatment, whoever asks."""
     from bot.plain import plain
     from bot.site import Site
-    from domain.policy import check_treatments, listed_order
-    from domain.search import Search
-    from domain.visit import Visit
+    from domain.planning.rules import check_treatments, listed_order
+    from domain.planning.search import Search
+    from domain.planning.visit import Visit
 
     site = Site(folder, now)
     schedule, policy = site.sheet.read(), site.clinic.policy

@@ -25,15 +25,15 @@ def understand(folder: Folder, now: Now = None) -> None:
 
 
 async def _answer_all(site: "Site") -> bool:
-    from bot.understand_lines import answer_line
-    from bot.understanding import Understanding
+    from adapters.readers.combined import CombinedReader
+    from bot.cli.understand_lines import answer_line
 
-    table, understanding, sound = site.sheet.read().table, Understanding(site.model), True
+    table, reader, sound = site.sheet.read().table, CombinedReader(site.model), True
     for number, line in input_lines():
         asked = {}
         try:
             asked = json_object(line)
-            print_json(await answer_line(asked, site.clinic, table, understanding, site.clock()))
+            print_json(await answer_line(asked, site.clinic, table, reader, site.clock()))
         except BadInput as error:
             sound = False
             print(f"creneau: line {number}: {error}", file=sys.stderr)

@@ -18,7 +18,7 @@ from bot.demo.stage import Stage, staged
 from bot.demo.view import view
 from bot.demo.words import words
 from bot.plain import plain
-from bot.sample_content import Patient
+from bot.sample.content import Patient
 from domain.errors import BadInput
 
 _STATIC = Path(__file__).parent / "static"
@@ -59,7 +59,7 @@ class Demo:
         patient = self._patient(look.patient) if look.patient else self._setting.patients[0]
         async with self._one_at_a_time:
             draw = partial(view, self._stage, patient, look.language, look.day)
-            return web.json_response(await self._stage.office.look(draw))
+            return web.json_response(await self._stage.runtime.look(draw))
 
     async def move(self, request: web.Request) -> web.Response:
         move = MOVE.validate_json(await request.read())

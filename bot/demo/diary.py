@@ -7,8 +7,8 @@ from typing import Any
 
 from bot.demo.marks import Mark
 from bot.plain import plain
-from domain import policy
 from domain.clinic import NO_FILL, Clinic
+from domain.planning import rules
 from domain.schedule import Cell, Entry, Schedule, Why
 
 Json = dict[str, Any]
@@ -31,7 +31,7 @@ def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) 
         "days": [
             {
                 "date": plain(day),
-                "holiday": bool(policy.check_holiday(day, clinic.identity)),
+                "holiday": bool(rules.check_holiday(day, clinic.identity)),
                 "lanes": [_lane(schedule, day, room, marks) for room in schedule.days[day]],
             }
             for day in days

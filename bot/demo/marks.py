@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.demo.stage import Record
-from bot.worker.case import Case
+from bot.worker.chat import Chat
 from domain.intent import Awaiting
 from domain.ledger import Taken
 
@@ -19,8 +19,8 @@ class Mark(NamedTuple):
     number: int | None = None  # as listed in the offer
 
 
-def marks(case: Case | None, holds: Sequence[Taken], latest: Sequence[Record]) -> list[Mark]:
-    own = list(_proposed(case, holds)) if case else []
+def marks(chat: Chat | None, holds: Sequence[Taken], latest: Sequence[Record]) -> list[Mark]:
+    own = list(_proposed(chat, holds)) if chat else []
     others = (
         Mark("held", hold.room, hold.start, hold.end)
         for hold in _joined(holds)
@@ -29,11 +29,11 @@ def marks(case: Case | None, holds: Sequence[Taken], latest: Sequence[Record]) -
     return [*own, *_written(latest), *others]
 
 
-def _proposed(case: Case, holds: Sequence[Taken]) -> Iterator[Mark]:
-    draft = case.state.draft
-    if not draft or not (draft.slot or case.state.awaiting is Awaiting.CHOICE):
+def _proposed(chat: Chat, holds: Sequence[Taken]) -> Iterator[Mark]:
+    draft = chat.state.draft
+    if not draft or not (draft.slot or chat.state.awaiting is Awaiting.CHOICE):
         return
-    search = case.facts().search(draft)
+    search = chat.facts().search(draft)
     for number, slot in enumerate((draft.slot,) if draft.slot else draft.offered, 1):
         held = any(hold.room == slot.room and slot.overlaps(hold.start, hold.end) for hold in holds)
         kind = "lost" if search.refusal(slot) else "held" if held else "offered"

@@ -9,7 +9,7 @@ from bot.demo.stage import Record, Trail
 from bot.demo.words import words
 from bot.wording import Wording
 from domain.intent import Act, Doubt, Intent
-from domain.resolve import resolve
+from domain.times.resolve import resolve
 from domain.wish import Wish
 
 _INTENT = TypeAdapter(Intent)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from bot.demo.app import demo_app
 from bot.demo.protection import is_loopback
 from bot.demo.setting import Setting
-from bot.web import listening
+from bot.server.routes import listening
 
 USUAL_PORT = 8765
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from bot.clock import Clock
 from bot.demo.words import words
 from bot.sample import write_sample
-from bot.sample_content import PATIENTS, Patient
+from bot.sample.content import PATIENTS, Patient
 from bot.site import Site
-from domain import policy
 from domain.clinic import Identity, Policy
 from domain.patient import patient_of
+from domain.planning import rules
 from domain.schedule import Schedule
 
 _SITUATIONS = ("regular", "movable", "unfreeable", "imminent")
@@ -47,16 +47,16 @@ def own_clinic(folder: Path, now: datetime | None) -> Setting:
     return Setting(site, (*known, _patient(PATIENTS[-1].name, unused, "new")), sample=False)
 
 
-def _situation(phone: str, schedule: Schedule, rules: Policy, now: datetime) -> str | None:
+def _situation(phone: str, schedule: Schedule, policy: Policy, now: datetime) -> str | None:
     patient = patient_of(phone, schedule, (), now)
     if not patient.upcoming:
         return "regular" if patient.history else None
     coming = patient.upcoming[0]
-    if policy.check_change_notice(coming, rules, now):
+    if rules.check_change_notice(coming, policy, now):
         return "imminent"
-    if policy.check_freeable(patient.entries[coming], schedule):
+    if rules.check_freeable(patient.entries[coming], schedule):
         return "unfreeable"
-    return None if policy.check_treatments(schedule.table, coming.treatments, rules) else "movable"
+    return None if rules.check_treatments(schedule.table, coming.treatments, policy) else "movable"
 
 
 def _patient(name: str, phone: str, situation: str) -> Patient:

@@ -14,13 +14,13 @@ from adapters.store.store import Transaction
 from bot.demo.setting import Setting
 from bot.demo.words import words
 from bot.rehearsal import Exchange, Rehearsal, rehearse
-from bot.worker.case import Case
+from bot.worker.chat import Chat
 from domain.clinic import Language
 from domain.errors import BadInput
 from domain.intent import Awaiting
 from domain.messages import RECEPTION, Button
 from domain.schedule import Place
-from domain.wanted import Wanted
+from domain.times.wanted import Wanted
 
 CHANNEL = "demo"
 Record = dict[str, Any]
@@ -57,20 +57,20 @@ class Stage:
     latest: list[Record] = field(default_factory=list)  # the last step's
 
     def __post_init__(self) -> None:
-        self.office = self.rehearsal.worker.office
+        self.runtime = self.rehearsal.worker.runtime
 
-    def case(self, tx: Transaction, phone: str) -> Case | None:
+    def chat(self, tx: Transaction, phone: str) -> Chat | None:
         conversation = tx.conversations.at(CHANNEL, [phone])
-        return Case(self.office, tx, conversation) if conversation else None
+        return Chat(self.runtime, tx, conversation) if conversation else None
 
     def speak(self, language: Language) -> None:
         """The sample's reception speaks the visitor's language. A real clinic keeps its own."""
         if self.setting.sample:
-            identity = self.office.clinic.identity.model_copy(update={"language": language})
-            self.office.clinic = self.office.clinic.model_copy(update={"identity": identity})
+            identity = self.runtime.clinic.identity.model_copy(update={"language": language})
+            self.runtime.clinic = self.runtime.clinic.model_copy(update={"identity": identity})
 
     async def say(self, phone: str, text: str, choice: str | None, language: Language) -> None:
-        self.phones[phone].append(Bubble("mine", self.office.now(), text))
+        self.phones[phone].append(Bubble("mine", self.runtime.now(), text))
         exchange = await self.rehearsal.patient(
             phone, text, channel=CHANNEL, choice=choice, language=language
         )
@@ -78,20 +78,20 @@ class Stage:
 
     async def answer(self, text: str, choice: str | None, reply_to: str | None) -> None:
         if not choice:
-            self.desk.append(Bubble("mine", self.office.now(), text, reply_to=reply_to))
-        author = words(self.office.clinic.identity.language)["page"]["desk"]
+            self.desk.append(Bubble("mine", self.runtime.now(), text, reply_to=reply_to))
+        author = words(self.runtime.clinic.identity.language)["page"]["desk"]
         await self._keep(
             await self.rehearsal.reception(text, choice=choice, reply_to=reply_to, author=author)
         )
 
     async def type(self, place: Place, text: str) -> None:
-        if not any(cell.place == place for cell in self.office.schedule.cells()):
+        if not any(cell.place == place for cell in self.runtime.schedule.cells()):
             raise BadInput(f"{place} is not a cell of the grid")
         self.sheet.type(place, text)
         await self._keep(await self.rehearsal.wait())
 
     async def wait(self, until: datetime) -> None:
-        if until < self.office.now():
+        if until < self.runtime.now():
             raise BadInput("the clock only moves forward")
         await self._keep(await self.rehearsal.wait(until))
 
@@ -112,18 +112,18 @@ class Stage:
                 card = tx.outbox.card(sent.ref) is not None
                 thread = self.desk if sent.to == RECEPTION else self.phones[sent.to]
                 thread.append(
-                    Bubble("theirs", self.office.now(), sent.text, sent.buttons, sent.ref, card=card)
+                    Bubble("theirs", self.runtime.now(), sent.text, sent.buttons, sent.ref, card=card)
                 )
             for phone, lines in self.phones.items():
-                case = self.case(tx, phone)
+                chat = self.chat(tx, phone)
                 theirs = [
-                    r for r in exchange.events if case and r.get("conversation") == case.conversation.id
+                    r for r in exchange.events if chat and r.get("conversation") == chat.conversation.id
                 ]
-                if case and theirs:
-                    draft = case.state.draft
+                if chat and theirs:
+                    draft = chat.state.draft
                     lines.append(Trail(theirs, draft.wanted if draft else None, awaiting))
 
-        await self.office.look(keep)
+        await self.runtime.look(keep)
 
 
 @asynccontextmanager

@@ -5,10 +5,10 @@ from datetime import date, timedelta
 from babel.dates import format_date
 
 from bot.demo.words import words
-from domain import policy
 from domain.clinic import Language
 from domain.conversation.facts import Facts
 from domain.intent import Awaiting
+from domain.planning import rules
 from domain.treatment import Kind, Table
 
 _BY_STATE = {
@@ -58,6 +58,6 @@ def showcase_day(facts: Facts) -> date | None:
     for day in (facts.now.date() + timedelta(ahead) for ahead in _DAYS_AHEAD):
         cells = (cell for lane in facts.schedule.days.get(day, {}).values() for cell in lane)
         roomy = any(cell.open and cell.start.hour >= 14 for cell in cells)
-        if roomy and not policy.check_holiday(day, facts.clinic.identity):
+        if roomy and not rules.check_holiday(day, facts.clinic.identity):
             return day
     return None

@@ -11,7 +11,7 @@ from bot.demo.stage import Bubble, Stage, Trail
 from bot.demo.suggestions import showcase, showcase_day, suggest
 from bot.demo.words import words
 from bot.plain import plain
-from bot.sample_content import Patient
+from bot.sample.content import Patient
 from bot.wording import Wording
 from domain.clinic import Language
 from domain.conversation.facts import Facts
@@ -21,11 +21,11 @@ from domain.reminders import reminder_is_due
 
 
 def view(stage: Stage, patient: Patient, language: Language, day: date | None, tx: Transaction) -> Json:
-    clinic, schedule, now = stage.office.clinic, stage.office.schedule, stage.office.now()
-    case = stage.case(tx, patient.phone)
-    facts = case.facts() if case else Facts(clinic, schedule, now, token="", phone=patient.phone)
-    awaiting = Awaiting.RECEPTION if facts.with_reception else case.state.awaiting if case else None
-    lit = marks(case, tx.holds.of_others([], now), stage.latest)
+    clinic, schedule, now = stage.runtime.clinic, stage.runtime.schedule, stage.runtime.now()
+    chat = stage.chat(tx, patient.phone)
+    facts = chat.facts() if chat else Facts(clinic, schedule, now, token="", phone=patient.phone)
+    awaiting = Awaiting.RECEPTION if facts.with_reception else chat.state.awaiting if chat else None
+    lit = marks(chat, tx.holds.of_others([], now), stage.latest)
     theirs = [mark.first for mark in lit if mark.start] + [each.start for each in facts.patient.upcoming]
     day = day or (theirs[0].date() if theirs else showcase_day(facts) or now.date())
     notes = Notes(Wording(clinic, schedule.table, language))
@@ -38,7 +38,7 @@ def view(stage: Stage, patient: Patient, language: Language, day: date | None, t
         "jumps": {
             "hour": plain(now + timedelta(hours=1)),
             "tomorrow": plain(tomorrow),
-            "reminder": plain(_next_reminder(facts, lines, tomorrow) if case else None),
+            "reminder": plain(_next_reminder(facts, lines, tomorrow) if chat else None),
         },
         "patient": patient.phone,
         "patients": [

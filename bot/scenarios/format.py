@@ -8,7 +8,7 @@ from bot.scenarios.moments import PLACEHOLDER, Moment
 from domain.clinic import Colour, Policy, Reception, Reminders, Section, Text
 from domain.handoff import Reason
 from domain.intent import Awaiting
-from domain.policy import Refusal
+from domain.planning.rules import Refusal
 from domain.schedule import Why
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from typing import Self
 from babel.dates import format_date, get_day_names
 
 from domain.clinic import Identity
-from domain.policy import check_holiday
+from domain.planning.rules import check_holiday
 from domain.schedule import Schedule
 from domain.text import fold
 

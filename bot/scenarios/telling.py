@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bot import story
+from bot.cli import story
 from bot.scenarios.format import Scenario
 from bot.scenarios.runner import Outcome
 from domain.text import one_line

@@ -11,14 +11,15 @@ from pydantic import ValidationError
 from adapters.clinic_file import FILE_NAME
 from adapters.sheets.opening import open_sheet
 from adapters.sheets.plain import Tab
+from bot.cli import interview
 from bot.clock import Clock
-from bot.settings import Settings
-from bot.setup import guesses, interview
+from bot.server.settings import Settings
+from bot.setup import guesses
 from bot.setup.palette import Shade
 from bot.setup.settings_file import settings_text
 from bot.setup.starter_table import FILE_NAMES, starter_table
 from bot.setup.survey import Survey, survey
-from domain.cells import UNRESOLVED, colour_meaning
+from domain.cells.look import UNRESOLVED, colour_meaning
 from domain.clinic import Clinic, Colours, Identity, Source
 from domain.errors import BadInput
 from domain.schedule import Why

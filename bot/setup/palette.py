@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from adapters.sheets.grid.dates import read_date
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.plain import Plain, Spot, Tab, spots
-from domain.cells import WHITE
+from domain.cells.look import WHITE
 from domain.clinic import NO_FILL
-from domain.explain import rooms_of
+from domain.planning.explain import rooms_of
 from domain.schedule import Area, Cell, Place, Schedule
 from domain.text import fold, one_line, words
 

@@ -7,7 +7,7 @@ from datetime import date
 
 from adapters.sheets.plain import Tab
 from adapters.sheets.reader import GridReader
-from adapters.sheets.treatment_table import find_table, read_table
+from adapters.sheets.table.reader import find_table, read_table
 from bot.setup.palette import Shade, find_shades
 from domain.clinic import Clinic
 from domain.schedule import Schedule

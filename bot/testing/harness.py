@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from adapters.sheets.memory import MemorySheet
 from bot.clock import Clock
 from bot.rehearsal import TERMINAL, Exchange, Sent, rehearse
-from bot.settings import Settings
+from bot.server.settings import Settings
 from bot.site import Site
 from domain.clinic import Clinic
 from domain.messages import RECEPTION

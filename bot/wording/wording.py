@@ -17,11 +17,11 @@ from domain.clinic import Clinic, Language
 from domain.conversation.decision import Phrase
 from domain.conversation.state import Choice, Pick
 from domain.messages import Button
-from domain.opening import Spans
 from domain.patient import Appointment
 from domain.slot import Slot
+from domain.times.opening import Spans
+from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table
-from domain.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 
 _LOCALES = {"fr": "fr_FR", "en": "en_GB"}
 _LISTED = (Pick.SLOT, Pick.APPOINTMENT, Pick.TREATMENT, Pick.NAME)

@@ -1,4 +1,4 @@
 """The worker carries decisions out.
 
-inbox → `patients` or `desk` → decide → `effects` → `scribe` (the sheet) → `courier` (the outbox)
+inbox → `patient_turn` or `reception` → decide → `effects` → `sheet_writer` → `sender`
 """

@@ -4,8 +4,8 @@ from collections import Counter
 
 from adapters.store.store import Transaction
 from bot.wording import catalogue
-from bot.worker.office import Office
 from bot.worker.posting import tell_reception
+from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
 from domain.conversation.decision import Record
 
@@ -13,8 +13,8 @@ _FAILURES_IN_A_ROW = 3  # fewer is a hiccup, which retries hide
 
 
 class Outages:
-    def __init__(self, office: Office) -> None:
-        self._office = office
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._failures: Counter[str] = Counter()
         self._down: dict[str, bool] = {}  # as last recorded; the mark in the store outlives a restart
 
@@ -27,15 +27,15 @@ class Outages:
         if failed and not certain and self._failures[service] < _FAILURES_IN_A_ROW:
             return
         if self._down.get(service) != failed:
-            await self._office.commit(lambda tx: self._record(tx, service, failed, effect or service))
+            await self._runtime.commit(lambda tx: self._record(tx, service, failed, effect or service))
             self._down[service] = failed
 
     def _record(self, tx: Transaction, service: str, down: bool, effect: str) -> None:
-        office, key = self._office, f"outage:{service}"
+        runtime, key = self._runtime, f"outage:{service}"
         if not (tx.marks.set(key) if down else tx.marks.clear(key)):
             return
-        name = catalogue(office.cards.language).get(f"desk.service.name.{service}", service)
-        effect = office.cards.desk(f"service.effect.{effect}")
-        text = office.cards.desk("service.down" if down else "service.up", service=name, effect=effect)
-        tell_reception(office, tx, text)
-        trace(tx, office.now(), Record("outage" if down else "recovery", "tell_once", {"service": service}))
+        name = catalogue(runtime.cards.language).get(f"desk.service.name.{service}", service)
+        effect = runtime.cards.desk(f"service.effect.{effect}")
+        text = runtime.cards.desk("service.down" if down else "service.up", service=name, effect=effect)
+        tell_reception(runtime, tx, text)
+        trace(tx, runtime.now(), Record("outage" if down else "recovery", "tell_once", {"service": service}))

@@ -7,28 +7,30 @@ from typing import Any
 
 from adapters.store.outbox import Kind, Letter
 from adapters.store.store import Transaction
-from bot.worker.office import Office
+from bot.worker.runtime import Runtime
 from domain.messages import DESK, RECEPTION, Button, Outgoing, Traits
 
 # Telegram lets a group take 20 messages a minute, so an emergency must not queue behind notices.
 URGENT, ORDINARY, ROUTINE = 0, 1, 2
 
 
-def post(office: Office, tx: Transaction, channel: str, kind: Kind, message: Outgoing, **fields: Any) -> None:
+def post(
+    runtime: Runtime, tx: Transaction, channel: str, kind: Kind, message: Outgoing, **fields: Any
+) -> None:
     """A text too long for the channel goes in parts, with whatever is attached on the last."""
-    traits = office.channels[channel].traits if channel in office.channels else Traits()
+    traits = runtime.channels[channel].traits if channel in runtime.channels else Traits()
     lane = DESK if channel == DESK else f"{channel}:{fields['conversation']}"
     *first, last = split(message.text, traits.text_limit)
     for part in first:
         plain = Outgoing(message.address, part, language=message.language, reply_to=message.reply_to)
-        tx.outbox.post(Letter(channel, lane, kind, plain, office.now(), time.time(), **fields))
+        tx.outbox.post(Letter(channel, lane, kind, plain, runtime.now(), time.time(), **fields))
     tx.outbox.post(
-        Letter(channel, lane, kind, replace(message, text=last), office.now(), time.time(), **fields)
+        Letter(channel, lane, kind, replace(message, text=last), runtime.now(), time.time(), **fields)
     )
 
 
 def tell_reception(
-    office: Office,
+    runtime: Runtime,
     tx: Transaction,
     text: str,
     buttons: Sequence[Button] = (),
@@ -38,9 +40,9 @@ def tell_reception(
     priority: int = ORDINARY,
 ) -> None:
     """A notice. Unlike a card, a reply to it reaches no one."""
-    language = office.clinic.identity.language
+    language = runtime.clinic.identity.language
     message = Outgoing(RECEPTION, text, tuple(buttons), language=language, reply_to=reply_to)
-    post(office, tx, DESK, Kind.NOTICE, message, conversation=about, priority=priority)
+    post(runtime, tx, DESK, Kind.NOTICE, message, conversation=about, priority=priority)
 
 
 def split(text: str, limit: int) -> list[str]:

@@ -6,20 +6,21 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
+from adapters.readers.combined import CombinedReader
 from adapters.store.inbox import RECEIPTS, lane_of
 from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
-from bot.understanding import Understanding
 from bot.worker import delivery, outcomes, timers
-from bot.worker.courier import Courier
-from bot.worker.desk import Desk
-from bot.worker.hearing import Hearing
+from bot.worker.intake import Intake
 from bot.worker.lanes import Lanes
-from bot.worker.office import Office
 from bot.worker.outages import Outages
-from bot.worker.patients import MOST_ATTEMPTS, Patients
-from bot.worker.scribe import Scribe
+from bot.worker.patient_turn import MOST_ATTEMPTS, PatientTurns
+from bot.worker.reception import Desk
+from bot.worker.runtime import Runtime
+from bot.worker.sender import Sender
+from bot.worker.sheet_writer import SheetWriter
 from domain.errors import SheetUnavailable, Undeliverable
 from domain.messages import DESK, DeskMessage, Event, Media, PatientMessage, Receipt
 from domain.ports import Sheet, Transcriber
@@ -30,56 +31,60 @@ _SHEET = "sheet"
 
 
 class Worker:
-    """The `Host` of its channels. `bot.serving` runs it for real; `settle` and `tick` step it by hand."""
+    """The `Host` of its channels. `bot.server` runs it for real; `settle` and `tick` step it by hand."""
 
     def __init__(
         self,
-        office: Office,
+        runtime: Runtime,
         sheet: Sheet,
-        understanding: Understanding,
+        reader: CombinedReader,
         transcriber: Transcriber | None,
         refresh_seconds: float,
     ) -> None:
-        self.office = office
-        self._outages = outages = Outages(office)
-        self.scribe = Scribe(office, sheet, outages, refresh_seconds)
-        self._patients = Patients(office, Hearing(office, understanding, transcriber, outages))
+        self.runtime = runtime
+        self._outages = outages = Outages(runtime)
+        self.sheet_writer = SheetWriter(runtime, sheet, outages, refresh_seconds)
+        self._patients = PatientTurns(runtime, Intake(runtime, reader, transcriber, outages))
         self._inbox = Lanes("inbox", self._handle)
-        self._outbox = Lanes("outbox", Courier(office, outages).work)
-        self._sheet = Lanes("sheet", self.scribe.work)
-        office.wake_inbox, office.wake_outbox = self._inbox.wake, self._outbox.wake
-        office.wake_scribe = partial(self._sheet.wake, _SHEET)
+        self._outbox = Lanes("outbox", Sender(runtime, outages).work)
+        self._sheet = Lanes("sheet", self.sheet_writer.work)
+        runtime.wake_inbox, runtime.wake_outbox = self._inbox.wake, self._outbox.wake
+        runtime.wake_sheet_writer = partial(self._sheet.wake, _SHEET)
         self.oldest_waiting = 0.0  # seconds, at the last scan
+
+    # Their names in release 0.1.0, which programs built on `build_worker` may use.
+    office = property(attrgetter("runtime"))
+    scribe = property(attrgetter("sheet_writer"))
 
     async def accept(self, events: Sequence[Event]) -> None:
         if events:
-            stored, received, at = list(map(_storable, events)), time.time(), self.office.now()
-            await self.office.store.run(lambda tx: tx.inbox.store(stored, received, at))
+            stored, received, at = list(map(_storable, events)), time.time(), self.runtime.now()
+            await self.runtime.store.run(lambda tx: tx.inbox.store(stored, received, at))
             for lane in dict.fromkeys(map(lane_of, events)):
                 self._inbox.wake(lane)
 
     async def fetch(self, media: Media) -> bytes:
-        if media.channel not in self.office.channels:
+        if media.channel not in self.runtime.channels:
             raise Undeliverable(f"channel {media.channel} is off")
-        return await self.office.channels[media.channel].download(media)
+        return await self.runtime.channels[media.channel].download(media)
 
     async def recall(self, key: str) -> str | None:
-        return await self.office.look(lambda tx: tx.marks.value(f"channel:{key}"))
+        return await self.runtime.look(lambda tx: tx.marks.value(f"channel:{key}"))
 
     async def remember(self, key: str, value: str) -> None:
-        await self.office.store.run(lambda tx: tx.marks.set(f"channel:{key}", value))
+        await self.runtime.store.run(lambda tx: tx.marks.set(f"channel:{key}", value))
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator["Worker"]:
         """Able to store events, whether or not it is the active worker."""
-        channels = self.office.channels.values()
+        channels = self.runtime.channels.values()
         try:
             await asyncio.gather(*(channel.open(self) for channel in channels))
             yield self
         finally:
             await self.halt()
             await asyncio.gather(*(channel.close() for channel in channels))
-            self.scribe.close()
+            self.sheet_writer.close()
 
     async def begin(self) -> None:
         """Start a term as the active worker: first finish any write that the last one left in flight."""
@@ -87,54 +92,54 @@ class Worker:
         self._sheet.accepting = True
         # Patients are answered, if only by a handoff, even when the sheet hangs.
         with suppress(TimeoutError):
-            async with asyncio.timeout(_FIRST_READ_SECONDS if self.office.live else None):
+            async with asyncio.timeout(_FIRST_READ_SECONDS if self.runtime.live else None):
                 await self.read_sheet()
                 # With no earlier read to fall back on, one hiccup would hand over everyone who is waiting.
                 while (
-                    self.office.live
-                    and not self.office.readable
-                    and isinstance(self.scribe.failure, SheetUnavailable)
+                    self.runtime.live
+                    and not self.runtime.readable
+                    and isinstance(self.sheet_writer.failure, SheetUnavailable)
                 ):
                     await asyncio.sleep(0.5)
                     await self.read_sheet()
-        await self.office.commit(partial(timers.withdraw_reminders, self.office))
+        await self.runtime.commit(partial(timers.withdraw_reminders, self.runtime))
         self._inbox.accepting = self._outbox.accepting = True
 
     async def halt(self) -> None:
         await asyncio.gather(*(lanes.cancel() for lanes in (self._inbox, self._sheet, self._outbox)))
 
     async def read_sheet(self) -> None:
-        self.scribe.demand_read()
-        self.office.wake_scribe()
+        self.sheet_writer.demand_read()
+        self.runtime.wake_sheet_writer()
         while self._sheet.running:
             await asyncio.wait(self._sheet.running)
 
     async def scan(self) -> None:
         """Wake whatever has work: after a restart, a failure, a wait, or another instance's webhook."""
-        office = self.office
-        inbox, outbox, operations = await office.look(
+        runtime = self.runtime
+        inbox, outbox, operations = await runtime.look(
             lambda tx: (tx.inbox.lanes(), tx.outbox.lanes(), tx.operations.open())
         )
         now = time.time()
         for lane in inbox:
             if lane not in self._inbox and (
-                lane in (DESK, RECEIPTS) or lane.partition(":")[0] in office.channels
+                lane in (DESK, RECEIPTS) or lane.partition(":")[0] in runtime.channels
             ):
                 self._inbox.wake(lane)
         for lane, (_, not_before) in outbox.items():
             if not_before <= now and lane not in self._outbox:
                 self._outbox.wake(lane)
-        writable = any(each.stage != Stage.APPROVAL for each in operations) and not self.scribe.failure
+        writable = any(each.stage != Stage.APPROVAL for each in operations) and not self.sheet_writer.failure
         if _SHEET not in self._sheet and (
-            writable or self.scribe.due or (self.scribe.failure and not office.live)
+            writable or self.sheet_writer.due or (self.sheet_writer.failure and not runtime.live)
         ):
-            office.wake_scribe()
-        if any(outcomes.is_late(each, office.now()) for each in operations):
-            await office.commit(partial(outcomes.tell_delays, office, False))
+            runtime.wake_sheet_writer()
+        if any(outcomes.is_late(each, runtime.now()) for each in operations):
+            await runtime.commit(partial(outcomes.tell_delays, runtime, False))
         ours = [
             received
             for lane, received in inbox.items()
-            if lane.partition(":")[0] in (*office.channels, RECEIPTS)
+            if lane.partition(":")[0] in (*runtime.channels, RECEIPTS)
         ]
         self.oldest_waiting = now - min(ours, default=now)
         ages = {
@@ -143,7 +148,7 @@ class Worker:
             "sheet": [o.queued for o in operations],
         }
         for queue, times in ages.items():
-            office.metrics.queue_age.labels(queue).set(now - min(times, default=now))
+            runtime.metrics.queue_age.labels(queue).set(now - min(times, default=now))
 
     async def idle(self) -> None:
         while running := [
@@ -156,24 +161,24 @@ class Worker:
         for _ in range(MOST_ATTEMPTS + 1):
             await self.scan()
             await self.idle()
-            if not await self.office.look(lambda tx: tx.inbox.lanes()):
+            if not await self.runtime.look(lambda tx: tx.inbox.lanes()):
                 return
 
     async def tick(self) -> None:
         """Run the timers that are due."""
-        office = self.office
-        await office.commit(partial(timers.run_timers, office))
-        if await office.look(partial(timers.reminders_wait, office)):
+        runtime = self.runtime
+        await runtime.commit(partial(timers.run_timers, runtime))
+        if await runtime.look(partial(timers.reminders_wait, runtime)):
             await self.read_sheet()
-            if not self.scribe.failure:
-                await office.commit(partial(timers.remind, office))
+            if not self.sheet_writer.failure:
+                await runtime.commit(partial(timers.remind, runtime))
 
     async def _handle(self, lane: str) -> None:
         if lane not in (DESK, RECEIPTS):
             await self._patients.work(lane)
             return
-        while await self.office.commit(partial(self._count_attempts, lane)):
-            await self.office.commit(partial(self._handle_next, lane))
+        while await self.runtime.commit(partial(self._count_attempts, lane)):
+            await self.runtime.commit(partial(self._handle_next, lane))
 
     def _count_attempts(self, lane: str, tx: Transaction) -> bool:
         items = tx.inbox.waiting(lane)
@@ -188,13 +193,13 @@ class Worker:
         for item in items:
             parked = item.attempts > MOST_ATTEMPTS
             if isinstance(item.event, DeskMessage):
-                desk = Desk(self.office, tx, item.event)
+                desk = Desk(self.runtime, tx, item.event)
                 if parked:
                     desk.answer("done.failed")
                 else:
                     desk.handle()
             elif isinstance(item.event, Receipt) and not parked:
-                delivery.receive(self.office, tx, item.event)
+                delivery.receive(self.runtime, tx, item.event)
         tx.inbox.finish(items)
 
 

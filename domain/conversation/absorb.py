@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from domain import policy
+from domain.cells.label import clean_name
 from domain.conversation.state import Draft, Goal
 from domain.conversation.turn import Turn
 from domain.intent import Act, Awaiting, Doubt, Intent
-from domain.label import clean_name
 from domain.patient import same_person
-from domain.resolve import describes, resolve
+from domain.planning import rules
 from domain.slot import Slot
-from domain.wanted import ANY_HOUR, Days, Fit, Option, Wanted
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import ANY_HOUR, Days, Fit, Option, Wanted
 from domain.wish import Wish
 
 _GOALS = {Act.MOVE: Goal.MOVE, Act.CANCEL: Goal.CANCEL, Act.BOOK: Goal.BOOK}
@@ -169,7 +169,7 @@ def _take_treatments(turn: Turn, intent: Intent) -> None:
     if same or not (named or candidates or (intent.same_as_last and not draft.treatments)):
         return
     turn.revise(
-        treatments=policy.listed_order(facts.table, named, facts.clinic.policy) or named,
+        treatments=rules.listed_order(facts.table, named, facts.clinic.policy) or named,
         candidates=() if named else candidates,
         same_as_last=intent.same_as_last and not named,
         rebooking=False,

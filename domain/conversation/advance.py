@@ -5,7 +5,6 @@ Each step returns True once it has asked something or handed over, which ends th
 
 from dataclasses import replace
 
-from domain import policy
 from domain.conversation import checks
 from domain.conversation.absorb import take_time
 from domain.conversation.offering import find_slot
@@ -14,8 +13,9 @@ from domain.conversation.turn import Turn
 from domain.handoff import Reason, reason_for
 from domain.intent import Awaiting
 from domain.patient import Appointment, same_person
-from domain.policy import Refusal
-from domain.resolve import describes
+from domain.planning import rules
+from domain.planning.rules import Refusal
+from domain.times.resolve import describes
 from domain.treatment import Kind
 
 MOST_BUTTONS = 10
@@ -128,14 +128,14 @@ def _eligible(turn: Turn) -> bool:
         for each in facts.table
         if each.kind is Kind.CONSULTATION
         and not each.consultation_first
-        and not policy.check_treatments(facts.table, [each.code], facts.clinic.policy)
+        and not rules.check_treatments(facts.table, [each.code], facts.clinic.policy)
     ]
     coming = facts.patient.named(turn.draft.name).upcoming
     insists = turn.draft.instead_of == turn.draft.treatments
     if (
         insists
         or not consultations
-        or any(policy.is_consultation(facts.table, each.treatments) for each in coming)
+        or any(rules.is_consultation(facts.table, each.treatments) for each in coming)
     ):
         return _refused(turn, refusal)
     turn.say("consultation_first", treatments=turn.draft.treatments)

@@ -10,7 +10,7 @@ from domain.conversation.state import Choice, Goal, Pick, State
 from domain.conversation.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Act, Awaiting, Intent
-from domain.resolve import describes
+from domain.times.resolve import describes
 
 
 def is_a_yes(intent: Intent, tapped: Choice | None, before: State, after: State, facts: Facts) -> bool:

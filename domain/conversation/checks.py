@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain import guard, label, policy
+from domain import guard
+from domain.cells import label
+from domain.cells.edits import copies, in_order, old_one_stands
 from domain.conversation.decision import Request
 from domain.conversation.facts import Facts
 from domain.conversation.state import Draft, Goal
-from domain.edits import copies, in_order, old_one_stands
-from domain.policy import Refusal
+from domain.planning import rules
+from domain.planning.rules import Refusal
+from domain.planning.visit import Visit
 from domain.schedule import Entry, Schedule
-from domain.visit import Visit
 
 
 def refuse_treatments(draft: Draft, facts: Facts) -> Refusal | None:
     if draft.any_treatment:
-        return policy.check_known(facts.table, draft.treatments)
-    return policy.check_treatments(facts.table, draft.treatments, facts.clinic.policy)
+        return rules.check_known(facts.table, draft.treatments)
+    return rules.check_treatments(facts.table, draft.treatments, facts.clinic.policy)
 
 
 def refuse_patient(draft: Draft, facts: Facts) -> Refusal | None:
@@ -24,20 +26,20 @@ def refuse_patient(draft: Draft, facts: Facts) -> Refusal | None:
     if draft.any_treatment or draft.goal is not Goal.BOOK:
         return None
     visit, history = Visit(facts.table, draft.treatments), facts.patient.named(draft.name).history
-    too_many = policy.check_max_upcoming(facts.upcoming_count, facts.clinic.policy)
-    return too_many or policy.check_consultation_first(visit, history, facts.table)
+    too_many = rules.check_max_upcoming(facts.upcoming_count, facts.clinic.policy)
+    return too_many or rules.check_consultation_first(visit, history, facts.table)
 
 
 def refuse_change(draft: Draft, facts: Facts) -> Refusal | None:
     if not (appointment := draft.appointment):
         return None
     return (
-        policy.check_owner(appointment, facts.patient)
-        or policy.check_freeable(facts.patient.entries[appointment], facts.schedule)
+        rules.check_owner(appointment, facts.patient)
+        or rules.check_freeable(facts.patient.entries[appointment], facts.schedule)
         or (
             None
             if draft.late_change
-            else policy.check_change_notice(appointment, facts.clinic.policy, facts.now)
+            else rules.check_change_notice(appointment, facts.clinic.policy, facts.now)
         )
     )
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from domain import policy
 from domain.conversation.facts import Heard
 from domain.conversation.questions import approved_answers
 from domain.conversation.state import Draft, Goal, State
@@ -11,8 +10,9 @@ from domain.conversation.turn import Turn
 from domain.handoff import needs_a_person
 from domain.intent import Act, Awaiting, Intent, Topic
 from domain.patient import Appointment
-from domain.resolve import describes, resolve
-from domain.wanted import Wanted
+from domain.planning import rules
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import Wanted
 
 PAUSE = timedelta(hours=12)  # after which a request is recalled, not assumed
 _FORGOTTEN = timedelta(days=7)
@@ -104,7 +104,7 @@ def _combined(turn: Turn, intent: Intent) -> Intent:
     if not draft or not _adds_a_treatment(draft, intent):
         return intent
     both = tuple(dict.fromkeys(draft.treatments + intent.treatments))
-    listed = policy.listed_order(facts.table, both, facts.clinic.policy)
+    listed = rules.listed_order(facts.table, both, facts.clinic.policy)
     return replace(intent, treatments=listed, adds=False) if listed else intent
 
 

@@ -12,9 +12,9 @@ from domain.conversation.turn import Turn
 from domain.handoff import Reason, reason_for
 from domain.ledger import Booking
 from domain.patient import Appointment, appointment_of
-from domain.policy import Refusal
+from domain.planning.rules import Refusal
 from domain.slot import Slot
-from domain.wanted import Days, Option, Wanted
+from domain.times.wanted import Days, Option, Wanted
 
 DONE = {Goal.BOOK: "booked", Goal.MOVE: "moved", Goal.CANCEL: "cancelled"}
 

@@ -12,10 +12,10 @@ from domain.handoff import Reason, silences_assistant
 from domain.intent import Intent
 from domain.ledger import Booking, Taken
 from domain.patient import Appointment, Patient, appointment_of, patient_of
+from domain.planning.search import Search
+from domain.planning.visit import Visit
 from domain.schedule import Schedule
-from domain.search import Search
 from domain.treatment import Table
-from domain.visit import Visit
 
 
 class Oddity(StrEnum):

@@ -7,8 +7,8 @@ from domain.conversation.state import Choice, Draft, Goal, Pick, State
 from domain.conversation.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Act, Awaiting, Courtesy, Intent
-from domain.resolve import describes
 from domain.text import words
+from domain.times.resolve import describes
 
 _MOST_MISSES = 2
 _A_SENTENCE = 5  # words

@@ -4,18 +4,18 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
-from domain import offers, policy
 from domain.conversation.state import Choice, Draft, Pick
 from domain.conversation.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Awaiting, Shift
-from domain.opening import hours_on
-from domain.policy import Refusal
+from domain.planning import offers, rules
+from domain.planning.rules import Refusal
+from domain.planning.search import Search
 from domain.schedule import Cell
-from domain.search import Search
 from domain.slot import Slot
+from domain.times.opening import hours_on
+from domain.times.wanted import ANY_HOUR, Days, Fit, Option, Wanted
 from domain.treatment import Kind
-from domain.wanted import ANY_HOUR, Days, Fit, Option, Wanted
 
 _MOST_LOST = 2
 _ALREADY_EXPLAINED = ("slot_lost", "edit.moved", "edit.removed")
@@ -176,9 +176,9 @@ def _why_none(search: Search, wanted: Wanted, keep: offers.Keep) -> Refusal | No
     clinic, first = search.clinic, min(firsts)
     one_day = all(option.days.last == first for option in wanted.options)
     return (
-        policy.check_diary_open(first, search.schedule)
-        or policy.check_horizon(first, clinic.policy, search.now)
-        or (policy.check_holiday(first, clinic.identity) if one_day else None)
+        rules.check_diary_open(first, search.schedule)
+        or rules.check_horizon(first, clinic.policy, search.now)
+        or (rules.check_holiday(first, clinic.identity) if one_day else None)
     )
 
 

@@ -7,7 +7,7 @@ from domain.conversation.absorb import goals_of, queue
 from domain.conversation.state import Draft, Goal
 from domain.conversation.turn import Turn
 from domain.intent import Act, Courtesy, Intent
-from domain.resolve import describes
+from domain.times.resolve import describes
 
 
 def while_pending(turn: Turn, intent: Intent, pending: Draft) -> bool:

@@ -5,8 +5,8 @@ from domain.conversation.advance import ask_treatment
 from domain.conversation.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Intent, Topic
-from domain.opening import usual_week
 from domain.text import mentions
+from domain.times.opening import usual_week
 from domain.treatment import Treatment
 
 _OF_A_TREATMENT = (Topic.PRICE, Topic.DURATION, Topic.PREPARATION)

@@ -8,7 +8,7 @@ from domain.clinic import Language
 from domain.intent import Awaiting, Doubt, Shift, Topic
 from domain.patient import Appointment
 from domain.slot import Slot
-from domain.wanted import Wanted
+from domain.times.wanted import Wanted
 from domain.wish import Wish
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from domain import offers, policy
 from domain.conversation.decision import Decision, Handoff, Phrase, Record
 from domain.conversation.facts import Facts
 from domain.conversation.state import Choice, Draft, Goal, State
 from domain.handoff import CLINICAL, Reason
 from domain.intent import Awaiting
-from domain.opening import next_opening
+from domain.planning import offers, rules
 from domain.schedule import Cell
 from domain.slot import Slot
+from domain.times.opening import next_opening
 
 _BUTTONS_KEPT = 12  # earlier ones still answer a tap
 
@@ -99,10 +99,10 @@ class Turn:
 
     def _would_fit(self, draft: Draft) -> tuple[Slot, ...]:
         facts = self.facts
-        if not facts.readable or policy.check_known(facts.table, draft.treatments):
+        if not facts.readable or rules.check_known(facts.table, draft.treatments):
             return ()
         entry = facts.patient.entries.get(draft.appointment) if draft.appointment else None
-        movable = draft.goal is Goal.MOVE and not policy.check_freeable(entry, facts.schedule)
+        movable = draft.goal is Goal.MOVE and not rules.check_freeable(entry, facts.schedule)
         if draft.goal is not Goal.BOOK and not movable:
             return ()
         search = facts.search(draft)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from bot.cli import app
-from bot.settings import Settings
-from domain import policy
+from bot.server.settings import Settings
 from domain.handoff import Reason
+from domain.planning import rules
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,9 +39,9 @@ def test_every_link_leads_to_a_file(path):
 
 
 def test_every_rule_reason_command_and_variable_is_documented():
-    rules = [name for name in vars(policy) if name.startswith("check_") and name != "check_treatments"]
+    checks = [name for name in vars(rules) if name.startswith("check_") and name != "check_treatments"]
     wanted = {
-        "rules.md": [f"`{name}`" for name in (*rules, *Reason)],
+        "rules.md": [f"`{name}`" for name in (*checks, *Reason)],
         "interface.md": [f"`{command.callback.__name__} " for command in app.registered_commands],
         "deploying.md": [f"`{name.upper()}`" for name in Settings.model_fields],
     }

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pytest
 
-from bot.settings import Settings
+from bot.server.settings import Settings
 from bot.site import Site
 from bot.testing import Harness
 from tests.conftest import CLINICS

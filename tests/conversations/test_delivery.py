@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from bot.testing import Harness, MemoryChannel
-from bot.worker import patients
+from bot.worker import patient_turn
 from bot.worker.flood import Flood
 from bot.worker.posting import split
 from domain.errors import OutcomeUnknown, RetryLater, Undeliverable, Unreachable
@@ -16,7 +16,7 @@ from tests.conversations.steps import book
 
 @pytest.fixture
 def line(clinic):
-    return clinic.rehearsal.worker.office.channels["terminal"]
+    return clinic.rehearsal.worker.runtime.channels["terminal"]
 
 
 @pytest.fixture
@@ -214,9 +214,9 @@ def test_a_message_delivered_three_times_gets_one_turn(clinic):
 
 
 def test_a_message_that_keeps_crashing_is_parked_and_handed_over(camille, nadia, monkeypatch):
-    decide = patients.decide
+    decide = patient_turn.decide
     monkeypatch.setattr(
-        patients,
+        patient_turn,
         "decide",
         lambda state, heard, facts: 1 / 0 if "boum" in heard.text else decide(state, heard, facts),
     )

@@ -31,7 +31,7 @@ def test_her_reply_is_marked_once_it_is_sent(clinic, camille):
 
     clinic.reception.replies("Bonjour")
 
-    assert clinic.rehearsal.worker.office.channels["desk"].sent[-1][1].mark
+    assert clinic.rehearsal.worker.runtime.channels["desk"].sent[-1][1].mark
 
 
 def test_other_talk_in_the_group_is_never_relayed(clinic, camille, nadia):
@@ -104,7 +104,7 @@ def test_taking_over_while_the_model_is_reading_drops_its_result(open_clinic):
 
         async def read(self, text, context):
             await clinic.rehearsal.worker.accept([DeskMessage("k", "k", "Léa", CAMILLE, command="take")])
-            while not clinic.rehearsal.worker.office.channels["desk"].sent:  # noqa: ASYNC110
+            while not clinic.rehearsal.worker.runtime.channels["desk"].sent:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
             return Intent(frozenset({Act.BOOK}), ("peeling",))
 
@@ -236,7 +236,7 @@ def test_a_voice_note_is_read_like_text_or_the_patient_is_asked_to_type(open_cli
             return audio.decode()
 
     clinic = open_clinic(transcriber=Ear())
-    files = clinic.rehearsal.worker.office.channels["terminal"].files
+    files = clinic.rehearsal.worker.runtime.channels["terminal"].files
 
     files[VOICE.ref] = b"un peeling jeudi"
     assert clinic.patient(CAMILLE).says(media=(VOICE,)).offered

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.serving import Service
+from bot.server.service import Service
 from domain.messages import PatientMessage
 from tests.clinic import PAUL
 
@@ -26,7 +26,7 @@ def test_a_worker_with_nothing_stuck_is_healthy(clinic, camille, service):
 def test_a_message_that_no_turn_takes_up_is_trouble(clinic, service):
     worker = service.worker
     clinic.run(worker.halt())
-    with worker.office.store.transaction() as tx:
+    with worker.runtime.store.transaction() as tx:
         tx.inbox.store(
             [PatientMessage("key", "terminal", PAUL, "bonjour")], time.time() - 121, clinic.clock()
         )
@@ -42,7 +42,7 @@ def test_a_call_to_the_sheet_that_never_returns_is_trouble(clinic, service, monk
     def hanging():
         later = time.monotonic() + 121
         with monkeypatch.context() as patch:
-            patch.setattr("bot.worker.scribe.time", SimpleNamespace(monotonic=lambda: later))
+            patch.setattr("bot.worker.sheet_writer.time", SimpleNamespace(monotonic=lambda: later))
             seen.append(service.trouble())
         return read()
 

@@ -8,13 +8,13 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from bot.testing import Harness, ScriptedReader
-from domain import search
 from domain.conversation import checks
 from domain.conversation.decision import Request
 from domain.conversation.facts import Facts
 from domain.conversation.state import Draft, Goal
 from domain.guard import Change
 from domain.intent import Act, Intent, Shift, Topic
+from domain.planning import search
 from domain.schedule import Cell, Why
 from domain.wish import Wish
 from tests.clinic import CAMILLE, GREEN, GREY, NADIA, NOW, PAUL, TABLE, YELLOW, Grid
@@ -100,7 +100,7 @@ def converse(grid, script):
                     "written without a yes"
                 )
                 check_cells(change, before, phone)
-            with clinic.rehearsal.worker.office.store.transaction(write=False) as tx:
+            with clinic.rehearsal.worker.runtime.store.transaction(write=False) as tx:
                 ledger = tx.bookings.coming(NOW)
             for slot in reply.offered:
                 treatments = reply.event("offered")["treatments"]
@@ -165,8 +165,8 @@ def test_an_offer_may_follow_a_booking_that_ends_inside_its_last_cell():
 
 def test_the_property_fails_with_the_guard_removed(monkeypatch):
     monkeypatch.setattr(Cell, "open", property(lambda cell: cell.use is None))
-    monkeypatch.setattr("domain.search._open_slots", search._open_slots.__wrapped__)
-    monkeypatch.setattr("domain.search.Search._refuse_cells", lambda *_: None)
+    monkeypatch.setattr("domain.planning.search._open_slots", search._open_slots.__wrapped__)
+    monkeypatch.setattr("domain.planning.search.Search._refuse_cells", lambda *_: None)
     monkeypatch.setattr("adapters.sheets.memory.still_fits", lambda edits, schedule: True)
 
     @settings(SEEDED, max_examples=50, phases=[Phase.generate], report_multiple_bugs=False)

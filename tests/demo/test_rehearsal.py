@@ -8,7 +8,7 @@ import pytest
 from bot.demo.setting import own_clinic, sample_clinic
 from bot.demo.words import words
 from domain.intent import Act, Awaiting, Shift, Topic
-from domain.policy import Refusal
+from domain.planning.rules import Refusal
 from domain.schedule import Why
 from tests.conftest import CLINICS
 from tests.demo.visitor import MONDAY, visiting

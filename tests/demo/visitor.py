@@ -6,7 +6,7 @@ from datetime import datetime
 from aiohttp import ClientSession
 
 from bot.demo.app import demo_app
-from bot.web import listening
+from bot.server.routes import listening
 
 MONDAY = datetime(2027, 1, 11, 9)
 

@@ -4,12 +4,12 @@ import pytest
 
 from adapters.sheets.memory import MemorySheet
 from bot.site import Site
-from domain.explain import explain
-from domain.policy import check_treatments
+from domain.planning.explain import explain
+from domain.planning.rules import check_treatments
+from domain.planning.search import Search
+from domain.planning.visit import Visit
 from domain.schedule import Place
-from domain.search import Search
 from domain.treatment import Table, Treatment
-from domain.visit import Visit
 from tests.sheets.clinics import CLINICS, a_clinic
 from tests.sheets.workbooks import small_book, small_clinic
 

@@ -13,8 +13,8 @@ from bot.setup import guesses
 from bot.setup.settings_file import NOTES
 from bot.site import Site
 from domain.clinic import Answer, Clinic, Section
-from domain.search import Search
-from domain.visit import Visit
+from domain.planning.search import Search
+from domain.planning.visit import Visit
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import CLINICS, GREY, NAMES, YELLOW, expected
 from tests.sheets.workbooks import small_book

@@ -5,8 +5,8 @@ from importlib.resources import files
 
 import pytest
 
-from bot.report import write_report
-from bot.report.boards import boards
+from bot.signoff import write_report
+from bot.signoff.boards import boards
 from bot.site import Site
 from domain.errors import BadInput
 from domain.schedule import Why
@@ -93,7 +93,7 @@ def test_the_page_never_replaces_the_clinics_files(tmp_path, target):
 
 def test_both_languages_word_every_reason():
     def keys(language):
-        words = tomllib.loads(files("bot.report").joinpath(f"{language}.toml").read_text(encoding="utf-8"))
+        words = tomllib.loads(files("bot.signoff").joinpath(f"{language}.toml").read_text(encoding="utf-8"))
         return {key: set(value) if isinstance(value, dict) else None for key, value in words.items()}
 
     assert keys("fr") == keys("en")

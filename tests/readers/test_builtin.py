@@ -7,7 +7,7 @@ import pytest
 from adapters.readers.builtin import BuiltinReader
 from bot.testing.contracts.reader import NOW, ReaderContract
 from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Line, Shift, Topic
-from domain.resolve import describes, resolve
+from domain.times.resolve import describes, resolve
 from domain.wish import FRIDAY, THURSDAY, TUESDAY, WEDNESDAY, Day, Part, When, Wish
 from tests.readers.clinics import DENTAL, PHYSIO, tilleuls
 

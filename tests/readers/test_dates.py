@@ -8,7 +8,7 @@ import pytest
 
 from adapters.readers.builtin import BuiltinReader
 from domain.intent import Awaiting, Context, Doubt
-from domain.resolve import resolve
+from domain.times.resolve import resolve
 from tests.readers.clinics import DATA, tilleuls
 
 NOW, READER, TABLE = datetime(2027, 1, 12, 8), BuiltinReader(), tilleuls()

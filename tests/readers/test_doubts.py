@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from domain.intent import Act, Doubt
-from domain.resolve import resolve
+from domain.times.resolve import resolve
 from tests.readers.test_builtin import NOW, read
 
 

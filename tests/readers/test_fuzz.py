@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from adapters.readers.builtin import BuiltinReader
 from bot.testing.contracts.reader import NOW
 from domain.intent import Act, Awaiting, Context, Doubt
-from domain.resolve import resolve
-from domain.wanted import Wanted
+from domain.times.resolve import resolve
+from domain.times.wanted import Wanted
 from tests.readers.clinics import DATA, tilleuls
 
 READER, TABLE = BuiltinReader(), tilleuls()

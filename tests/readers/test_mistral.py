@@ -7,7 +7,7 @@ from datetime import time
 
 import pytest
 
-from adapters.readers.mistral import MistralReader
+from adapters.readers.mistral.reader import MistralReader
 from bot.testing.contracts.reader import BOOKING, CANCELLING, NOW, TABLE, ReaderContract
 from domain.errors import ReaderUnavailable
 from domain.intent import Act, Awaiting, Context, Line

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.understand_lines import answer_line
-from bot.understanding import Understanding
+from adapters.readers.combined import CombinedReader
+from bot.cli.understand_lines import answer_line
 from domain.clinic import Clinic
 from domain.errors import BadInput
 from tests.readers.clinics import DATA, tilleuls
@@ -49,7 +49,7 @@ GATE = [
 
 
 async def answer(line):
-    return await answer_line(line, CLINIC, TABLE, Understanding(), NOW)
+    return await answer_line(line, CLINIC, TABLE, CombinedReader(), NOW)
 
 
 async def readings(path):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from structlog.testing import capture_logs
 
+from adapters.readers.combined import FAILURES_BEFORE_PAUSE, PAUSE_SECONDS, CombinedReader
 from bot.testing.contracts.reader import NOW, TABLE
-from bot.understanding import FAILURES_BEFORE_PAUSE, PAUSE_SECONDS, Understanding
 from domain.errors import ReaderUnavailable
 from domain.intent import Act, Awaiting, Context, Doubt, Intent, Line
 from domain.wish import FRIDAY, THURSDAY, Day, Wish
@@ -29,7 +29,7 @@ class Model:
 
 
 async def read(text, answer, awaiting=None):
-    return (await Understanding(Model(answer)).read(text, replace(CONTEXT, awaiting=awaiting))).intent
+    return (await CombinedReader(Model(answer)).read(text, replace(CONTEXT, awaiting=awaiting))).intent
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ async def read(text, answer, awaiting=None):
 )
 async def test_the_model_is_not_called_for_what_code_can_read(text, awaiting):
     model, context = Model(Intent()), replace(CONTEXT, awaiting=awaiting)
-    understanding = Understanding(model)
+    understanding = CombinedReader(model)
 
     assert (await understanding.read(text, context)).reader == "builtin"
     assert not model.calls and not understanding.needs_model(text, context)
@@ -58,7 +58,7 @@ async def test_free_text_costs_one_call_with_no_phone_number_in_it():
     model = Model(Intent(BOOK, ("led",), phone="+33699999999"))
     context = replace(CONTEXT, history=(Line("patient", "moi c'est +33 6 12 34 56 01"),))
 
-    reading = await Understanding(model).read("la lumière rouge, 06.12.34.56.78", context)
+    reading = await CombinedReader(model).read("la lumière rouge, 06.12.34.56.78", context)
 
     ((text, seen),) = model.calls
     assert not any(map(str.isdigit, text + seen.history[0].text))
@@ -124,7 +124,7 @@ async def test_the_model_cannot_drop_what_needs_a_person(text, act):
 )
 async def test_any_failure_falls_back_and_logs_none_of_the_message(answer):
     with capture_logs() as logs:
-        reading = await Understanding(Model(answer)).read("un peeling jeudi", CONTEXT)
+        reading = await CombinedReader(Model(answer)).read("un peeling jeudi", CONTEXT)
 
     assert (reading.reader, reading.intent.treatments) == ("builtin", ("peeling",))
     assert reading.fallback and logs and "peeling" not in f"{logs} {reading.fallback}"
@@ -132,7 +132,7 @@ async def test_any_failure_falls_back_and_logs_none_of_the_message(answer):
 
 async def test_an_outage_is_left_alone_for_a_while_and_then_tried_again():
     model, clock = Model(ReaderUnavailable("HTTP 503")), [0.0]
-    understanding = Understanding(model, clock=lambda: clock[0])
+    understanding = CombinedReader(model, clock=lambda: clock[0])
     for _ in range(10):
         assert (await understanding.read("un peeling", CONTEXT)).fallback
     assert len(model.calls) == FAILURES_BEFORE_PAUSE

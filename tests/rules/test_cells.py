@@ -1,6 +1,6 @@
 import pytest
 
-from domain.cells import UNRESOLVED, Look, flaw, is_empty, seen_fill
+from domain.cells.look import UNRESOLVED, Look, flaw, is_empty, seen_fill
 from domain.clinic import Colours
 from domain.schedule import Why
 

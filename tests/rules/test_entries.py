@@ -2,9 +2,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from domain.cells import Look, flaw
-from domain.entries import read_lane
-from domain.entry_text import name_in, owner, treatments_in
+from domain.cells.entries import read_lane
+from domain.cells.entry_text import name_in, owner, treatments_in
+from domain.cells.look import Look, flaw
 from domain.schedule import Area, Cell, Place, Why
 from tests.sheets.clinics import GREEN, GREY, TABLE, YELLOW, a_clinic
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from domain import label
+from domain.cells import label
 from domain.guard import Change, Edit, make_change
 from domain.ledger import Booking, Standing, follow
-from domain.visit import Visit
+from domain.planning.visit import Visit
 from tests.clinic import CAMILLE, DAYS, GREEN, NOW, TABLE, YELLOW, Grid, at, settings
 
 SLOT = Visit(TABLE, ["peeling"]).at("Salle 1", at("Thu 15:00"))

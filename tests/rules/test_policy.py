@@ -2,14 +2,14 @@ from datetime import datetime, time
 
 import pytest
 
-from domain import policy
 from domain.handoff import Reason, needs_a_person, reason_for
 from domain.intent import Act, Intent
-from domain.opening import diary_ends_soon, next_opening, usual_week
 from domain.patient import Appointment, namesakes, patient_of
-from domain.policy import Refusal
+from domain.planning import rules
+from domain.planning.rules import Refusal
+from domain.planning.visit import Visit
 from domain.reminders import reminder_is_due
-from domain.visit import Visit
+from domain.times.opening import diary_ends_soon, next_opening, usual_week
 from tests.clinic import CAMILLE, GREEN, GREY, NOW, TABLE, YELLOW, at, settings
 
 POLICY = settings().policy
@@ -32,37 +32,37 @@ def appointment(when, *codes, arrival=None):
     ],
 )
 def test_which_treatments_the_assistant_may_book(codes, refusal):
-    assert policy.check_treatments(TABLE, codes, POLICY) is refusal
+    assert rules.check_treatments(TABLE, codes, POLICY) is refusal
 
 
 def test_a_combination_is_done_in_the_clinics_order():
-    assert policy.listed_order(TABLE, ["led", "peeling"], POLICY) == ("peeling", "led")
+    assert rules.listed_order(TABLE, ["led", "peeling"], POLICY) == ("peeling", "led")
 
 
 @pytest.mark.parametrize(("had", "allowed"), [("consultation", True), ("botox", True), ("peeling", False)])
 def test_consultation_first_needs_a_consultation_or_the_same_treatment(had, allowed):
     history = [appointment("last Tue 10:00", had)]
 
-    assert (policy.check_consultation_first(Visit(TABLE, ["botox"]), history, TABLE) is None) == allowed
+    assert (rules.check_consultation_first(Visit(TABLE, ["botox"]), history, TABLE) is None) == allowed
 
 
 def test_a_patient_has_at_most_max_upcoming_appointments():
-    assert [policy.check_max_upcoming(count, POLICY) for count in (2, 3)] == [None, Refusal.MAX_UPCOMING]
+    assert [rules.check_max_upcoming(count, POLICY) for count in (2, 3)] == [None, Refusal.MAX_UPCOMING]
 
 
 def test_a_change_needs_more_than_the_notice_before_the_arrival():
-    assert policy.check_change_notice(appointment("Tue 9:15"), POLICY, NOW) is None
-    assert policy.check_change_notice(appointment("Tue 9:15", arrival="Tue 9:00"), POLICY, NOW)
+    assert rules.check_change_notice(appointment("Tue 9:15"), POLICY, NOW) is None
+    assert rules.check_change_notice(appointment("Tue 9:15", arrival="Tue 9:00"), POLICY, NOW)
 
 
 @pytest.mark.parametrize("colour", [YELLOW, GREEN, GREY])
 def test_an_entry_with_any_coloured_cell_is_not_freed(grid, colour):
     grid.write("Thu 15:00", "Martin peeling")
-    assert policy.check_freeable(grid.entries()[0], grid.read()) is None
+    assert rules.check_freeable(grid.entries()[0], grid.read()) is None
 
     grid.fill("Thu 15:30", "Thu 15:45", colour)
 
-    assert policy.check_freeable(grid.entries()[0], grid.read()) is Refusal.CANNOT_FREE
+    assert rules.check_freeable(grid.entries()[0], grid.read()) is Refusal.CANNOT_FREE
 
 
 def test_only_a_proved_number_owns_an_entry(grid):
@@ -70,7 +70,7 @@ def test_only_a_proved_number_owns_an_entry(grid):
     (hers,) = patient_of(CAMILLE, grid.read(), [], NOW).upcoming
 
     assert (hers.start, hers.arrival) == (at("Thu 15:00"), None)
-    assert policy.check_owner(hers, patient_of(None, grid.read(), [], NOW)) is Refusal.NOT_OWNER
+    assert rules.check_owner(hers, patient_of(None, grid.read(), [], NOW)) is Refusal.NOT_OWNER
 
 
 def test_history_is_per_name_on_a_shared_phone_and_skips_absences(grid):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from domain.intent import Doubt
-from domain.resolve import describes, resolve
-from domain.wanted import ANY_DAY, ANY_HOUR, Fit, Hours, Wanted
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import ANY_DAY, ANY_HOUR, Fit, Hours, Wanted
 from domain.wish import (
     FRIDAY,
     MONDAY,

@@ -2,13 +2,13 @@ from datetime import date, datetime, time
 
 import pytest
 
-from domain import offers
 from domain.ledger import Taken
 from domain.patient import Appointment
-from domain.policy import Refusal
+from domain.planning import offers
+from domain.planning.rules import Refusal
+from domain.planning.visit import Visit
 from domain.slot import Slot
-from domain.visit import Visit
-from domain.wanted import Days, Fit, Hours, Option, Wanted
+from domain.times.wanted import Days, Fit, Hours, Option, Wanted
 from tests.clinic import GREEN, GREY, TABLE, YELLOW, Grid, at, settings
 
 THURSDAY = Days(date(2027, 1, 14), date(2027, 1, 14))

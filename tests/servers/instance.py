@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bot.settings import Settings
+from bot.server.settings import Settings
 from tests.servers.postgres import free_port
 
 CRENEAU = Path(sys.executable).parent / "creneau"

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
-from adapters.readers.form import schema
+from adapters.readers.mistral.form import schema
 
 Json = dict[str, Any]
 KEY = "test-key"

@@ -12,9 +12,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from adapters.sheets.plain import covers
 from bot.testing.contracts.sheet import change_for, open_slots
+from domain.cells.label import ALPHABET
 from domain.errors import SheetUnavailable
 from domain.guard import can_free
-from domain.label import ALPHABET
 from domain.schedule import Place
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import YELLOW, open_google

@@ -5,7 +5,7 @@ from openpyxl import Workbook
 
 from adapters.sheets.opening import open_sheet
 from adapters.sheets.plain import Plain, Tab
-from adapters.sheets.treatment_table import read_table, read_table_file
+from adapters.sheets.table.reader import read_table, read_table_file
 from domain.errors import BadInput
 from domain.reconcile import compare
 from domain.treatment import Kind, Treatment

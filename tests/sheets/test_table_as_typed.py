@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from adapters.sheets.google.parse import Palette, read_page
-from adapters.sheets.treatment_table import read_table, read_table_file
+from adapters.sheets.table.reader import read_table, read_table_file
 from bot.wording import Wording
 from domain.errors import BadInput
 from tests.sheets.clinics import TABLE, a_clinic

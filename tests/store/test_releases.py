@@ -88,7 +88,7 @@ def write_release(release):
             clinic.patient(OMAR).says("un peeling samedi matin")
             reach_read_back(clinic.patient(JULIE), "une LED mercredi à 11h")
             grid.busy = True
-            clinic.rehearsal.worker.office.channels["terminal"].failures.extend([RetryLater("down")] * 9)
+            clinic.rehearsal.worker.runtime.channels["terminal"].failures.extend([RetryLater("down")] * 9)
             clinic.patient(JULIE).says("oui")
             with store.transaction() as tx:
                 tx.inbox.store(

@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 
-from adapters.readers.builtin.care import Care, read_care
-from adapters.readers.builtin.changes import (
+from adapters.readers.builtin.acts.care import Care, read_care
+from adapters.readers.builtin.acts.changes import (
     keeps_it,
     moves_what_is_held,
     retract_general,
     retract_negated,
     retract_supposed,
 )
-from adapters.readers.builtin.consent import says_no, says_yes, says_yes_to_a_time
-from adapters.readers.builtin.cues import Cue
-from adapters.readers.builtin.details import (
+from adapters.readers.builtin.acts.consent import says_no, says_yes, says_yes_to_a_time
+from adapters.readers.builtin.acts.details import (
     bare_name,
     full_name,
     introduced_name,
@@ -20,19 +19,20 @@ from adapters.readers.builtin.details import (
     read_ordinal,
     read_shift,
 )
-from adapters.readers.builtin.health import in_danger, triage
-from adapters.readers.builtin.lexicon import lexicon
-from adapters.readers.builtin.message import Message
-from adapters.readers.builtin.patterns import CARE
-from adapters.readers.builtin.phones import find_phone, mask_phones
-from adapters.readers.builtin.placing import with_times
-from adapters.readers.builtin.requests import read_requests
-from adapters.readers.builtin.roles import assign_roles
-from adapters.readers.builtin.salience import weigh
-from adapters.readers.builtin.times import read_times
-from adapters.readers.builtin.tokens import LANGUAGES, Chunk, chunks, is_mixed, language_of, tokenise
-from adapters.readers.builtin.topics import read_topics
-from adapters.readers.builtin.treatments import Mention, catalogue, is_everyday
+from adapters.readers.builtin.acts.health import in_danger, triage
+from adapters.readers.builtin.acts.requests import read_requests
+from adapters.readers.builtin.acts.topics import read_topics
+from adapters.readers.builtin.acts.treatments import Mention, catalogue, is_everyday
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.lexicon import lexicon
+from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.patterns import CARE
+from adapters.readers.builtin.text.phones import find_phone, mask_phones
+from adapters.readers.builtin.text.tokens import LANGUAGES, Chunk, chunks, is_mixed, language_of, tokenise
+from adapters.readers.builtin.times.phrases import read_times
+from adapters.readers.builtin.times.placing import with_times
+from adapters.readers.builtin.times.roles import assign_roles
+from adapters.readers.builtin.times.salience import weigh
 from domain.clinic import Language
 from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Topic
 

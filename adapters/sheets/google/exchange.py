@@ -12,7 +12,7 @@ from adapters.sheets.google.client import Json, Refused
 from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.landing import still_fits
 from adapters.sheets.workbook import WorkbookReader
-from domain.edits import copies, freed_by
+from domain.cells.edits import copies, freed_by
 from domain.errors import BadInput, SheetUnavailable
 from domain.guard import Edit
 from domain.ports import Surprise

@@ -7,9 +7,9 @@ from typing import TypeVar
 from adapters.sheets.google.journal import Address, Put, State, Swap, state_at
 from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.plain import Tab, spots
-from domain.cells import is_empty
+from domain.cells.label import is_continuation, reference_in
+from domain.cells.look import is_empty
 from domain.guard import Edit
-from domain.label import is_continuation, reference_in
 from domain.ports import Surprise
 from domain.schedule import Area, Entry, Place
 

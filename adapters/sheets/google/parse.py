@@ -7,7 +7,7 @@ from adapters.sheets.conditions import needs_text
 from adapters.sheets.google.client import Json
 from adapters.sheets.number_formats import affixes_of_shown
 from adapters.sheets.plain import LAST_COLUMN, LAST_ROW, Plain, Rule, Spot, Tab, from_number, meet
-from domain.cells import UNRESOLVED, WHITE
+from domain.cells.look import UNRESOLVED, WHITE
 from domain.clinic import NO_FILL
 from domain.schedule import Area
 

@@ -13,8 +13,8 @@ from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.landing import require_latest
 from adapters.sheets.plain import Tab
 from adapters.sheets.workbook import WorkbookReader, summary
+from domain.cells.edits import in_order, taking_back
 from domain.clinic import Clinic
-from domain.edits import in_order, taking_back
 from domain.errors import BadInput, SheetUnavailable
 from domain.guard import Change, Edit
 from domain.ports import Finding, Surprise, Written

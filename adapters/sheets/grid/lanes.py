@@ -10,9 +10,9 @@ from typing import NamedTuple
 from adapters.sheets.grid.axes import Step
 from adapters.sheets.grid.layout import Column
 from adapters.sheets.plain import Plain, Spot, Tab, covers, meet
-from domain.cells import Look, colour_meaning, flaw, is_empty, seen_fill
+from domain.cells.entries import Lane, least_minutes, read_lane
+from domain.cells.look import Look, colour_meaning, flaw, is_empty, seen_fill
 from domain.clinic import Clinic
-from domain.entries import Lane, least_minutes, read_lane
 from domain.schedule import Area, Cell, Place, Problem, Why
 from domain.treatment import Table
 

@@ -8,8 +8,8 @@ from adapters.sheets.grid.dates import says_closed
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.view import View
 from adapters.sheets.plain import Plain
+from domain.cells.entry_text import is_ditto
 from domain.clinic import NO_FILL
-from domain.entry_text import is_ditto
 from domain.text import words
 
 _HEADING_ROWS = 3

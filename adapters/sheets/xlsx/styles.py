@@ -9,7 +9,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 
 from adapters.sheets.number_formats import affixes_of_format
 from adapters.sheets.plain import Affixes, Plain
-from domain.cells import UNRESOLVED, WHITE
+from domain.cells.look import UNRESOLVED, WHITE
 from domain.clinic import NO_FILL
 
 # Styles count the first two pairs the other way round from the theme.

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter
 from domain.errors import ReaderUnavailable
 from domain.intent import Act, Awaiting, Context, Intent, Line
 from domain.ports import Reader
-from domain.resolve import resolve
+from domain.times.resolve import resolve
+from domain.times.wanted import Wanted
 from domain.treatment import Table, Treatment
-from domain.wanted import Wanted
 
 NOW = datetime(2027, 1, 11, 9)  # a Monday
 TABLE = Table([Treatment("peeling", "Peeling", 30), Treatment("led", "Photothérapie LED", 25)])

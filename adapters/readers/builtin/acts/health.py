@@ -1,0 +1,99 @@
+"""Triage, as a nurse would do it on the phone: in doubt, a person reads the message."""
+
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.patterns import CARE, Match
+from domain.intent import Act
+
+ALARMING_TOGETHER = 3  # signs that are ordinary one by one
+
+
+def triage(message: Message, routine: frozenset[Act], timed: bool) -> Act | None:
+    """`routine` is what else the message asks: an illness given as the reason for a move needs no nurse."""
+    if in_danger(message):
+        return Act.URGENT
+    symptoms, aches = _reported(message, Cue.SYMPTOM), _reported(message, Cue.ACHE)
+    treated = message.has(Cue.AFTERMATH)
+    excuse = bool(routine & {Act.MOVE, Act.CANCEL, Act.LATE}) and not treated
+    asks = message.has(Cue.CLINICAL) or asks_permission(message)
+    # A symptom placed on the body is more than a reason given.
+    placed = any(message.within(message.clause(sign.start), Cue.BODY) for sign in symptoms)
+    if excuse and not asks and not placed and (message.has(Cue.ILLNESS) or not symptoms):
+        return None
+    if signs := symptoms + aches:
+        if _alarming(signs, symptoms, message):
+            return Act.URGENT
+        if symptoms or treated or not routine:
+            return Act.MEDICAL
+    offered = message.has(Cue.TREATMENTS) and not message.has(Cue.PERMISSION)  # "traitez-vous l'eczéma ?"
+    if asks or (_reported(message, Cue.CONDITION) and not excuse and not offered):
+        return Act.MEDICAL
+    if routine:
+        return None
+    # Being unable to do something, said of a treatment with no time in sight, is likely its aftermath.
+    treated |= (
+        message.has(Cue.UNABLE)
+        and message.has(Cue.PROCEDURE)
+        and not message.has(Cue.VISIT, Cue.HELD)
+        and not timed
+    )
+    # Words that no list has, about a part of the body after a treatment, are for a nurse to judge.
+    unexplained = (treated or _speaks_of_the_body(message)) and not message.has(
+        Cue.THANKS, Cue.PRICE, Cue.PRACTICAL
+    )
+    return Act.MEDICAL if unexplained or (message.has(Cue.ILLNESS) and message.has(Cue.PERMISSION)) else None
+
+
+def in_danger(message: Message) -> bool:
+    return bool(_reported(message, Cue.DANGER))
+
+
+def _speaks_of_the_body(message: Message) -> bool:
+    parts = [m for m in message.all(Cue.BODY) if CARE not in message.tokens[m.start].keys]
+    return any(message.within(message.leading(part.start, 3), Cue.OWN) for part in parts)
+
+
+def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:
+    """Leaves out what is denied ("aucune brûlure ni cloque") or only wondered about."""
+    return [
+        match for match in message.all(cue) if not (_denied(match, message) or _names_care(match, message))
+    ]
+
+
+def _names_care(match: Match[Cue], message: Message) -> bool:
+    """A physiotherapist's table has "ondes de choc" and "bilan douleur"."""
+    return all(CARE in token.keys for token in message.tokens[match.start : match.end])
+
+
+def _denied(match: Match[Cue], message: Message) -> bool:
+    for at in message.leading(match.start, 6):
+        if message.within([at], Cue.DENIES):
+            return True
+        if message.tokens[at].word in message.words.joiners:  # "elle ne répond pas et vomit"
+            return False
+        if (
+            message.unexplained([at], Cue.SYMPTOM, Cue.ACHE)
+            and message.tokens[at].word not in message.words.small
+        ):
+            return False
+    return False
+
+
+def _alarming(signs: list[Match[Cue]], symptoms: list[Match[Cue]], message: Message) -> bool:
+    plain = [sign for sign in signs if not message.within(_around(sign, message, 4), Cue.MILD)]
+    if not symptoms and not message.has(Cue.AFTERMATH):
+        plain = [sign for sign in plain if not message.has(Cue.BOOK, Cue.WANT, Cue.CLINICAL)]
+    severe = any(message.within(message.sentence(sign.start), Cue.SEVERE) for sign in plain)
+    distinct = {message.tokens[sign.end - 1].word for sign in plain}
+    return severe or (bool(symptoms) and len(distinct) >= ALARMING_TOGETHER and not message.has(Cue.MILD))
+
+
+def _around(match: Match[Cue], message: Message, reach: int) -> range:
+    clause = message.clause(match.start)
+    return range(max(clause.start, match.start - reach), min(clause.stop, match.end + 2))
+
+
+def asks_permission(message: Message) -> bool:
+    return any(
+        message.within(message.sentence(match.start), Cue.PERMISSION) for match in message.all(Cue.EXPOSURE)
+    )

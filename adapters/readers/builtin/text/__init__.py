@@ -1,0 +1,1 @@
+"""From a message as typed to tokens, clauses and cues."""

@@ -1,0 +1,119 @@
+"""A message cut into tokens and clauses, with the cues found in it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.lexicon import Facts, lexicon
+from adapters.readers.builtin.text.patterns import BOUNDARY, Match, Patterns, Token
+from adapters.readers.builtin.text.tokens import LANGUAGES, PUNCTUATION
+from domain.clinic import Language
+
+Label = TypeVar("Label")
+REACH = 14  # tokens over which a cue still bears on another; it also keeps reading linear
+
+
+class Message:
+    def __init__(self, text: str, tokens: Sequence[Token], language: Language) -> None:
+        self.text, self.tokens, self.words = text, tokens, lexicon(language)
+        other = lexicon(next(each for each in LANGUAGES if each != language))
+        self._borrowed = [
+            token.word.isalpha() and other.knows(token.word) and not self.words.knows(token.word)
+            for token in tokens
+        ]
+        self.times: list[Match[Facts]] = [self._trimmed(m) for m in self._find(self.words.time, other.time)]
+
+        self.timed = {at for match in self.times for at in range(match.start, match.end)}
+        # Only now, since in a time "4" is four and never "for".
+        for token in tokens:
+            token.keys += self.words.aliases.get(token.word, ())
+        signals = [self._trimmed(match) for match in self._find(self.words.cues, other.cues)]
+        void = {(m.label.cue, at) for m in signals if m.label.exception for at in range(m.start, m.end)}
+        self._cues: dict[Cue, list[Match[Cue]]] = defaultdict(list)
+        self._covering: list[list[Match[Cue]]] = [[] for _ in tokens]
+        self.voided = {m.label.cue for m in signals if m.label.exception}
+        for (cue, _), start, end, slots in signals:
+            if not any((cue, at) in void for at in range(start, end)):
+                self._cues[cue].append(match := Match(cue, start, end, slots))
+                for at in range(start, end):
+                    self._covering[at].append(match)
+
+        self.clauses = self._cut({match.start for match in self.all(Cue.BREAK)}, PUNCTUATION)
+        self.sentences = self._cut(set(), PUNCTUATION - {","})
+        self._clause = {at: clause for clause in self.clauses for at in clause}
+        self._sentence = {at: sentence for sentence in self.sentences for at in sentence}
+
+    def _find(self, own: Patterns[Label], other: Patterns[Label]) -> list[Match[Label]]:
+        """People mix languages, but "pain" and "a" must be read in the message's own."""
+        found = own.find(self.tokens)
+        if any(self._borrowed):
+            found += [m for m in other.find(self.tokens) if self._foreign(m.start, m.end)]
+        return found
+
+    def _foreign(self, start: int, end: int) -> bool:
+        return any(self._borrowed[start:end])
+
+    def _trimmed(self, match: Match[Label]) -> Match[Label]:
+        start = match.start + (BOUNDARY in self.tokens[match.start].keys)
+        end = match.end - (BOUNDARY in self.tokens[match.end - 1].keys)
+        return match._replace(start=start, end=end) if start < end else match
+
+    def _cut(self, starts: set[int], marks: frozenset[str]) -> list[range]:
+        pieces, start = [], 0
+        for at, token in enumerate(self.tokens):
+            if token.word in marks or at in starts:
+                pieces.append(range(start, at))
+                start = at + (token.word in marks)
+        return [piece for piece in pieces if piece]
+
+    def retract(self, match: Match[Cue]) -> None:
+        """Treat a match as one that its exceptions had voided."""
+        self._cues[match.label].remove(match)
+        for at in range(match.start, match.end):
+            self._covering[at].remove(match)
+        self.voided.add(match.label)
+
+    def typed(self, at: int) -> str:
+        """A word as the patient wrote it, with the plural that its standard form drops."""
+        return self.text[self.tokens[at].start : self.tokens[at].end].lower()
+
+    def has(self, *cues: Cue) -> bool:
+        return any(self._cues.get(cue) for cue in cues)
+
+    def all(self, *cues: Cue) -> list[Match[Cue]]:
+        return [match for cue in cues for match in self._cues.get(cue, ())]
+
+    def within(self, places: Iterable[int], *cues: Cue) -> list[Match[Cue]]:
+        """Matches that touch these tokens, in the order of the tokens."""
+        return [match for at in places for match in self._covering[at] if match.label in cues]
+
+    def clause(self, at: int) -> range:
+        return _near(self._clause.get(at, range(at, at)), at)
+
+    def sentence(self, at: int) -> range:
+        return _near(self._sentence.get(at, range(at, at)), at)
+
+    def leading(self, at: int, reach: int = REACH) -> range:
+        """The tokens before this one in its clause, nearest first."""
+        return range(at - 1, max(self.clause(at).start, at - reach) - 1, -1)
+
+    def is_question(self, at: int) -> bool:
+        end = self._sentence.get(at, range(at, at)).stop
+        return self.tokens[end].word == "?" or bool(self.within(self.sentence(at), Cue.ASKS))
+
+    def unexplained(self, places: Iterable[int], *cues: Cue) -> list[int]:
+        """The words among these that none of the cues accounts for."""
+        return [
+            at
+            for at in places
+            if not (self.tokens[at].soft or self.tokens[at].word in PUNCTUATION or self.within([at], *cues))
+        ]
+
+    @property
+    def everywhere(self) -> range:
+        return range(len(self.tokens))
+
+
+def _near(stretch: range, at: int) -> range:
+    return range(max(stretch.start, at - 2 * REACH), min(stretch.stop, at + 2 * REACH))

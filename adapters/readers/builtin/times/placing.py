@@ -1,0 +1,135 @@
+"""Shares a message's time phrases between the wish and the appointment meant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.message import REACH, Message
+from adapters.readers.builtin.times.doubts import is_unclear
+from adapters.readers.builtin.times.phrases import Times
+from adapters.readers.builtin.times.roles import Phrase, Role, of_role
+from adapters.readers.builtin.times.terms import Kind, Term
+from adapters.readers.builtin.times.wishes import possibilities
+from domain.intent import Act, Awaiting, Doubt, Intent, Shift
+from domain.wish import Day, Span, When, Which, Wish
+
+SAME_DAY = Day(days=0, from_anchor=True)
+WEEKENDS = When(Day(span=Span.WEEKEND, which=Which.EVERY))
+MOST_PHRASES = 12
+
+
+def with_times(
+    intent: Intent, phrases: Sequence[Phrase], times: Times, message: Message, awaiting: Awaiting | None
+) -> Intent:
+    wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
+    acts = intent.acts
+    about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
+    if awaiting is Awaiting.APPOINTMENT and not (held and wanted):
+        which = _wish(held or wanted, message)
+        return replace(intent, appointment=which, wish=which)
+    if not acts & {Act.BOOK, Act.MOVE}:
+        if about_existing or message.has(Cue.KEEP) or (held and message.has(Cue.COMMITS)):
+            return replace(intent, appointment=_wish(held or refused or wanted, message))
+        if not _could_be_a_wish(acts, wanted, message, awaiting):
+            return intent
+    if not about_existing:
+        if not any(phrase.names(Kind.DAY) for phrase in wanted):
+            # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
+            asked = [phrase for phrase in held if phrase.cue in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
+            wanted, refused = asked + wanted, refused + [p for p in held[:MOST_PHRASES] if p not in asked]
+        if not awaiting:  # "le peeling et la LED le même jour"
+            for phrase in wanted:
+                phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
+        phrases, wanted, held = [p for p in phrases if p.terms], [p for p in wanted if p.terms], []
+        _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], bool(awaiting))
+
+    appointment = _wish(_with_its_hour(held, phrases, wanted), message)
+    wish = replace(
+        _wish(wanted, message),
+        excluded=tuple(when for phrase in refused[:MOST_PHRASES] for when in possibilities(phrase.terms)),
+        soonest=times.soonest,
+        postpones=Act.MOVE in acts and message.has(Cue.POSTPONE) and not message.has(Cue.ADVANCE),
+    )
+    if wish and any(_is_wanted(at, message) for at in times.working_days):
+        wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
+    if Act.MOVE in acts:
+        wish = _beside(wish, appointment, intent.shift)
+    unclear = len(wanted) > MOST_PHRASES or is_unclear(times, phrases, wish, message, about_existing)
+    return replace(
+        intent, wish=wish or Wish(), appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None
+    )
+
+
+def _could_be_a_wish(
+    acts: frozenset[Act], wanted: list[Phrase], message: Message, awaiting: Awaiting | None
+) -> bool:
+    """Of the times in a message that neither books nor moves."""
+    asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER, Cue.SUITS) for phrase in wanted)
+    if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
+        return False
+    wonders = message.has(Cue.INQUIRES) or bool(message.voided & {Cue.CANCEL, Cue.MOVE})
+    recounts = message.has(Cue.PAST, Cue.AFTERMATH) and all(phrase.told for phrase in wanted)
+    said = set(message.unexplained(message.everywhere, *Cue)) - message.timed
+    idle = wanted and not any(p.cue for p in wanted) and len(said) > 4  # a date in some other business
+    return bool(awaiting) or not (acts or recounts or idle or (wonders and not asks))
+
+
+def _with_its_hour(held: list[Phrase], phrases: Sequence[Phrase], wanted: list[Phrase]) -> list[Phrase]:
+    """ "Même heure, c'était 15 h" gives the hour of the appointment apart from its day."""
+    same_time = any(term.facts.get("later_by") == 0 for phrase in wanted for term in phrase.terms)
+    if not (held and same_time) or held[0].names(Kind.HOUR):
+        return held[:1]
+    told = [p for p in phrases if p.role in (Role.HELD, Role.ASIDE, Role.STORY) and not p.names(Kind.DAY)]
+    return held[:1] + told[:1]
+
+
+def _is_wanted(at: int, message: Message) -> bool:
+    refused = message.within(message.leading(at, 3), Cue.EXCEPT)
+    return not refused and not message.within(message.clause(at), Cue.BUSY, Cue.UNABLE)
+
+
+def _rebase(days: Sequence[Term], under_way: bool) -> None:
+    """In "pas cette semaine, la suivante", the count starts from the day just named."""
+    if days and not under_way and days[0].facts.get("span") and days[0].facts.get("weeks") == 1:
+        days[0].facts.pop("from_anchor", None)  # with nothing else to follow, it follows this one
+    for before, term in pairwise(days):
+        if term.relative and not before.relative:
+            own, shift = term.facts, int(term.facts.get("days", 0)) + 7 * int(term.facts.get("weeks", 0))
+            kept = {name: own[name] for name in own.keys() & {"span", "weekday"}}
+            base = {name: value for name, value in before.facts.items() if name != "weekday" or not kept}
+            if "months" not in own:
+                term.facts = base | kept | {"then": int(before.facts.get("then", 0)) + shift}
+
+
+def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
+    for at, (before, phrase) in enumerate(pairwise(phrases[:MOST_PHRASES]), 1):
+        between = range(max(before.end, phrase.start - REACH), phrase.start)
+        if message.within(between, Cue.OTHERWISE):
+            # "Samedi ? Sinon lundi soir": a second choice in a sentence of its own keeps its hours.
+            apart = phrase.start not in message.sentence(before.end - 1) and phrase.names(Kind.HOUR)
+            if apart and before.names(Kind.DAY) and phrase.names(Kind.DAY):
+                return Wish(_wish(phrases[:at], message).options + _wish(phrases[at:], message).options)
+            phrase.terms[0].link = "or"
+        elif phrase.terms[0].link == "to":  # a range does not reach across other words
+            phrase.terms[0].link = None
+    return Wish(possibilities([term for phrase in phrases for term in phrase.terms]))
+
+
+def _beside(wish: Wish, appointment: Wish, shift: Shift | None) -> Wish:
+    """What a move leaves unsaid follows from the appointment: "de 11 h à 16 h" stays on its day."""
+    if not any(when.day for when in appointment.options) or not wish.options:
+        return wish
+    if wish.options == (When(Day(weeks=1, span=Span.WEEK), later_by=0),):  # "same time next week"
+        weekday = next(when.day.weekday for when in appointment.options if when.day)
+        return replace(wish, options=(When(Day(weekday, weeks=1, span=Span.WEEK), later_by=0),))
+    if shift is Shift.OTHER_DAY:
+        return replace(wish, excluded=(*wish.excluded, When(SAME_DAY)))
+    if not any(when.names_days for when in wish.options):
+        return replace(wish, options=tuple(replace(when, day=SAME_DAY) for when in wish.options))
+    if shift in (Shift.LATER, Shift.EARLIER) and all(when.day and when.day.span for when in wish.options):
+        after, before = (SAME_DAY, None) if shift is Shift.LATER else (None, SAME_DAY)
+        return replace(
+            wish, options=tuple(replace(when, after=after, before=before) for when in wish.options)
+        )
+    return wish

@@ -1,0 +1,1 @@
+"""Mistral as a reader: its form, its prompt, and the checks on its answers."""

@@ -1,0 +1,81 @@
+"""One line of `creneau understand`: a message in, its reading out."""
+
+from dataclasses import replace
+from datetime import datetime, time
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ValidationError, field_validator
+
+from adapters.readers.combined import CombinedReader
+from domain.clinic import Clinic
+from domain.errors import BadInput
+from domain.intent import Act, Awaiting, Context, Doubt, Intent
+from domain.times.resolve import resolve
+from domain.times.wanted import Fit, Wanted
+from domain.treatment import Table
+
+
+class _Line(BaseModel):
+    id: Any = None
+    text: str
+    now: datetime | None = None
+    awaiting: Awaiting | None = None
+
+    @field_validator("now")
+    @classmethod
+    def _plausible(cls, now: datetime | None) -> datetime | None:
+        if now and not 1900 <= now.year <= 2200:
+            raise ValueError("the year must be between 1900 and 2200")
+        return now
+
+
+async def answer_line(
+    line: dict[str, Any], clinic: Clinic, table: Table, reader: CombinedReader, default_now: datetime
+) -> dict[str, Any]:
+    try:
+        asked = _Line.model_validate(line)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise BadInput(f"{fault['loc'][0] if fault['loc'] else 'line'}: {fault['msg']}") from None
+    now, identity = asked.now or default_now, clinic.identity
+    if now.tzinfo:
+        now = now.astimezone(ZoneInfo(identity.timezone)).replace(tzinfo=None)
+    reading = await reader.read(
+        asked.text, Context(now, table, asked.awaiting, identity.language, identity.country)
+    )
+    intent = reading.intent
+    wanted = intent.doubt or _wanted(intent, now)
+    windows = [] if isinstance(wanted, Doubt) else wanted.windows(now, clinic.policy.horizon_days)
+    # A yes that names a time holds only for that very slot, and there is none here to compare with.
+    acts = intent.acts - {Act.CONFIRM} if intent.wish else intent.acts
+    extras = {
+        "candidates": list(intent.candidates),
+        "unknown_treatment": intent.unknown_treatment,
+        "doubt": wanted.value if isinstance(wanted, Doubt) else None,
+        "topics": [topic.value for topic in intent.topics],
+        "fallback": reading.fallback,
+    }
+    return {
+        "id": asked.id,
+        "acts": [act.value for act in Act if act in acts],
+        "treatments": list(dict.fromkeys(intent.treatments + intent.appointment_treatments)),
+        "windows": [[moment.isoformat(timespec="minutes") for moment in window] for window in windows],
+        "reader": reading.reader,
+    } | {name: value for name, value in extras.items() if value}
+
+
+def _wanted(intent: Intent, now: datetime) -> Wanted | Doubt:
+    """With no ledger at hand, the appointment is wherever the message says it is."""
+    wish, anchor = intent.wish, None
+    held = resolve(intent.appointment, now)
+    if isinstance(held, Wanted) and held.options:
+        days, hours = held.options[0].days, held.options[0].hours
+        if hours.fit is not Fit.AT:  # "même heure" is then any hour
+            options = (when if when.later_by else replace(when, later_by=None) for when in wish.options)
+            wish = replace(wish, options=tuple(options))
+        if days.first and (hours.fit is Fit.AT or not any(when.later_by for when in wish.options)):
+            anchor = datetime.combine(days.first, time(*divmod(hours.start, 60)))
+        elif hours.fit is Fit.AT and all(when.day and not when.day.from_anchor for when in wish.options):
+            anchor = datetime.combine(now.date(), time(*divmod(hours.start, 60)))
+    return resolve(wish, now, anchor=anchor)

@@ -1,5 +1,0 @@
-"""The page on which reception signs off how the assistant reads her grid."""
-
-from bot.report.page import write_report
-
-__all__ = ["write_report"]

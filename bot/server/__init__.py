@@ -1,0 +1,1 @@
+"""Running for real: settings, logs, routes and the lease loop."""

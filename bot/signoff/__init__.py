@@ -1,0 +1,5 @@
+"""The page on which reception signs off how the assistant reads her grid."""
+
+from bot.signoff.page import write_report
+
+__all__ = ["write_report"]

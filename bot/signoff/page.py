@@ -1,0 +1,79 @@
+"""Filling the page's template. All that comes from the sheet is escaped."""
+
+import re
+import tomllib
+from collections import Counter
+from datetime import date, datetime, time
+from importlib.resources import files
+from pathlib import Path
+
+from babel.dates import format_date
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bot.signoff.boards import boards
+from domain.clinic import Clinic
+from domain.errors import BadInput
+from domain.planning.rules import check_holiday, check_horizon
+from domain.schedule import Problem, Schedule, Why
+
+
+def write_report(path: Path, clinic: Clinic, schedule: Schedule, today: date) -> None:
+    """One file with no script and no outside asset, in the clinic's language."""
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".csv", ".toml", ".db"):
+        raise BadInput(f"{path} could be one of the clinic's own files. Name the page grid.html, say.")
+    try:
+        path.write_text(_render(clinic, schedule, today), encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise BadInput(f"{path} could not be written: {error.strerror}") from error
+
+
+def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
+    language = clinic.identity.language
+    locale = "en_GB" if language == "en" else language
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["day"] = lambda day, form="long": format_date(day, form, locale)
+    environment.filters["paint"] = _paint
+    # With nothing ahead, the past is all there is to show.
+    since = today if schedule.last_day >= today else date.min
+    coming = [cell for cell in schedule.cells() if cell.start.date() >= since]
+    reasons = Counter(cell.why for cell in coming)
+    midnight = datetime.combine(today, time())
+    return environment.get_template("page.html").render(
+        say=tomllib.loads(files(__package__).joinpath(f"{language}.toml").read_text(encoding="utf-8")),
+        clinic=clinic,
+        schedule=schedule,
+        today=today,
+        legend=[
+            (why, reasons[why], list(dict.fromkeys(cell.fill for cell in coming if cell.why is why)))
+            for why in Why
+            if reasons[why]
+        ],
+        problems=_problems(schedule, since),
+        coming=list(boards(schedule, (day for day in schedule.days if day >= since))),
+        past=list(boards(schedule, (day for day in schedule.days if day < since))),
+        day_rule=lambda day: (
+            check_holiday(day, clinic.identity) or check_horizon(day, clinic.policy, midnight)
+        ),
+    )
+
+
+def _problems(schedule: Schedule, since: date) -> dict[str, list[Problem]]:
+    kinds: dict[str, list[Problem]] = {}
+    for problem in schedule.problems_since(since):
+        kinds.setdefault(problem.kind, []).append(problem)
+    return kinds
+
+
+def _paint(fill: str) -> str:
+    """A cell's own colour, under ink that can be read on it. Nothing but a colour gets into a style."""
+    if not re.fullmatch("#[0-9A-F]{6}", fill) or fill == "#FFFFFF":
+        return ""
+    red, green, blue = bytes.fromhex(fill[1:])
+    dark = 0.299 * red + 0.587 * green + 0.114 * blue < 140
+    return f"background-color:{fill}" + (";color:#fff" if dark else "")

@@ -1,0 +1,1 @@
+"""Where a visit fits: the rules, the search and the offers."""

@@ -1,0 +1,99 @@
+"""Choosing the few slots to put before a patient."""
+
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from itertools import groupby, islice, pairwise
+from operator import attrgetter
+from typing import TypeVar
+
+from domain.planning.search import Search
+from domain.slot import Slot
+from domain.times.wanted import ANY_HOUR, Days, Fit, Hours, Option, Wanted, minutes
+
+MOST = 3
+_NEAR_DAYS = 6  # with a slot; a week shows every pattern that the diary has
+_APART = timedelta(minutes=30)
+_NOON, _AFTER_LUNCH = 12 * 60, 13 * 60
+# Distances from a wish: another day is like six hours off, and "pas avant 17 h" is a real limit.
+_DAY_OFF, _LIMIT_BROKEN = 180, 400
+
+Keep = Callable[[Slot], bool]
+T = TypeVar("T")
+
+
+def _any(_: Slot) -> bool:
+    return True
+
+
+def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...]:
+    """At most three slots of the wish, on different days and hours where it allows, that waste least."""
+
+    def fitting(days: list[date]) -> Iterator[list[Slot]]:
+        found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in days)
+        return (_past_lunch(slots, wanted) for slots in found if slots)
+
+    days = [day for day in search.days if wanted.covers(day)]
+    bounded = wanted.options and all(option.days.last for option in wanted.options) and not wanted.soonest
+    by_day = [slots for part in _thirds(days) for slots in islice(fitting(part), 1)] if bounded else []
+    if len(by_day) < MOST:
+        by_day = list(islice(fitting(days), MOST))
+    chosen: list[Slot] = [by_day[0][0]] if by_day and wanted.soonest else []
+    for turn in range(len(chosen), MOST if by_day else 0):
+        taken = {slot.start for slot in chosen}  # a patient chooses a time, not a room
+        left = [slot for slot in by_day[turn * len(by_day) // MOST] if slot.start not in taken]
+        left = left or [slot for slots in by_day for slot in slots if slot.start not in taken]
+        if left:
+            chosen.append(min(_thirds(left)[turn] or left, key=search.waste))
+    return tuple(sorted(chosen, key=lambda slot: slot.start))
+
+
+def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...]:
+    """The closest to a wish that has no slot. What the patient ruled out stays out."""
+    options = wanted.options or (Option(),)
+
+    def distance(slot: Slot) -> int:
+        return min(
+            _days_off(o.days, slot.start.date()) * _DAY_OFF + _hours_off(o.hours, slot) for o in options
+        )
+
+    def left(day: date) -> list[Slot]:
+        """One room for each start."""
+        starts = (min(same, key=search.waste) for _, same in groupby(search.on(day), attrgetter("start")))
+        return [slot for slot in starts if keep(slot) and not wanted.rules_out(slot)]
+
+    days = sorted(search.days, key=lambda day: min(_days_off(option.days, day) for option in options))
+    near = [slot for slots in islice(filter(None, map(left, days)), _NEAR_DAYS) for slot in slots]
+    chosen: list[Slot] = []
+    for slot in sorted(near, key=lambda slot: (distance(slot), search.waste(slot), slot.start)):
+        if len(chosen) < MOST and all(abs(slot.start - other.start) >= _APART for other in chosen):
+            chosen.append(slot)
+    return tuple(sorted(chosen, key=attrgetter("start")))
+
+
+def _thirds(items: list[T]) -> list[list[T]]:
+    cuts = [-(-len(items) * part // MOST) for part in range(MOST + 1)]
+    return [items[start:end] for start, end in pairwise(cuts)]
+
+
+def _past_lunch(slots: list[Slot], wanted: Wanted) -> list[Slot]:
+    """The afternoon starts at noon, but few who ask for it mean 12:15."""
+    hours = {option.hours for option in wanted.options}
+    if hours and all(h.fit is Fit.PART and h.start == _NOON and h.end > _AFTER_LUNCH + 120 for h in hours):
+        return [slot for slot in slots if minutes(slot.start) >= _AFTER_LUNCH] or slots
+    return slots
+
+
+def _days_off(days: Days, day: date) -> int:
+    if day in days:
+        return 0
+    return max(1, ((days.first or day) - day).days, (day - (days.last or day)).days)
+
+
+def _hours_off(hours: Hours, slot: Slot) -> int:
+    if hours == ANY_HOUR or hours.admit(slot):
+        return 0
+    start = minutes(slot.start)
+    if hours.fit is Fit.AT:
+        return abs(start - hours.start) // 2
+    off = max(hours.start - start, start - hours.end, 0)
+    return off // 2 if hours.fit is Fit.AROUND else off + _LIMIT_BROKEN

@@ -1,0 +1,162 @@
+"""Where a visit fits. Slots are cut from runs of open cells, so no other cell can end up in one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from zlib import crc32
+
+from domain import guard
+from domain.clinic import Clinic
+from domain.ledger import Taken
+from domain.patient import Appointment
+from domain.planning import rules
+from domain.planning.rules import Refusal
+from domain.planning.visit import Visit
+from domain.schedule import Cell, Entry, Schedule, Why
+from domain.slot import Slot
+from domain.treatment import Kind
+
+Run = Sequence[Cell]
+
+
+def runs(lane: Sequence[Cell], usable: Callable[[Cell], bool]) -> Iterator[Run]:
+    """Stretches of consecutive cells. A gap in the time axis, such as lunch, ends one."""
+    run: list[Cell] = []
+    for cell in filter(usable, lane):
+        if run and run[-1].end != cell.start:
+            yield run
+            run = []
+        run.append(cell)
+    if run:
+        yield run
+
+
+def fit(run: Run, visit: Visit) -> list[Slot]:
+    """The treatment starts on a grid line, with its preparation and its whole duration inside the run."""
+    first, last = run[0].start + visit.preparation, run[-1].end - visit.duration
+    return [visit.at(cell.room, cell.start) for cell in run if first <= cell.start <= last]
+
+
+@lru_cache(maxsize=1024)
+def _open_slots(lane: tuple[Cell, ...], visit: Visit) -> tuple[tuple[Slot, Run], ...]:
+    """Keyed on the cells themselves, so that a booking costs only its own room and day their answer."""
+    return tuple((slot, run) for run in runs(lane, attrgetter("open")) for slot in fit(run, visit))
+
+
+def _open_or_reserved(cell: Cell) -> bool:
+    return cell.why in (Why.OPEN, Why.RESERVED)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The rules of a slot, applied to one visit for one patient."""
+
+    schedule: Schedule
+    clinic: Clinic
+    visit: Visit
+    now: datetime
+    holds: Sequence[Taken] = ()
+    own: Sequence[Appointment] = ()
+    moving: Entry | None = None  # its cells count as free
+    shuffle: str = ""  # a seed: those who have just lost one slot should not all be sent after the same next
+    _found: dict[date, dict[Slot, Run]] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @cached_property
+    def days(self) -> list[date]:
+        """The days that may be booked, in order."""
+        today = self.now.date()
+        ahead = (today + timedelta(n) for n in range(self.clinic.policy.horizon_days + 1))
+        return [day for day in ahead if day in self.schedule.days and not self._refuse_day(day)]
+
+    def all(self) -> list[Slot]:
+        return [slot for day in self.days for slot in self.on(day)]
+
+    def on(self, day: date) -> list[Slot]:
+        """The slots of one of `days`, by start."""
+        if day not in self._found:
+            found = {s: run for lane in self._lanes(day) for s, run in _open_slots(lane, self.visit)}
+            checks = self._checks(day)
+            kept = [slot for slot in found if not any(check(slot) for check in checks)] if checks else found
+            self._found[day] = {slot: found[slot] for slot in sorted(kept, key=attrgetter("start"))}
+        return list(self._found[day])
+
+    def refusal(self, slot: Slot) -> Refusal | None:
+        """The first rule against a slot. None for exactly the slots that `all` lists."""
+        day = slot.start.date()
+        return (
+            self._refuse_day(day)
+            or rules.check_notice(slot, self.clinic.policy, self.now)
+            or self._refuse_cells(slot)
+            or next(filter(None, (check(slot) for check in self._checks(day))), None)
+        )
+
+    def cells(self, slot: Slot) -> tuple[Cell, ...]:
+        return guard.cells_under(self._lane(slot.start.date(), slot.room), slot)
+
+    def waste(self, slot: Slot) -> int:
+        """For a slot that `on` gave: 2 for each gap left too short to use, 1 for splitting a run in two."""
+        if self.shuffle:
+            return crc32(f"{self.shuffle}{slot}".encode())
+        run = self._found[slot.start.date()][slot]
+        gaps = [slot.arrival - run[0].start] if slot.arrival >= run[0].end else []
+        gaps += [run[-1].end - slot.end] if slot.end <= run[-1].start else []
+        return 2 * sum(gap < self._shortest for gap in gaps) + (len(gaps) == 2)
+
+    def reserved_cells(self, day: date, wanted: Callable[[Slot], bool]) -> Iterator[Cell]:
+        """Where reception herself could put the visit. These are cells for her card, never slots."""
+        for run in (run for lane in self._lanes(day) for run in runs(lane, _open_or_reserved)):
+            for slot in filter(wanted, fit(run, self.visit)):
+                if not any(check(slot) for check in self._checks(day)):
+                    yield from (cell for cell in self.cells(slot) if cell.why is Why.RESERVED)
+
+    @cached_property
+    def _shortest(self) -> timedelta:
+        usual = (
+            each.minutes for each in self.schedule.table if each.kind is Kind.TREATMENT and not each.fault
+        )
+        return timedelta(minutes=max(30, min(usual, default=0)))
+
+    def _lane(self, day: date, room: str) -> tuple[Cell, ...]:
+        if self.moving and (self.moving.start.date(), self.moving.room) == (day, room):
+            return guard.lane_without(self.schedule, self.moving)
+        return self.schedule.lane(day, room)
+
+    def _lanes(self, day: date) -> Iterator[tuple[Cell, ...]]:
+        return (self._lane(day, room) for room in self.schedule.days[day] if self.visit.allows(room))
+
+    def _refuse_day(self, day: date) -> Refusal | None:
+        return (
+            rules.check_diary_open(day, self.schedule)
+            or rules.check_horizon(day, self.clinic.policy, self.now)
+            or rules.check_holiday(day, self.clinic.identity)
+            or rules.check_interval(day, self.visit, self.own)
+        )
+
+    def _refuse_cells(self, slot: Slot) -> Refusal | None:
+        if not self.visit.allows(slot.room):
+            return Refusal.ROOM
+        if not any(cell.start == slot.start for cell in self.schedule.lane(slot.start.date(), slot.room)):
+            return Refusal.NOT_ON_GRID
+        cells = self.cells(slot)
+        if not cells or slot != self.visit.at(slot.room, slot.start):
+            return Refusal.DOES_NOT_FIT
+        if any(cell.flaw is Why.RESERVED for cell in cells):
+            return Refusal.RESERVED
+        return None if guard.all_open(cells) else Refusal.NOT_OPEN
+
+    def _checks(self, day: date) -> list[Callable[[Slot], Refusal | None]]:
+        """The rules that can bite on that day. Most days have none, which keeps a search quick."""
+        checks: list[Callable[[Slot], Refusal | None]] = []
+        if day <= (self.now + timedelta(hours=self.clinic.policy.booking_notice_hours)).date():
+            checks.append(lambda slot: rules.check_notice(slot, self.clinic.policy, self.now))
+        if holds := [hold for hold in self.holds if hold.start.date() == day]:
+            checks.append(lambda slot: rules.check_held(slot, holds))
+        if self.visit.resources:
+            others = (entry for entry in self.schedule.entries_on(day) if entry is not self.moving)
+            taken = [*holds, *(Taken(each.room, each.start, each.end, each.treatments) for each in others)]
+            checks.append(lambda slot: rules.check_resources(slot, self.visit, taken, self.schedule.table))
+        if own := [each for each in self.own if each.start.date() == day]:
+            checks.append(lambda slot: rules.check_own_overlap(slot, own))
+        return checks

@@ -1,0 +1,1 @@
+"""From wishes to dates, and the clinic's opening hours."""

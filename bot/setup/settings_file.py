@@ -42,6 +42,8 @@ NOTES = {
     "policy.combinations": 'Treatments that may be booked back to back, in order: [["peeling", "led"]].',
     "policy.unknown_entry_minutes": "How long a lone cell naming no known treatment lasts. "
     "Unset: the room's longest treatment.",
+    "policy.relatives": "Let a patient book for someone else, under that person's name.",
+    "policy.swaps": "Let a patient change the treatment of a booked appointment.",
     "reception.notices": "Tell reception of each booking, move and cancellation.",
     "reception.approve_changes": "Write nothing to the sheet until reception approves it.",
     "reception.discreet": "Keep treatments and patients' words out of the reception group.",

@@ -81,6 +81,7 @@ class Source(Section):
     treatments: Text = "Soins"
     refresh_seconds: float = Field(20, gt=0)
     google_requests_per_minute: int = Field(50, gt=0)
+    free_words: tuple[Text, ...] = ()  # a cell that says only this, such as "Libre", is open
 
 
 class Colours(Section):

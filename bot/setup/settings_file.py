@@ -31,6 +31,7 @@ NOTES = {
     "schedule.treatments": "The treatment table: a tab of the workbook, or a CSV file.",
     "schedule.refresh_seconds": "How often a Google Sheet is reread. It is always reread before a write.",
     "schedule.google_requests_per_minute": "Keep it under Google's quota of 60.",
+    "schedule.free_words": 'What reception writes in a cell to say that it is free, such as ["Libre"].',
     "colours.open": "Empty cells of these fills may be booked. A fill in no list is out of reach.",
     "colours.reserved": "Kept for follow-ups and consultations: only reception gives these cells.",
     "colours.closed": "The room is shut. Opening hours are read from what is left.",

@@ -104,9 +104,10 @@ class Entry:
 class Problem:
     """Something that the operator should look at."""
 
-    kind: str
+    kind: str  # its cause, remedy and gravity are in `bot/problems/kinds.toml`, in each language
     where: str  # "Sem 3!G9", or a file and line
-    message: str
+    message: str  # in English, for logs and programs
+    about: str = ""  # the words, name or colour at fault, which reception is shown in any language
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ import typer
 
 from bot.cli.common import AsJson, Folder, Now, console, print_json, print_table
 from bot.cli.run import connected, print_findings
+from bot.problems.catalogue import explain
 from domain.errors import BadInput
 from domain.ledger import locate
 from domain.ports import Finding
@@ -113,7 +114,10 @@ def _as_json(site: "Site", schedule: Schedule) -> dict[str, Any]:
             for entry in _with_ledger(site, schedule)
         ],
         "ignored_columns": schedule.table.ignored_columns,
-        "problems": list(map(asdict, schedule.problems)),
+        "problems": [
+            asdict(each) | asdict(explain(each.kind, site.clinic.identity.language))
+            for each in schedule.problems
+        ],
     }
 
 

@@ -1,0 +1,1 @@
+"""The problems of a sheet, explained to reception."""

@@ -1,0 +1,37 @@
+"""What each kind of problem means to reception, from `kinds.toml`."""
+
+import tomllib
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+
+from domain.clinic import Language
+
+
+class Gravity(StrEnum):
+    """The worst first."""
+
+    SERIOUS = "serious"
+    MINOR = "minor"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    gravity: Gravity
+    cause: str
+    remedy: str
+
+
+@cache
+def catalogue(language: Language) -> dict[str, Explanation]:
+    """By kind, the worst first."""
+    kinds = tomllib.loads(files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
+    known = {kind: Explanation(Gravity(said["gravity"]), **said[language]) for kind, said in kinds.items()}
+    return dict(sorted(known.items(), key=lambda item: list(Gravity).index(item[1].gravity)))
+
+
+def explain(kind: str, language: Language) -> Explanation:
+    known = catalogue(language)
+    return known.get(kind, known["other"])

@@ -24,6 +24,7 @@ class Act(StrEnum):
     OTHER_PERSON = "other_person"
     STOP = "stop"
     CHAT = "chat"
+    WAIT = "wait"  # about the waiting list
 
 
 class Topic(StrEnum):
@@ -77,6 +78,15 @@ class Relation(StrEnum):
     OTHER = "other"
 
 
+class Waiting(StrEnum):
+    """What is asked of the waiting list."""
+
+    JOIN = "join"
+    EARLIER = "earlier"  # to be brought forward: the appointment stands until then
+    SEE = "see"
+    LEAVE = "leave"
+
+
 class Awaiting(StrEnum):
     TREATMENT = "treatment"
     TIME = "time"
@@ -118,13 +128,24 @@ class Intent:
     corrects: bool = False  # "je me suis trompé", "finalement", "à la place"
     # Who it is for. Any relation but SELF comes with Act.OTHER_PERSON.
     relation: Relation | None = None
-    person: str = ""  # that other person's name as typed, be it a first name alone
+    person: str = ""  # as typed, be it a first name alone. With no relation, it may be the sender's
     # With whom, spelt as in `Context.practitioners`
     practitioners: tuple[str, ...] = ()  # any of these
     refused_practitioners: tuple[str, ...] = ()
     unknown_practitioner: bool = False  # asks for someone whom the clinic does not have
     any_practitioner: bool = False  # "peu importe avec qui"
     foreign: bool = False  # in a language that we do not read, so its details cannot be trusted
+    # A course of sessions. A request for one comes with `series`.
+    sessions: int | None = None  # how many
+    per_week: int | None = None  # "deux par semaine"
+    every_days: int | None = None  # "toutes les trois semaines" is 21; never with `per_week`
+    session_number: int | None = None  # "la 3e plutôt jeudi", from 1; -1 is the last
+    all_remaining: bool = False  # "toutes les séances qui restent"; comes with `several`
+    # Each of these comes with Act.QUESTION and Topic.OTHER, so that it reaches reception if not acted on.
+    asks_remaining: bool = False  # "il m'en reste combien ?"; also with Act.LIST
+    waiting: Waiting | None = None  # also with Act.WAIT; `wish` is the time waited for
+    deposit_paid: bool = False  # "j'ai payé l'acompte"
+    wants_calendar: bool = False  # "ajoutez-le à mon agenda"
 
 
 @dataclass(frozen=True)
@@ -146,3 +167,4 @@ class Context:
     country: str = "FR"
     history: tuple[Line, ...] = ()
     practitioners: tuple[str, ...] = ()  # their names, as the clinic spells them
+    read_back: Act | None = None  # what a yes would do: BOOK, MOVE or CANCEL

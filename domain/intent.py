@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from domain.clinic import Language
+from domain.clinic import Answer, Language
 from domain.treatment import Table
 from domain.wish import Wish
 
@@ -146,6 +146,10 @@ class Intent:
     waiting: Waiting | None = None  # also with Act.WAIT; `wish` is the time waited for
     deposit_paid: bool = False  # "j'ai payé l'acompte"
     wants_calendar: bool = False  # "ajoutez-le à mon agenda"
+    unsure: tuple[Act, ...] = ()  # requests that the readers disagree on: ask which, if any, is meant
+    despair: bool = False  # the urgency is one of mind rather than of body
+    past_injury: bool = False  # medical only for an old operation or injury, given as the reason to book
+    answers: tuple[Answer, ...] = ()  # those of `Context.answers` that answer its question
 
 
 @dataclass(frozen=True)
@@ -167,4 +171,5 @@ class Context:
     country: str = "FR"
     history: tuple[Line, ...] = ()
     practitioners: tuple[str, ...] = ()  # their names, as the clinic spells them
+    answers: tuple[Answer, ...] = ()  # the approved ones
     read_back: Act | None = None  # what a yes would do: BOOK, MOVE or CANCEL

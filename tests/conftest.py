@@ -3,16 +3,27 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis.internal.conjecture import providers
 
 from bot.server.settings import Settings
 from tests.servers.postgres import Postgres, binaries
 
 CLINICS = Path(__file__).parent / "data" / "clinics"
+END_TO_END = Path(__file__).parent / "end_to_end"
+SLOW_FIXTURES = {"postgres", "chromium"}
 
-# Hypothesis also draws literals from whichever of our modules are imported, so a seeded test would get other
-# examples after other tests. It has no setting for this.
-providers._get_local_constants = lambda: providers._local_constants
+
+def pytest_configure(config):
+    """The slow tests are left out only when nothing in particular was asked for."""
+    named = config.args_source is pytest.Config.ArgsSource.ARGS
+    if not (named or config.option.markexpr or os.environ.get("CRENEAU_FULL_TESTS")):
+        config.option.markexpr = "not slow"
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if END_TO_END in item.path.parents or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +47,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def database_setting(request):
     """A value for DATABASE_URL, or None for SQLite in the clinic's folder."""
     return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None

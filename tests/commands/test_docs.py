@@ -20,6 +20,7 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_examples_for_developers_run(tmp_path):
     examples = re.findall(r"```python\n(.*?)```", page("extending.md"), re.DOTALL)
     (tmp_path / "test_examples.py").write_text("\n\n".join(examples), encoding="utf-8")

@@ -37,6 +37,7 @@ def serve(tmp_path):
 
 @pytest.mark.parametrize("on_google", [False, True], ids=["xlsx", "google"])
 @pytest.mark.parametrize("name", sorted(path.name for path in CLINICS.iterdir()))
+@pytest.mark.slow
 def test_a_booking_moved_and_cancelled_leaves_the_grid_as_it_was(serve, name, on_google):
     clinic, _ = serve(name, on_google)
     patient, treatment = clinic.patient("+33639980009"), "filling" if name == "times-across" else "peeling"

@@ -1,7 +1,6 @@
 """Installed outside the checkout, the product books an appointment. These need the package index."""
 
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,9 +10,6 @@ import pytest
 from tests.servers.instance import environment
 
 ROOT = Path(__file__).parents[2]
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CRENEAU_FULL_TESTS"), reason="set CRENEAU_FULL_TESTS to run it"
-)
 
 
 def run(*command, cwd, stdin=""):
@@ -23,6 +19,7 @@ def run(*command, cwd, stdin=""):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
 def test_an_installed_copy_books_an_appointment(tmp_path, tilleuls, source):
     uv = shutil.which("uv")
     requirement = f"git+{ROOT.as_uri()}"

@@ -16,11 +16,16 @@ def sample(tmp_path):
 
 
 @pytest.fixture
-async def page(sample):
-    """The demo in Chromium. Any error on its console, or request to another origin, fails the test."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not found:
         (pytest.fail if os.environ.get("CRENEAU_FULL_TESTS") else pytest.skip)("Chromium is not on PATH")
+    return found
+
+
+@pytest.fixture
+async def page(sample, chromium):
+    """The demo in Chromium. Any error on its console, or request to another origin, fails the test."""
     requests, errors = [], []
     async with served(sample) as url, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)

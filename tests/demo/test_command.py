@@ -28,6 +28,7 @@ def running(*arguments, **variables):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_it_serves_on_loopback_and_stops_leaving_nothing(tmp_path, stop):
     with running("--no-browser", TMPDIR=str(tmp_path)) as (process, url):
         assert url.startswith("http://127.0.0.1:")
@@ -38,12 +39,14 @@ def test_it_serves_on_loopback_and_stops_leaving_nothing(tmp_path, stop):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_script_talks_to_the_sample():
     line = json.dumps({"from": "+33639980001", "text": "un peeling jeudi"})
     done = creneau("demo", "--jsonl", "--now", "2027-01-11T09:00", stdin=line + "\n")
     assert (done.returncode, json.loads(done.stdout)["awaiting"]) == (0, "choice")
 
 
+@pytest.mark.slow
 def test_the_terminal_leaves_a_real_clinic_as_it_was(tilleuls):
     before = {path: path.stat().st_mtime_ns for path in tilleuls.iterdir()}
     talk = "un peeling jeudi\n1\noui\n"
@@ -52,6 +55,7 @@ def test_the_terminal_leaves_a_real_clinic_as_it_was(tilleuls):
     assert {path: path.stat().st_mtime_ns for path in tilleuls.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_a_folder_with_no_clinic_is_bad_input(tmp_path):
     done = creneau("demo", tmp_path, "--no-browser")
     assert done.returncode == 2

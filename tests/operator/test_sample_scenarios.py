@@ -80,6 +80,7 @@ def test_on_any_day_the_samples_grid_has_a_coming_week_with_no_holiday():
         ("not-bookable", {}, {"cryolipolyse": {"bookable": True}}),
     ],
 )
+@pytest.mark.slow
 def test_each_fails_once_its_policy_is_changed(sample, name, settings, row):
     before = sample.clinic.model_dump(by_alias=True)
     after = {key: before[key] | value if value else value for key, value in settings.items()}

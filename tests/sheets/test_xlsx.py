@@ -209,6 +209,7 @@ def test_fifty_bookings_and_cancellations_change_nothing_else(worn, results):
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@pytest.mark.slow
 def test_libreoffice_opens_the_file_afterwards(worn, tmp_path):
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "csv", "--outdir", tmp_path, worn]

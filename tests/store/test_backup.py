@@ -11,6 +11,7 @@ from tests.clinic import CAMILLE, NADIA, NOW
 from tests.conversations.steps import book, reach_read_back
 
 
+@pytest.mark.slow
 def test_a_backup_taken_while_working_carries_on_in_either_database(clinic, store, tmp_path, request):
     book(clinic.patient(CAMILLE))
     reach_read_back(clinic.patient(NADIA), "un peeling vendredi à 15h")

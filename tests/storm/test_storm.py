@@ -1,10 +1,13 @@
 """A short storm, with real processes, on each database."""
 
+import pytest
+
 from benchmarks.storm.checker.rules import judge
 from benchmarks.storm.report import report
 from benchmarks.storm.run import Plan, storm
 
 
+@pytest.mark.slow
 async def test_a_short_storm_breaks_no_promise(tmp_path, database_setting):
     # A takeover waits for the lease to lapse, and a lost webhook for a sweep, so this has few and none.
     kills = 2 if database_setting else 5

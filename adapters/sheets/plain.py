@@ -18,6 +18,15 @@ LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 _MARGIN = 16  # a grid may reach a little past its last label
 
 
+class Border(NamedTuple):
+    """The weight of each line: 0 for none, 1 for a faint one, 2 for thin, 3 for medium and 4 for thick."""
+
+    top: int = 0
+    left: int = 0
+    bottom: int = 0
+    right: int = 0
+
+
 class Plain(NamedTuple):
     text: str = ""
     value: datetime | timedelta | float | None = None  # a time of day is the time since midnight
@@ -29,6 +38,8 @@ class Plain(NamedTuple):
     protected: bool = False
     struck: bool = False
     affixes: Affixes | None = None  # the unit or words that a number's format adds
+    border: Border = Border()
+    centred: bool = False  # across the empty cells on its right that are centred too
 
     @property
     def displayed(self) -> str:
@@ -43,6 +54,13 @@ class Rule(NamedTuple):
 
     area: Area
     colour: str
+
+
+class Shape(NamedTuple):
+    """A text box, an arrow or a picture, drawn over these cells."""
+
+    area: Area
+    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +79,7 @@ class Tab:
     rows: Mapping[int, Plain] = field(default_factory=dict)
     columns: Mapping[int, Plain] = field(default_factory=dict)
     blank: Plain = field(default_factory=Plain)
+    shapes: tuple[Shape, ...] = ()
 
     def at(self, row: int, column: int) -> Plain:
         return self.cells.get((row, column)) or self.rows.get(row) or self.columns.get(column) or self.blank

@@ -25,6 +25,7 @@ class Cell:
     number_format: str | None = None
     note: bool = False
     struck: bool = False
+    border: tuple = (0, 0, 0, 0)
 
     @property
     def text(self) -> str:
@@ -233,6 +234,5 @@ def _cell(plain: Plain) -> Cell:
         {"numberValue": number} if number is not None else {"stringValue": plain.text} if plain.text else None
     )
     entered, result = ({"formulaValue": "=A1"}, value) if plain.formula else (value, None)
-    return Cell(
-        entered, result, HATCHED if plain.hatched else plain.fill, number_format, plain.note, plain.struck
-    )
+    fill = HATCHED if plain.hatched else plain.fill
+    return Cell(entered, result, fill, number_format, plain.note, plain.struck, plain.border)

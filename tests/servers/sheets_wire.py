@@ -11,6 +11,7 @@ from domain.schedule import Area
 
 SPEC = Path(__file__).parents[3] / "shared" / "services" / "specs" / "sheets.v4.trimmed.json"
 _TYPES = {"string": str, "boolean": bool, "integer": int, "number": (int, float), "array": list}
+_LINES = {1: "DOTTED", 2: "SOLID", 3: "SOLID_MEDIUM", 4: "SOLID_THICK"}
 _rendered = WeakKeyDictionary()
 
 
@@ -138,6 +139,10 @@ def _cell(cell, ruled: str | None) -> dict:
         data |= {"effectiveValue": value, "formattedValue": str(*value.values())}
     if painted:
         data["userEnteredFormat"] = _background(painted)
+    if any(cell.border):
+        sides = zip(("top", "left", "bottom", "right"), cell.border, strict=True)
+        lines = {side: {"style": _LINES[weight]} for side, weight in sides if weight}
+        data["userEnteredFormat"] = data.get("userEnteredFormat", {}) | {"borders": lines}
     if painted or cell.entered:
         data["effectiveFormat"] = _background(ruled or painted or "#FFFFFF") | {
             "numberFormat": cell.number_format and {"type": cell.number_format},

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from adapters.sheets.conditions import needs_text
 from adapters.sheets.google.client import Json
 from adapters.sheets.number_formats import affixes_of_shown
-from adapters.sheets.plain import LAST_COLUMN, LAST_ROW, Plain, Rule, Spot, Tab, from_number, meet
+from adapters.sheets.plain import LAST_COLUMN, LAST_ROW, Border, Plain, Rule, Spot, Tab, from_number, meet
 from domain.cells.look import UNRESOLVED, WHITE
 from domain.clinic import NO_FILL
 from domain.schedule import Area
@@ -16,9 +16,10 @@ MASK = (
     "sheets(properties(sheetId,title,hidden),merges,protectedRanges,bandedRanges,conditionalFormats,"
     "data(startRow,startColumn,rowMetadata(hiddenByUser,hiddenByFilter),columnMetadata(hiddenByUser),"
     "rowData.values(userEnteredValue,effectiveValue,formattedValue,note,textFormatRuns.format.strikethrough,"
-    "userEnteredFormat.backgroundColorStyle,"
+    "userEnteredFormat(backgroundColorStyle,borders(top.style,left.style,bottom.style,right.style)),"
     "effectiveFormat(backgroundColorStyle,numberFormat.type,textFormat.strikethrough))))"
 )
+_WEIGHTS = {"DOTTED": 1, "DASHED": 1, "SOLID": 2, "SOLID_MEDIUM": 3, "SOLID_THICK": 4, "DOUBLE": 4}
 _NEED_A_VALUE = (
     *("NOT_BLANK", "TEXT_CONTAINS", "TEXT_STARTS_WITH", "TEXT_ENDS_WITH", "TEXT_EQ", "TEXT_IS_"),
     *("NUMBER_GREATER", "NUMBER_EQ", "DATE_EQ", "DATE_AFTER"),
@@ -103,7 +104,13 @@ def _plain(cell: Json, palette: Palette, blank: Plain, for_text: set[str]) -> Pl
     struck = any(font.get("strikethrough") for font in fonts)
     affixes = affixes_of_shown(cell.get("formattedValue", "")) if isinstance(value, float) else None
     note, formula = bool(cell.get("note")), "formulaValue" in entered
-    return Plain(text, value, fill, tint, False, note, formula, False, struck, affixes)
+    lines = cell.get("userEnteredFormat", {}).get("borders")
+    border = _border(lines) if lines else blank.border
+    return Plain(text, value, fill, tint, False, note, formula, False, struck, affixes, border)
+
+
+def _border(lines: Json) -> Border:
+    return Border(*(_WEIGHTS.get(lines.get(side, {}).get("style"), 0) for side in Border._fields))
 
 
 def _hidden(lines: list[Json], first: int) -> Iterator[int]:

@@ -5,6 +5,7 @@ import posixpath
 import zlib
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar, cast
@@ -16,6 +17,7 @@ from adapters.sheets.collector import collector_paused
 from adapters.sheets.plain import EPOCH, Tab
 from adapters.sheets.xlsx.editing import Calculator
 from adapters.sheets.xlsx.erasing import without_strings
+from adapters.sheets.xlsx.shapes import read_shapes
 from adapters.sheets.xlsx.styles import read_styles
 from adapters.sheets.xlsx.worksheet import Shared, read_text, read_worksheet
 from domain.errors import BadInput
@@ -89,13 +91,16 @@ class Loader:
                 continue
             title, hidden = sheet.attrib["name"], sheet.get("state", "visible") != "visible"
             comments = package.related(part, "comments", "threadedComment")
-            key: object = (title, hidden, *map(package.checksum, (part, *comments)))
+            drawings = package.related(part, "drawing")
+            key: object = (title, hidden, *map(package.checksum, (part, *comments, *drawings)))
             tab = known.get(key)
             if tab is None:
                 notes = (
                     n.attrib["ref"] for each in comments for n in package.xml(each).iterfind(".//*[@ref]")
                 )
                 tab = read_worksheet(package.xml(part), title, hidden, notes, shared, calculator.of(title))
+                if shapes := [shape for each in drawings for shape in read_shapes(package.xml(each))]:
+                    tab = replace(tab, shapes=tuple(shapes))
             # What was calculated may rest on another tab, so it is not kept.
             tabs[object() if title in calculator.used else key] = tab
         self._shared, self._tabs = shared, tabs

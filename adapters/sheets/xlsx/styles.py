@@ -8,13 +8,14 @@ from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 
 from adapters.sheets.number_formats import affixes_of_format
-from adapters.sheets.plain import Affixes, Plain
+from adapters.sheets.plain import Affixes, Border, Plain
 from domain.cells.look import UNRESOLVED, WHITE
 from domain.clinic import NO_FILL
 
 # Styles count the first two pairs the other way round from the theme.
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
 _SYSTEM_BACKGROUND = 65
+_WEIGHTS = {"none": 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4, "double": 4}
 
 
 class Style(NamedTuple):
@@ -72,6 +73,7 @@ def read_styles(styles: Element, theme: Element) -> Styles:
     fills = [_fill(fill, palette) for fill in styles.iterfind("{*}fills/*")] or [Plain()]
     struck = [is_on(font.find("{*}strike")) for font in styles.iterfind("{*}fonts/*")] or [False]
     crossed = {n for n, border in enumerate(styles.iterfind("{*}borders/*")) if _is_crossed(border)}
+    borders = dict(enumerate(map(_border, styles.iterfind("{*}borders/*"))))
     custom = {int(f.get("numFmtId", 0)): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
     formats = BUILTIN_FORMATS | custom
     cells = tuple(
@@ -79,6 +81,8 @@ def read_styles(styles: Element, theme: Element) -> Styles:
             (fill := fills[int(xf.get("fillId", 0))])._replace(
                 struck=struck[int(xf.get("fontId", 0))],
                 hatched=fill.hatched or int(xf.get("borderId", 0)) in crossed,
+                border=borders.get(int(xf.get("borderId", 0)), Border()),
+                centred=xf.find("{*}alignment[@horizontal='centerContinuous']") is not None,
             ),
             all(each.get("locked", "1") in ("1", "true") for each in xf.iterfind("{*}protection")),
             is_date_format(formats.get(int(xf.get("numFmtId", 0)), "")),
@@ -93,6 +97,12 @@ def read_styles(styles: Element, theme: Element) -> Styles:
 
 def is_on(flag: Element | None) -> bool:
     return flag is not None and flag.get("val", "1") in ("1", "true")
+
+
+def _border(border: Element) -> Border:
+    lines = {line.tag.rpartition("}")[2]: line.get("style", "none") for line in border}
+    styles = (lines.get(side, "none") for side in Border._fields)
+    return Border(*(_WEIGHTS.get(style, 3 if style.startswith("medium") else 1) for style in styles))
 
 
 def _is_crossed(border: Element) -> bool:

@@ -130,4 +130,5 @@ def _content(
     text, struck = string or (stored, False)
     affixes = shared.styles.cells[style].affixes if isinstance(value, float) else None
     struck = struck or look.struck
-    return Plain(text, value, look.fill, None, look.hatched, False, formula, look.protected, struck, affixes)
+    marks = look.hatched, False, formula, look.protected, struck
+    return Plain(text, value, look.fill, None, *marks, affixes, look.border, look.centred)

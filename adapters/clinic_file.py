@@ -32,6 +32,8 @@ _EXAMPLES: dict[str, object] = {
     "clinic.phone": "04 65 71 00 00",
     "clinic.region": "57",
     "clinic.emergency_numbers": ["15", "112"],
+    "schedule.free_words": ["Libre"],
+    "schedule.other_names": [["Kinésithérapie", "kiné"]],
     "colours.reserved": ["#FFF2CC"],
     "colours.closed": ["#D9D9D9"],
     "colours.cosmetic": ["#DDEBF7"],

@@ -82,6 +82,8 @@ class Source(Section):
     refresh_seconds: float = Field(20, gt=0)
     google_requests_per_minute: int = Field(50, gt=0)
     free_words: tuple[Text, ...] = ()  # a cell that says only this, such as "Libre", is open
+    # A treatment, then names for it that the table does not give.
+    other_names: tuple[Annotated[tuple[Text, ...], Field(min_length=2)], ...] = ()
 
 
 class Colours(Section):

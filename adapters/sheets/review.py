@@ -43,6 +43,7 @@ def colour_problems(lanes: Iterable[Lane]) -> Iterator[Problem]:
             "unknown-colour",
             str(cells[0].place),
             f"the fill {colour} closes {len(cells)} empty cell(s) ({addresses}); list it under [colours]",
+            colour,
         )
 
 
@@ -52,8 +53,15 @@ def naming_problems(table: Table, rooms: Collection[str], clinic: Clinic) -> Ite
         for room in treatment.rooms:
             if fold(room) not in on_grid:
                 message = f'{treatment.name} names the room "{room}", which the grid does not have'
-                yield Problem("unknown-room", clinic.schedule.treatments, message)
-    for name in dict.fromkeys(name for names in clinic.policy.combinations for name in names):
-        if table.find(name) is None:
-            message = f'"{name}" is not in the treatment table'
-            yield Problem("unknown-treatment", "clinic.toml: policy.combinations", message)
+                yield Problem(
+                    "unknown-room", clinic.schedule.treatments, message, f"{treatment.name} → {room}"
+                )
+    named = {
+        "policy.combinations": [name for names in clinic.policy.combinations for name in names],
+        "schedule.other_names": [names[0] for names in clinic.schedule.other_names],
+    }
+    for setting, names in named.items():
+        for name in dict.fromkeys(names):
+            if table.find(name) is None:
+                message = f'"{name}" is not in the treatment table'
+                yield Problem("unknown-treatment", f"clinic.toml: {setting}", message, name)

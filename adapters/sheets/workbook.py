@@ -1,6 +1,7 @@
 """What the file and the Google adapters share: a workbook's tabs, with its table, give a schedule."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Protocol
@@ -13,6 +14,7 @@ from domain.errors import BadInput
 from domain.ports import Finding, Sheet
 from domain.schedule import Schedule
 from domain.text import fold
+from domain.treatment import Table
 
 
 class Workbook(Sheet, Protocol):
@@ -32,6 +34,7 @@ class WorkbookReader:
     def __init__(self, folder: Path, clinic: Clinic, today: Callable[[], date], name: str) -> None:
         self.grid = GridReader(clinic, today, name)
         self._name, self._treatments = name, clinic.schedule.treatments
+        self._other_names = clinic.schedule.other_names
         is_file = self._treatments.lower().endswith((".csv", ".tsv", ".txt"))
         self._csv = folder / self._treatments if is_file else None
         self._table: tuple[object, Reading] | None = None
@@ -55,16 +58,30 @@ class WorkbookReader:
         source = stamp(self._csv) if self._csv else self._table_tab(tabs)
         if source is None or self._table is None or self._table[0] != source:
             if self._csv:
-                self._table = source, read_csv(self._csv)
+                reading = read_csv(self._csv)
             elif isinstance(source, Tab):
-                self._table = source, read_table(source, self._name)
+                reading = read_table(source, self._name)
             else:
                 titles = ", ".join(tab.title for tab in tabs[-12:])
                 raise BadInput(
                     f'{self._name}: no tab is named "{self._treatments}" (among {titles}). '
                     "Set schedule.treatments in clinic.toml to the treatment table's tab or CSV file."
                 )
+            self._table = source, _with_names(reading, self._other_names)
         return self._table[1]
+
+
+def _with_names(reading: Reading, other_names: Sequence[Sequence[str]]) -> Reading:
+    """The settings may add to a treatment's names, since `init` never writes to the table."""
+    table, problems = reading
+    treatments = {each.code: each for each in table}
+    for name, *others in other_names:
+        if found := table.find(name):
+            known = treatments[found.code].other_names
+            # A name that the table has since given to a treatment stays that treatment's alone.
+            new = (other for other in others if not table.find(other))
+            treatments[found.code] = replace(found, other_names=(*known, *new))
+    return Table(treatments.values(), table.ignored_columns), problems
 
 
 def stamp(path: Path) -> tuple[int, ...] | None:

@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from bot.cli import chat, check, data, demo, explain, init, reconcile, run, scenarios, slots, understand
+from bot.cli.help import Command, Group
 from bot.server.logs import configure_logs
 from domain.errors import BadInput, SheetUnavailable, StoreUnavailable
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(cls=Group, no_args_is_help=True, pretty_exceptions_enable=False)
 
 _PANELS = {
     "Try it": (demo.demo, init.sample, chat.chat, understand.understand),
@@ -27,7 +28,7 @@ _PANELS = {
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(cls=Command, rich_help_panel=panel)(command)
 
 
 def _show_version(asked: bool) -> None:

@@ -10,6 +10,7 @@ import typer
 
 from bot.cli.common import Now, console
 from domain.errors import BadInput
+from domain.text import one_line
 
 
 def init(
@@ -28,6 +29,7 @@ def init(
 ) -> None:
     """Draft clinic.toml from an existing workbook, which is only read."""
     from adapters.clinic_file import FILE_NAME
+    from bot.cli import interview
     from bot.setup.drafting import draft_clinic, locate
 
     folder, source = locate(workbook, folder)
@@ -35,13 +37,21 @@ def init(
         raise BadInput(f"{folder / FILE_NAME} already exists. Edit it, or replace it with --force.")
     options = {"name": name, "address": address, "phone": phone, "country": country, "language": language}
     given = {key: value for key, value in options.items() if value is not None}
-    draft, out = draft_clinic(folder, source, given, now, ask=not yes), console()
+    draft, out = draft_clinic(folder, source, given, now), console()
+    interview.show(draft)
+    if not yes:
+        draft = interview.amend(draft, given)
     with _writing(folder):
         written = draft.write(folder)
-    out.print(f"Wrote {' and '.join(map(str, written))}.", style="bold green", soft_wrap=True)
+    say = draft.say["done"]
+    out.print(say["wrote"].format(files=", ".join(map(str, written))), style="bold green", soft_wrap=True)
+    if draft.free_words:
+        out.print(say["free"].format(words=", ".join(f'"{word}"' for word in draft.free_words)))
+    if names := [f"{', '.join(others)} ({name})" for name, others in draft.other_names.items() if others]:
+        out.print(say["other_names"].format(names=one_line("; ".join(names), 1000)))
     for task in draft.left_to_do():
-        out.print(f"To do: {task}", style="yellow")
-    _suggest(folder, "check {} --html grid.html", "chat {} --sandbox")
+        out.print(task, style="yellow")
+    _suggest(say["next"], folder, "check {} --html grid.html", "chat {} --sandbox")
 
 
 def sample(
@@ -61,7 +71,7 @@ def sample(
     console().print(
         f"Wrote clinic.toml, planning.xlsx and {count} scenarios in {folder}.", style="bold green"
     )
-    _suggest(folder, "check {}", "slots {} peeling", "chat {}", "test {}")
+    _suggest("Next:", folder, "check {}", "slots {} peeling", "chat {}", "test {}")
 
 
 @contextmanager
@@ -72,6 +82,6 @@ def _writing(folder: Path) -> Iterator[None]:
         raise BadInput(f"{error.filename or folder} could not be written: {error.strerror}") from error
 
 
-def _suggest(folder: Path, *commands: str) -> None:
+def _suggest(heading: str, folder: Path, *commands: str) -> None:
     lines = (f"  creneau {command.format(shlex.quote(str(folder)))}" for command in commands)
-    console().print("\nNext:", *lines, sep="\n", soft_wrap=True)
+    console().print(f"\n{heading}", *lines, sep="\n", soft_wrap=True)

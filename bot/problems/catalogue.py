@@ -1,11 +1,10 @@
 """What each kind of problem means to reception, from `kinds.toml`."""
 
-import tomllib
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
 
+from bot.catalogues import read_catalogue
 from domain.clinic import Language
 
 
@@ -27,7 +26,7 @@ class Explanation:
 @cache
 def catalogue(language: Language) -> dict[str, Explanation]:
     """By kind, the worst first."""
-    kinds = tomllib.loads(files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
+    kinds = read_catalogue(__package__, "kinds")
     known = {kind: Explanation(Gravity(said["gravity"]), **said[language]) for kind, said in kinds.items()}
     return dict(sorted(known.items(), key=lambda item: list(Gravity).index(item[1].gravity)))
 

@@ -14,6 +14,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
+from bot.abilities import switched_on
 from bot.sample.content import (
     CARE,
     CLOSED,
@@ -27,6 +28,7 @@ from bot.sample.content import (
     SURNAMES,
     Care,
 )
+from bot.setup.settings_file import assignment
 from domain.phone import dialled
 
 __all__ = ["PATIENTS", "write_sample"]
@@ -66,7 +68,17 @@ def write_sample(folder: Path, today: date) -> None:
     for sheet in book.worksheets:
         sheet.sheet_view.tabSelected = sheet is book.active
     book.save(folder / "planning.xlsx")
-    (folder / "clinic.toml").write_text(SETTINGS, encoding="utf-8")
+    (folder / "clinic.toml").write_text(_with_abilities(SETTINGS), encoding="utf-8")
+
+
+def _with_abilities(settings: str) -> str:
+    for section, values in switched_on().items():
+        heading = f"[{section}]\n"
+        if heading not in settings:
+            settings += f"\n{heading}"
+        lines = (f"{assignment(key, value)}\n" for key, value in values.items())
+        settings = settings.replace(heading, heading + "".join(lines))
+    return settings
 
 
 def _patients_visits(today: date) -> dict[date, list[_Visit]]:

@@ -1,6 +1,7 @@
 """Finding the grid and the treatment table in a workbook that has no settings yet."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -15,6 +16,7 @@ from domain.text import fold
 from domain.treatment import Table
 
 _TABLE = re.compile("soin|traitement|prestation|acte|treatment|service|procedure")
+_FREE = ("Libre", "Dispo", "Disponible", "Créneau libre", "Free", "Available", "Vacant")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Survey:
     schedule: Schedule
     table_tab: str | None
     shades: list[Shade]
+    free_words: dict[str, int]  # how many cells say each
 
 
 def survey(tabs: Sequence[Tab], clinic: Clinic, today: date, name: str) -> Survey:
@@ -31,4 +34,10 @@ def survey(tabs: Sequence[Tab], clinic: Clinic, today: date, name: str) -> Surve
     chosen = min(listings, key=lambda tab: (tab.hidden, not _TABLE.search(fold(tab.title))), default=None)
     others = [tab for tab in tabs if tab is not chosen]
     schedule = reader.read(others, read_table(chosen, name)[0] if chosen else no_table)
-    return Survey(schedule, chosen.title if chosen else None, find_shades(others, schedule))
+    shades = find_shades(others, schedule)
+    return Survey(schedule, chosen.title if chosen else None, shades, _free_words(schedule))
+
+
+def _free_words(schedule: Schedule) -> dict[str, int]:
+    said = Counter(fold(cell.text) for cell in schedule.cells() if cell.text)
+    return {word: said[fold(word)] for word in _FREE if said[fold(word)]}

@@ -186,3 +186,10 @@ def test_settings_as_windows_saves_them_read_the_same(creneau, tilleuls):
 
 def test_version(creneau):
     assert creneau("--version", now=None).out == f"creneau {version('creneau')}\n"
+
+
+@pytest.mark.parametrize("command", [(), ("check",), ("init",)])
+def test_help_shows_no_value_after_a_flag(creneau, command):
+    out = creneau(*command, "--help", now=None).out
+
+    assert "--help" in out and "<bool>" not in out

@@ -9,12 +9,15 @@ from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import PatternFill
 
 from adapters.clinic_file import load_clinic
+from bot.abilities import switched_off, switched_on
 from bot.setup import guesses
-from bot.setup.settings_file import NOTES
+from bot.setup.everyday_names import everyday_names
+from bot.setup.settings_file import notes
 from bot.site import Site
 from domain.clinic import Answer, Clinic, Section
 from domain.planning.search import Search
 from domain.planning.visit import Visit
+from domain.treatment import Table, Treatment
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import CLINICS, GREY, NAMES, YELLOW, expected
 from tests.sheets.workbooks import small_book
@@ -81,8 +84,10 @@ def test_every_setting_is_shown_with_its_default_and_a_comment(creneau, tmp_path
         model = type(section) if isinstance(section, Section) else Answer
         assert set(shown[title][0] if model is Answer else shown[title]) == set(model.model_fields)
         keys |= {f"{title}.{key}" for key in model.model_fields if model is not Answer}
-        assert field.is_required() or section == field.default
-    assert set(NOTES) == keys
+        if model is not Answer and not field.is_required():
+            assert section == model(**switched_on().get(title, {}))
+    assert set(notes("fr")) == set(notes("en")) == keys
+    assert f"# {notes('fr')['policy.horizon_days']}\nhorizon_days = 60" in text
 
 
 def test_colours_are_listed_with_their_counts_and_legend(creneau, tilleuls):
@@ -115,8 +120,9 @@ def test_the_operator_answers_and_is_asked_again_after_a_slip(creneau, tmp_path)
     result = creneau("init planning.xlsx", typed="\n".join(typed) + "\n")
 
     clinic = load_clinic(tmp_path)
-    assert "#CCEEFF (conditional)" in result.out
-    assert "Answer open, reserved, closed, skip." in result.out and "two-letter" in result.out
+    assert "#CCEEFF (conditionnelle)" in result.out
+    assert "Répondez libre, réservé, fermé, ignorer." in result.out and "comme FR ou BE" in result.out
+    assert "Wrote clinic.toml" in result.out
     assert (clinic.colours.cosmetic, clinic.colours.open) == (("#CCEEFF",), ("none", "#FFFFFF", YELLOW))
     assert [value for _, value in clinic.identity][:6] == (
         ["Chez Nous", "1 rue Haute", "02 61 91 00 00", "BE", "Europe/Brussels", "en"]
@@ -131,7 +137,7 @@ def test_with_no_answer_at_all_colours_stay_out_of_reach(creneau, tmp_path):
     result = creneau("init planning.xlsx")
 
     assert load_clinic(tmp_path).colours.open == ("none", "#FFFFFF")
-    assert f"{YELLOW}: out of reach" in result.said and "fill in name, address, phone" in result.said
+    assert f"à {YELLOW}. D'ici là" in result.said and "complétez name, address, phone" in result.said
 
 
 def test_existing_settings_are_replaced_only_by_force(creneau, tilleuls):
@@ -223,3 +229,57 @@ def test_bad_input_leaves_nothing_behind(creneau, tmp_path, arguments, cause):
 def test_the_clinics_number_picks_among_a_countrys_time_zones():
     assert guesses.time_zones("US", "+1 212 555 0100") == ["America/New_York"]
     assert guesses.time_zones("US", "+1 415 555 0100") == ["America/Los_Angeles"]
+
+
+@pytest.mark.parametrize("command", ["init planning.xlsx --yes --folder new", "sample new"])
+def test_a_new_clinic_has_every_ability(creneau, tmp_path, command):
+    small_book().save(tmp_path / "planning.xlsx")
+
+    assert creneau(command).status == 0
+
+    assert switched_off(load_clinic(tmp_path / "new")) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"), [("", ("Libre", "Dispo")), ("oui\nnon\n", ("Libre",)), ("n\nno\n", ())]
+)
+def test_each_word_that_says_a_cell_is_free_is_asked_about(creneau, tmp_path, typed, kept):
+    book = small_book()
+    book.active["D5"], book.active["D6"], book.active["E5"] = "LIBRE", "libre ", "Dispo"
+    book.save(tmp_path / "planning.xlsx")
+
+    result = creneau("init planning.xlsx", typed="\n" * 6 + typed)
+
+    assert "2 case(s) disent « Libre »" in result.said
+    assert load_clinic(tmp_path).schedule.free_words == kept
+
+
+@pytest.mark.parametrize(
+    ("typed", "understood"),
+    [("", {"kiné"}), ("oui", {"kiné"}), ("non", set()), ("kiné, rééduc", {"kiné", "rééduc"})],
+)
+def test_an_everyday_name_is_proposed_and_then_understood(creneau, tmp_path, typed, understood):
+    book = small_book()
+    book["Soins"]["A3"] = "Séance de kinésithérapie"
+    book.save(tmp_path / "planning.xlsx")
+
+    result = creneau("init planning.xlsx", typed="\n" * 6 + typed)
+
+    assert "[kinésithérapie, kiné]" in result.said
+    table = Site(tmp_path, NOW).sheet.read().table
+    assert {name for name in ("kiné", "rééduc") if table.find(name)} == understood
+
+
+@pytest.mark.parametrize(
+    ("names", "proposed"),
+    [
+        (["Bilan de kinésithérapie", "Kinésithérapie"], {"Kinésithérapie": ("kiné",)}),
+        (["Kinésithérapie du sport", "Kinésithérapie respiratoire"], {}),
+        (["Toxine botulique", "Botox"], {}),
+        (["Radiographie", "Radiofréquence"], {}),
+    ],
+)
+def test_a_name_that_could_mean_two_treatments_is_not_proposed(names, proposed):
+    table = Table(Treatment(f"t{n}", name, 30) for n, name in enumerate(names))
+
+    assert everyday_names(table, "fr") == proposed

@@ -1,0 +1,45 @@
+"""Abilities that are off unless `clinic.toml` asks for them, so that an upgrade changes nothing by itself.
+
+`init`, `sample` and `demo` switch them on, and `check` lists those that are off.
+"""
+
+from functools import reduce
+from typing import NamedTuple
+
+from domain.clinic import Clinic, Language
+
+
+class Ability(NamedTuple):
+    setting: str
+    on: object  # its value in a new clinic; at its default, it is off
+    fr: str
+    en: str
+
+    def description(self, language: Language) -> str:
+        return self.fr if language == "fr" else self.en
+
+
+# fmt: off
+ABILITIES = (
+    Ability("policy.relatives", True, "Réserver pour un proche, à son nom.", "Book for someone else, in their name."),
+    Ability("policy.swaps", True, "Changer le soin d'un rendez-vous pris.", "Change the treatment of a booked appointment."),
+    Ability("schedule.free_words", ("Libre", "Free"), "Proposer les cases où n'est écrit qu'un de ces mots.", "Offer cells that hold only one of these words."),
+)
+# fmt: on
+
+
+def switched_on() -> dict[str, dict[str, object]]:
+    """The settings of a new clinic, by section and key."""
+    sections: dict[str, dict[str, object]] = {}
+    for ability in ABILITIES:
+        section, key = ability.setting.split(".")
+        sections.setdefault(section, {})[key] = ability.on
+    return sections
+
+
+def switched_off(clinic: Clinic) -> list[Ability]:
+    def value(settings: Clinic, ability: Ability) -> object:
+        return reduce(getattr, ability.setting.split("."), settings)
+
+    defaults = Clinic(clinic=clinic.identity)
+    return [each for each in ABILITIES if value(clinic, each) == value(defaults, each)]

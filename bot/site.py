@@ -16,6 +16,8 @@ from bot.server.settings import Settings
 from domain.errors import BadInput
 
 if TYPE_CHECKING:
+    from sqlalchemy import URL
+
     from adapters.channels.telegram import Telegram
     from adapters.channels.whatsapp import WhatsApp
     from adapters.readers.mistral.reader import MistralReader
@@ -60,21 +62,54 @@ class Site:
 
         return bool(self.settings.database_url) or (self.folder / DATABASE_FILE).exists()
 
-    def open_store(self) -> "Store":
+    @property
+    def database(self) -> "URL":
         from adapters.store.engine import database_url
+
+        return database_url(self.folder, self.settings.database_url)
+
+    def open_store(self) -> "Store":
         from adapters.store.store import Store
 
-        return Store(database_url(self.folder, self.settings.database_url))
+        return Store(self.database)
+
+    def verify_store(self) -> None:
+        """Raises `BadInput` for a damaged database, and neither creates nor migrates one."""
+        if self.has_store and self.on_sqlite and Path(str(self.database.database)).exists():
+            from adapters.store.engine import connect, verify
+
+            verify(connect(self.database))
+
+    @property
+    def on_sqlite(self) -> bool:
+        return self.database.get_backend_name() == "sqlite"
+
+    def would_lose_files(self) -> str | None:
+        """What to mend, where the platform discards the disk and bookings would be confirmed, then lost."""
+        if not self.settings.dyno or self.settings.creneau_disk_is_kept:
+            return None
+        remedies = ["set DATABASE_URL to a PostgreSQL database"] if self.on_sqlite else []
+        remedies += [] if self.on_google else ["set schedule.workbook to a Google Sheet"]
+        if not remedies:
+            return None
+        return (
+            "DYNO is set, and Heroku discards a dyno's files at every restart, at least once a day: "
+            f"{' and '.join(remedies)}. If this disk does last, set CRENEAU_DISK_IS_KEPT=1."
+        )
 
     @cached_property
     def model(self) -> "MistralReader | None":
         settings = self.settings
         if not settings.mistral_api_key:
             return None
-        from adapters.readers.mistral.reader import MODEL, MistralReader
+        from adapters.readers.mistral.reader import MODEL, TRANSCRIPTION_MODEL, MistralReader
 
-        name = settings.mistral_model or MODEL
-        return MistralReader(settings.mistral_api_key, model=name, server_url=settings.mistral_server_url)
+        return MistralReader(
+            settings.mistral_api_key,
+            model=settings.mistral_model or MODEL,
+            transcription_model=settings.mistral_transcription_model or TRANSCRIPTION_MODEL,
+            server_url=settings.mistral_server_url,
+        )
 
     @cached_property
     def telegram(self) -> "Telegram | None":

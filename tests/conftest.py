@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bot.server.settings import Settings
-from tests.servers.postgres import Postgres, binaries
+from tests.servers.postgres import PgBouncer, Postgres, binaries
 
 CLINICS = Path(__file__).parent / "data" / "clinics"
 END_TO_END = Path(__file__).parent / "end_to_end"
@@ -47,7 +47,17 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+@pytest.fixture(scope="session")
+def pgbouncer(postgres):
+    if not PgBouncer.program():
+        (pytest.fail if os.environ.get("CRENEAU_FULL_TESTS") else pytest.skip)("PgBouncer is not installed")
+    with PgBouncer(postgres) as pooler:
+        yield pooler
+
+
+@pytest.fixture(
+    params=["sqlite", *(pytest.param(name, marks=pytest.mark.slow) for name in ("postgres", "pgbouncer"))]
+)
 def database_setting(request):
     """A value for DATABASE_URL, or None for SQLite in the clinic's folder."""
-    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
+    return None if request.param == "sqlite" else request.getfixturevalue(request.param).new_database()

@@ -2,14 +2,17 @@
 
 import shutil
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Column, Connection, MetaData, Table, Text, func, inspect, select, text
+from sqlalchemy.exc import DBAPIError
 
-from adapters.store.engine import begin, connect
+from adapters.store.damage import Damaged
+from adapters.store.engine import begin, connect, verify
 from adapters.store.store import Store
-from adapters.store.tables import Json, Word, conversations, metadata
+from adapters.store.tables import Json, Word, audit, conversations, metadata
 from domain.errors import BadInput
 
 _BATCH = 2000
@@ -25,31 +28,51 @@ def back_up(store: Store, path: Path) -> int:
         partial = Path(scratch) / path.name
         with closing(Store(_url(partial))) as target:
             count = _copy(store, target)
-        partial.chmod(0o600)
         partial.replace(path)
     return count
 
 
 def restore(store: Store, path: Path) -> int:
-    """Into an empty database only. A backup of an earlier version is migrated on a copy."""
-    if not path.is_file():
-        raise BadInput(f"{path}: no such file")
-    if not store.lease.acquire():
-        raise BadInput("a worker is running on this database: stop it before restoring")
-    with store.engine.connect() as connection:
-        if connection.scalar(select(func.count()).select_from(conversations)):
-            raise BadInput("the database is not empty: move it aside, or set DATABASE_URL to a new one")
-    with path.open("rb") as file:
-        is_sqlite = file.read(15) == b"SQLite format 3"
+    """Into an empty database only, and all or nothing."""
+    with _opened(path) as source:
+        if not store.lease.acquire():
+            raise BadInput("a worker is running on this database: stop it before restoring")
+        with store.engine.connect() as connection:
+            if any(connection.scalar(select(func.count()).select_from(t)) for t in (conversations, audit)):
+                raise BadInput("the database is not empty: move it aside, or set DATABASE_URL to a new one")
+        return _copy(source, store)
+
+
+@contextmanager
+def _opened(backup: Path) -> Iterator[Store]:
+    """A backup of an earlier version is migrated, so it is opened on a copy."""
     with tempfile.TemporaryDirectory() as scratch:
-        url = _url(Path(shutil.copy(path, scratch)))
-        engine = connect(url)
-        ours = is_sqlite and inspect(engine).has_table(conversations.name)
+        copy = Path(scratch) / "backup"
+        try:
+            shutil.copyfile(backup, copy)
+        except OSError as error:
+            raise BadInput(f"{backup}: {error.strerror}") from None
+        with copy.open("rb") as file:
+            is_sqlite = file.read(15) == b"SQLite format 3"
+        try:
+            if not (is_sqlite and _is_ours(_url(copy))):
+                raise BadInput("not a backup made by `creneau backup`, or one whose start is damaged")
+            source = Store(_url(copy))
+        except BadInput as error:
+            damaged = isinstance(error, Damaged) and f"the backup is damaged or cut short ({error.cause})"
+            cause = damaged or str(error).removeprefix(f"{copy}: ")
+            raise BadInput(f"{backup}: {cause}. Nothing was changed: use another backup.") from error
+        with closing(source):
+            yield source
+
+
+def _is_ours(url: URL) -> bool:
+    engine = connect(url)
+    verify(engine)
+    try:
+        return inspect(engine).has_table(conversations.name)
+    finally:
         engine.dispose()
-        if not ours:
-            raise BadInput(f"{path}: not a backup made by `creneau backup`")
-        with closing(Store(url)) as source:
-            return _copy(source, store)
 
 
 def _url(path: Path) -> URL:
@@ -57,6 +80,14 @@ def _url(path: Path) -> URL:
 
 
 def _copy(source: Store, target: Store) -> int:
+    try:
+        return _copy_tables(source, target)
+    except DBAPIError as error:
+        cause = str(error.orig).splitlines()[0]  # the next lines may quote a row
+        raise BadInput(f"the copy failed ({cause}). Nothing was changed.") from error
+
+
+def _copy_tables(source: Store, target: Store) -> int:
     count = 0
     with source.engine.connect() as reading, target.engine.connect() as writing:
         if reading.dialect.name == "postgresql":

@@ -1,5 +1,9 @@
 """Connecting to SQLite or PostgreSQL, and bringing the schema up to date."""
 
+import sqlite3
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +13,7 @@ from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from adapters.store.damage import Damaged, damage_behind, require_whole
 from domain.errors import BadInput
 
 DATABASE_FILE = "creneau.db"
@@ -16,9 +21,12 @@ _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_d
 _POSTGRESQL = {
     "connect_timeout": 5,
     "tcp_user_timeout": 10_000,
-    # The server ends a frozen worker's transaction, and frees its locks, before its lease lapses.
-    "options": "-c idle_in_transaction_session_timeout=4000 -c lock_timeout=15000",
+    "prepare_threshold": None,  # behind a pooler, the next transaction may get another server connection
 }
+# The server ends a frozen worker's transaction, and frees its locks, before its lease lapses.
+TIMEOUTS = {"idle_in_transaction_session_timeout": "4s", "lock_timeout": "15s"}
+# Set in each transaction: poolers refuse or drop such settings at connection.
+_SET_TIMEOUTS = "; ".join(f"SET LOCAL {name} = '{value}'" for name, value in TIMEOUTS.items())
 _MIGRATION_LOCK = 0xC4E7EA0
 
 
@@ -42,6 +50,7 @@ def connect(url: URL) -> Engine:
     # Errors would otherwise quote their parameters, which are patients' words.
     if url.get_backend_name() == "postgresql":
         return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=_POSTGRESQL)
+    _keep_private(Path(str(url.database)))
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 15, "isolation_level": None})
 
     @event.listens_for(engine, "connect")
@@ -52,12 +61,25 @@ def connect(url: URL) -> Engine:
     return engine
 
 
+def _keep_private(file: Path) -> None:
+    """It holds patients' words. SQLite gives its side files the mode of the main one."""
+    with suppress(OSError):  # it exists; any other cause is reported on connecting
+        file.touch(0o600, exist_ok=False)
+    for each in (file, Path(f"{file}-wal"), Path(f"{file}-shm")):
+        # A file that is closed to others and open to its group was made so on purpose.
+        with suppress(OSError):
+            if each.is_file() and each.stat().st_mode & stat.S_IRWXO:
+                each.chmod(each.stat().st_mode & stat.S_IRWXU)
+
+
 def begin(connection: Connection, write: bool) -> None:
     """SQLite cannot turn a read into a write once another process has written, so a writer locks first."""
     connection.begin()
     if connection.dialect.name == "sqlite":
         driver: Any = connection.connection.driver_connection
         driver.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    else:
+        connection.exec_driver_sql(_SET_TIMEOUTS)
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -66,25 +88,42 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
+def verify(engine: Engine) -> None:
+    """Raises `Damaged`. PostgreSQL looks after its own files."""
+    if engine.dialect.name == "sqlite":
+        with _opening(engine) as connection:
+            begin(connection, write=False)
+            require_whole(connection)
+
+
 def migrate(engine: Engine) -> None:
     """Instances that start together take turns."""
+    with _opening(engine) as connection:
+        if engine.dialect.name == "sqlite":
+            # SQLite alters a table by dropping and rebuilding it, which would set off the cascades.
+            driver: Any = connection.connection.driver_connection
+            driver.execute("PRAGMA foreign_keys=OFF")
+        begin(connection, write=True)
+        if engine.dialect.name == "postgresql":
+            connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '60s'"))
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+        command.upgrade(alembic_config(connection), "head")
+        connection.commit()
+
+
+@contextmanager
+def _opening(engine: Engine) -> Iterator[Connection]:
+    """A connection that is not reused, and whose failures are the operator's to mend."""
     where = engine.url.render_as_string() if engine.url.host else engine.url.database
     try:
         with engine.connect() as connection:
-            if engine.dialect.name == "sqlite":
-                # SQLite alters a table by dropping and rebuilding it, which would set off the cascades.
-                driver: Any = connection.connection.driver_connection
-                driver.execute("PRAGMA foreign_keys=OFF")
-            begin(connection, write=True)
-            if engine.dialect.name == "postgresql":
-                connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '60s'"))
-                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-            command.upgrade(alembic_config(connection), "head")
-            connection.commit()
-        engine.dispose()
-    except DBAPIError as error:
-        raise BadInput(
-            f"{where}: the database cannot be opened: {str(error.orig).splitlines()[0]}"
-        ) from error
+            yield connection
+    except (DBAPIError, sqlite3.DatabaseError) as error:
+        if cause := damage_behind(error):
+            raise Damaged(where, cause) from error
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        raise BadInput(f"{where}: the database cannot be opened: {cause}") from error
     except CommandError as error:
         raise BadInput(f"{where}: written by a later version of Créneau ({error})") from error
+    finally:
+        engine.dispose()

@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Engine, Update, bindparam, extract, func, or_, select
 from sqlalchemy.exc import DBAPIError
 
+from adapters.store.engine import begin
 from adapters.store.tables import lease
 from domain.errors import BadInput, LeaseLost, StoreUnavailable
 
@@ -96,8 +97,11 @@ class RowLease:
 
     def _change(self, statement: Update) -> bool:
         try:
-            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-                return bool(connection.execute(statement).rowcount)
+            with self._engine.connect() as connection:
+                begin(connection, write=True)
+                changed = bool(connection.execute(statement).rowcount)
+                connection.commit()
+                return changed
         except DBAPIError as error:
             raise StoreUnavailable(type(error.orig).__name__) from error
 

@@ -11,7 +11,8 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from adapters.store.audit import Audit
 from adapters.store.batches import Batches, Job
 from adapters.store.conversations import Conversations
-from adapters.store.engine import begin, connect, migrate
+from adapters.store.damage import Damaged, damage_behind
+from adapters.store.engine import begin, connect, migrate, verify
 from adapters.store.handoffs import Handoffs
 from adapters.store.inbox import Inbox
 from adapters.store.lease import Lease, lease_for
@@ -42,7 +43,9 @@ class Transaction:
 class Store:
     def __init__(self, url: URL) -> None:
         self.engine = connect(url)
+        verify(self.engine)
         migrate(self.engine)
+        self._damage: str | None = None
         self.lease: Lease = lease_for(self.engine)
         self._batches = Batches(self._commit_together)
 
@@ -66,6 +69,8 @@ class Store:
 
     @contextmanager
     def _connection(self, write: bool, fenced: bool) -> Iterator[Connection]:
+        if self._damage:  # writing on would spread it
+            raise Damaged(self.engine.url.database, self._damage)
         try:
             with self.engine.connect() as connection:
                 begin(connection, write)
@@ -73,8 +78,12 @@ class Store:
                 if fenced:
                     self.lease.fence(connection)
                 connection.commit()
-        except (DBAPIError, sqlite3.OperationalError) as error:
-            if isinstance(error, OperationalError | sqlite3.OperationalError) or error.connection_invalidated:
+        except (DBAPIError, sqlite3.DatabaseError) as error:
+            if cause := damage_behind(error):
+                self._damage = cause
+                raise Damaged(self.engine.url.database, cause) from error
+            cut_off = isinstance(error, DBAPIError) and error.connection_invalidated
+            if cut_off or isinstance(error, OperationalError | sqlite3.OperationalError):
                 raise StoreUnavailable(type(error).__name__) from error
             raise
 

@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 from benchmarks.storm.checker.rules import judge
 from benchmarks.storm.report import report, transcripts
 from benchmarks.storm.run import Plan, storm
-from tests.servers.postgres import Postgres
+from tests.servers.postgres import PgBouncer, Postgres
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.storm", description=__doc__)
     parser.add_argument("--postgresql", action="store_true", help="three instances on a server of its own")
+    parser.add_argument("--pgbouncer", action="store_true", help="the same, through PgBouncer")
     parser.add_argument("--keep", type=Path, help="a new folder for the logs and the transcripts")
     for name, default in vars(Plan()).items():
         parser.add_argument(
@@ -32,7 +33,9 @@ def main() -> None:
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(TemporaryDirectory(prefix="creneau-storm-")))
         folder.mkdir(parents=True, exist_ok=True)
-        url = stack.enter_context(Postgres()).new_database() if options.postgresql else None
+        server = stack.enter_context(Postgres()) if options.postgresql or options.pgbouncer else None
+        server = stack.enter_context(PgBouncer(server)) if options.pgbouncer else server
+        url = server.new_database() if server else None
         outcome = asyncio.run(storm(plan, folder, url))
         (folder / "transcripts.txt").write_text("\n".join(transcripts(outcome.evidence)), encoding="utf-8")
     verdict = judge(outcome.evidence)

@@ -38,6 +38,7 @@ def check(
     from bot.site import Site
 
     site = Site(folder, now)
+    site.verify_store()
     schedule = site.sheet.read()
     schedule = replace(schedule, problems=(*_left_to_fill(site), *schedule.problems))
     if html:
@@ -67,6 +68,8 @@ def _left_to_fill(site: "Site") -> list[Problem]:
 
 async def _test_services(site: "Site", schedule: Schedule) -> list[Finding]:
     findings = site.sheet.diagnose()
+    if loss := site.would_lose_files():
+        findings.append(Finding("storage", False, loss))
     if site.model:
         findings += await site.model.diagnose(schedule.table)
     try:

@@ -31,6 +31,8 @@ def run(folder: Folder, now: Now = None) -> None:
 
     site = Site(folder, now, runs=True)
     configure_logs(site.settings.secrets, logging.INFO)
+    if loss := site.would_lose_files():
+        raise BadInput(loss)
     if not site.telegram:
         raise BadInput(
             "set TELEGRAM_BOT_TOKEN and TELEGRAM_RECEPTION_CHAT_ID: patients are not served without a "
@@ -115,7 +117,8 @@ async def _serve(site: "Site") -> None:
         port = _WEBHOOK_PORT if site.settings.port is None and site.whatsapp else site.settings.port
         if port is not None:
             app = web.Application()
-            app.add_routes([*operations(service), *(site.whatsapp.routes() if site.whatsapp else [])])
+            app.add_routes(operations(service, site.settings))
+            app.add_routes(site.whatsapp.routes() if site.whatsapp else [])
             await stack.enter_async_context(listening(app, site.settings.host, port))
         # Otherwise each full collection walks through every object of the SDKs, in the middle of a turn.
         gc.freeze()

@@ -1,5 +1,6 @@
 """The worker's HTTP side: health, metrics and the channels' webhooks."""
 
+import hmac
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -7,16 +8,23 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.server.service import Service
+from bot.server.settings import Settings
 from domain.errors import BadInput
 
 
-def operations(service: Service) -> list[web.RouteDef]:
+def operations(service: Service, settings: Settings) -> list[web.RouteDef]:
     async def healthz(_: web.Request) -> web.Response:
         trouble = service.trouble()
         body = {"ok": not trouble, "role": "active" if service.active else "standby", "trouble": trouble}
         return web.json_response(body, status=503 if trouble else 200)
 
-    async def metrics(_: web.Request) -> web.Response:
+    async def metrics(request: web.Request) -> web.Response:
+        if settings.metrics_token:
+            shown = request.headers.get("Authorization", "").encode(errors="replace")
+            if not hmac.compare_digest(shown, f"Bearer {settings.metrics_token}".encode()):
+                raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
+        elif settings.dyno:  # every route of a dyno is on the internet
+            raise web.HTTPForbidden(text="Set METRICS_TOKEN, and send it as a bearer token.")
         body = generate_latest(service.worker.runtime.metrics.registry)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import structlog
 
+from adapters.store.damage import Damaged
 from adapters.store.lease import RENEWAL_SECONDS, SECONDS, Lease
 from bot.worker.worker import Worker
 from domain.errors import LeaseLost, StoreUnavailable
@@ -109,6 +110,8 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
         except (StoreUnavailable, LeaseLost) as error:
             log.warning("job_interrupted", job=job.__name__, cause=type(error).__name__)
             await asyncio.sleep(RENEWAL_SECONDS)
+        except Damaged:
+            raise
         except Exception:
             log.exception("job_failed", job=job.__name__)
         await asyncio.sleep(seconds)

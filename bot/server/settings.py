@@ -23,12 +23,16 @@ class Settings(BaseModel):
     public_url: str | None = None
     mistral_api_key: str | None = Field(None, repr=False)
     mistral_model: str | None = None
+    mistral_transcription_model: str | None = None
     mistral_server_url: str | None = None
     google_service_account: str | None = Field(None, repr=False)
     google_sheets_api_url: str | None = None
     database_url: str | None = Field(None, repr=False)
     host: str = "127.0.0.1"
     port: int | None = Field(None, ge=0, le=65535)
+    metrics_token: str | None = Field(None, repr=False)
+    creneau_disk_is_kept: bool = False
+    dyno: str | None = None  # set by Heroku
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -44,5 +48,6 @@ class Settings(BaseModel):
             self.twilio_auth_token,
             self.twilio_signing_secret,
             self.mistral_api_key,
+            self.metrics_token,
         )
         return [secret for secret in found if secret]

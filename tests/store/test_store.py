@@ -1,4 +1,4 @@
-"""Every test here runs on SQLite and on PostgreSQL."""
+"""Every test here runs on SQLite, on PostgreSQL, and on PostgreSQL through PgBouncer."""
 
 import asyncio
 import threading

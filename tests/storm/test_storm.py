@@ -1,4 +1,4 @@
-"""A short storm, with real processes, on each database."""
+"""A short storm, with real processes, on each database and through PgBouncer."""
 
 import pytest
 

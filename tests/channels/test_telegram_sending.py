@@ -22,7 +22,12 @@ def patient(telegram):
 async def test_text_goes_in_one_call_with_no_markup_and_no_preview(bot, patient, telegram):
     await bot.patients.send(Outgoing(patient.address, "*Bonjour*"))
     assert telegram.called("sendMessage") == [
-        {"chat_id": patient.chat.id, "text": "*Bonjour*", "link_preview_options": {"is_disabled": True}}
+        {
+            "chat_id": patient.chat.id,
+            "text": "*Bonjour*",
+            "link_preview_options": {"is_disabled": True},
+            "reply_markup": {"remove_keyboard": True},
+        }
     ]
 
 
@@ -150,3 +155,12 @@ async def test_check_says_what_to_mend(host, telegram, patient):
     assert "deleteWebhook" in await problems(bot(), host)
     await telegram.stop()
     assert "did not answer" in await problems(bot(), host)
+
+
+async def test_the_keyboard_for_sharing_a_number_is_taken_away_afterwards(bot, telegram):
+    patient = telegram.patient()
+    await bot.patients.send(Outgoing(patient.address, "Votre numéro ?", ask_phone=True))
+    assert patient.chat.keyboard
+
+    await bot.patients.send(Outgoing(patient.address, "C'est réservé."))
+    assert not patient.chat.keyboard

@@ -158,8 +158,16 @@ async def test_a_silent_voice_note_is_a_failure(reader):
 
 
 async def test_a_sound_setup_passes_the_check(server, reader):
-    assert [finding.ok for finding in await reader.diagnose(TABLE)] == [True] * 3
-    assert len(server.requests) == 1
+    assert [finding.ok for finding in await reader.diagnose(TABLE)] == [True] * 4
+    assert len(server.requests) == len(server.recordings) == 1
+
+
+async def test_the_check_finds_a_voice_model_that_is_listed_but_not_served(server, reader):
+    server.elsewhere = {"voxtral-mini-transcribe-3-0"}
+
+    (failed,) = (finding for finding in await reader.diagnose(TABLE) if not finding.ok)
+
+    assert "MISTRAL_TRANSCRIPTION_MODEL" in failed.message
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from typing import Any, Self
 from aiohttp import web
 
 from adapters.readers.mistral.form import schema
+from adapters.readers.mistral.reader import VOICE_SAMPLE, VOICE_SAMPLE_WORDS
 
 Json = dict[str, Any]
 KEY = "test-key"
@@ -46,6 +47,7 @@ class MistralServer:
         self.gather = 0  # answer no one until this many calls are waiting at once
         self.down: int | None = None  # a status to answer everything with
         self.models = ["mistral-small-2603", "voxtral-mini-transcribe-3-0"]
+        self.elsewhere: set[str] = set()  # listed, but not served in this region
         self.reader: Callable[[str], Json | Raw] = lambda message: form()  # once the script has run out
         self.requests: list[Json] = []
         self.recordings: list[Json] = []
@@ -113,7 +115,10 @@ class MistralServer:
         file = fields["file"]
         assert isinstance(file, web.FileField)
         self.recordings.append({"name": file.filename, "mime": file.content_type, "audio": file.file.read()})
-        text = self._transcripts.popleft() if self._transcripts else ""
+        if fields["model"] not in {*self.models} - self.elsewhere:
+            return web.json_response({"message": f"Invalid model: {fields['model']}"}, status=400)
+        known = VOICE_SAMPLE_WORDS if self.recordings[-1]["audio"] == VOICE_SAMPLE.read_bytes() else ""
+        text = self._transcripts.popleft() if self._transcripts else known
         return web.json_response({"model": fields["model"], "text": text, "language": None, "usage": {}})
 
     async def _list(self, request: web.Request) -> web.Response:

@@ -41,6 +41,8 @@ class SheetsServer(Spreadsheet):
         self.quota = quota  # for reads and for writes, each; Google's is 60
         self.calls: list[Call] = []
         self.throttled = 0
+        self.refused: dict[str, str] = {}  # kinds of request that always fail, each with its reason
+        self.sent_bytes = 0
         self.violations: list[str] = []  # departures from the API's description, where it is at hand
         self.before_call: Callable[[Call], None] = lambda call: None
         self.after_call: Callable[[Call], None] = lambda call: None
@@ -81,6 +83,9 @@ class SheetsServer(Spreadsheet):
         with self.lock:
             status, applied, text = self._failures.popleft() if self._failures else (None, True, "")
             reply = self._serve(call, query.get("fields", [""])[0]) if applied else None
+        if reply and query.get("prettyPrint") != ["false"]:
+            reply = reply[0], json.dumps(json.loads(reply[1]), indent=2)
+        self.sent_bytes += len(reply[1]) if reply else 0
         self.after_call(call)
         return reply if status is None else (status, text)
 
@@ -98,8 +103,8 @@ class SheetsServer(Spreadsheet):
             if call.kind == "get":
                 return 200, render(self, call.ranges, mask)
             with self.atomically():
-                for request in call.body["requests"]:
-                    self.perform(request)
+                for index, request in enumerate(call.body["requests"]):
+                    self._step(index, request)
                 if call.body.get("includeSpreadsheetInResponse"):
                     return (
                         200,
@@ -108,6 +113,15 @@ class SheetsServer(Spreadsheet):
                 return 200, json.dumps(masked({"spreadsheetId": KEY}, mask))
         except Invalid as error:
             return _error(400, "INVALID_ARGUMENT", str(error))
+
+    def _step(self, index: int, request: dict):
+        (kind,) = request
+        try:
+            if kind in self.refused:
+                raise Invalid(self.refused[kind])
+            self.perform(request)
+        except Invalid as error:
+            raise Invalid(f"Invalid requests[{index}].{kind}: {error}") from None
 
     def _over_quota(self, kind: str) -> bool:
         recent, now = self._recent[kind], self._clock()

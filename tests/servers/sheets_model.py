@@ -45,6 +45,7 @@ class Grid:
     hidden: bool = False
     hidden_rows: frozenset = frozenset()
     hidden_columns: frozenset = frozenset()
+    kind: str = "GRID"
 
     def at(self, spot) -> Cell:
         return self.cells.get(spot) or Cell()
@@ -58,7 +59,7 @@ class Spreadsheet:
 
     def id_of(self, title: str) -> int:
         for sheet, grid in self.grids.items():
-            if grid.title == title:
+            if grid.title == title and grid.kind == "GRID":
                 return sheet
         raise Invalid(f"Unable to parse range: {title}")
 
@@ -99,6 +100,10 @@ class Spreadsheet:
     def copy_tab(self, tab: str, title: str):
         with self.lock:
             self.grids[max(self.grids) + 1] = replace(self.grid(tab), title=title)
+
+    def add_chart(self, title: str):
+        with self.lock:
+            self.grids[max(self.grids) + 1] = Grid(title, (0, 0), kind="OBJECT")
 
     def insert_row(self, tab: str, row: int):
         """Above `row`. Merges, rules and named ranges follow their cells."""
@@ -158,6 +163,13 @@ class Spreadsheet:
             }:
                 sheet, area = self._range(where, editing=True)
                 self._set(sheet, area[:2], entered=cell.get("userEnteredValue"), result=None)
+            case {"updateCells": {"start": {"sheetId": sheet}, "rows": rows, "fields": _}}:
+                _require(sheet in self.grids, "no such sheet")
+                for row, line in enumerate(rows, 1):
+                    for column, cell in enumerate(line["values"], 1):
+                        self._set(
+                            sheet, (row, column), entered=cell.get("userEnteredValue"), fill=_fill(cell)
+                        )
             case {"findReplace": {"find": text, "replacement": "", "matchEntireCell": True, "range": where}}:
                 sheet, area = self._range(where, editing=True)
                 for spot in spots(area):
@@ -209,6 +221,12 @@ class Spreadsheet:
 def _require(condition, cause: str):
     if not condition:
         raise Invalid(cause)
+
+
+def _fill(cell: dict) -> str:
+    rgb = cell.get("userEnteredFormat", {}).get("backgroundColorStyle", {}).get("rgbColor")
+    channels = (round(rgb.get(name, 0) * 255) for name in ("red", "green", "blue"))
+    return "none" if rgb is None else "#" + bytes(channels).hex().upper()
 
 
 def _inside(inner: Area, outer: Area) -> bool:

@@ -97,7 +97,12 @@ def _sheet(sheet: int, grid, mask: dict) -> str:
     if key not in kept:
         always = {"type": "CUSTOM_FORMULA", "values": [{"userEnteredValue": "=ROW()>1"}]}
         whole = {
-            "properties": {"sheetId": sheet, "title": grid.title, "hidden": grid.hidden},
+            "properties": {
+                "sheetId": sheet,
+                "title": grid.title,
+                "sheetType": grid.kind,
+                "hidden": grid.hidden,
+            },
             "merges": [_range(sheet, merge) for merge in grid.merges],
             "protectedRanges": [{"range": _range(sheet, area)} for area in grid.protections],
             "conditionalFormats": [
@@ -107,7 +112,7 @@ def _sheet(sheet: int, grid, mask: dict) -> str:
                 }
                 for area, c in grid.rules
             ],
-            "data": [_data(grid)] if "data" in mask else [],
+            "data": [_data(grid)] if "data" in mask and grid.kind == "GRID" else [],
         }
         kept[key] = json.dumps(masked(whole, mask))
     return kept[key]

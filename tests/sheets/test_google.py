@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from adapters.sheets.google.parse import Palette, read_page
+from adapters.sheets.google.parse import MASK, Palette, read_page
 from adapters.sheets.opening import open_sheet
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots, texts
 from domain.errors import BadInput, SheetUnavailable
@@ -346,7 +346,34 @@ def test_a_sheet_that_is_not_set_up_says_what_to_do(sheet, server, status, body,
 def test_diagnosis_tests_writing_and_leaves_the_grid_alone(sheet, server):
     grid = server.grid("Sem 2")
     assert [finding.ok for finding in sheet.diagnose()] == [True, True]
-    assert server.grid("Sem 2") is grid
+    assert server.grid("Sem 2") is grid and journals(server) == []
+
+
+def test_googles_reason_for_a_refusal_is_kept_without_the_cells_text(sheet, server):
+    server.refused["copyPaste"] = 'cannot paste "Camille\n06 12 34 56 01" there'
+
+    with pytest.raises(SheetUnavailable, match=r"requests\[\d+\]\.copyPaste: cannot paste … there"):
+        sheet.apply(booking(sheet))
+    finding = sheet.diagnose()[-1]
+    assert not finding.ok and "copyPaste" in finding.message
+
+
+def test_a_chart_on_its_own_tab_is_never_named_in_a_range(sheet, server):
+    server.add_chart("Graphique")
+    for number in range(31):
+        server.copy_tab("Soins", f"Copie {number}")
+
+    assert sheet.apply(booking(sheet)).applied
+    assert any(call.ranges for call in server.calls)
+
+
+def test_replies_are_asked_for_without_indentation(sheet, server):
+    sheet.read()
+    compact = server.sent_bytes
+
+    _, indented = server.answer(f"/v4/spreadsheets/{KEY}", {"fields": [MASK]}, {}, None)
+
+    assert compact < len(indented) / 2
 
 
 def test_a_new_process_undoes_a_write_that_landed_on_her_text(sheet, server, tmp_path):

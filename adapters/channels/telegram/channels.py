@@ -24,6 +24,7 @@ class Telegram:
 
     group: Group
     sender: Sender
+    poller: Poller
 
     def __init__(
         self,
@@ -55,7 +56,8 @@ class Telegram:
 
     async def listen(self) -> None:
         assert self._host is not None, "open comes first"
-        self._polling = asyncio.create_task(Poller(self.api, self._host, self.group, self._language).run())
+        self.poller = Poller(self.api, self._host, self.group, self._language)
+        self._polling = asyncio.create_task(self.poller.run())
         await self._polling
 
     async def diagnose(self) -> list[Finding]:

@@ -8,6 +8,7 @@ from telegram import (
     KeyboardButton,
     MessageEntity,
     ReplyKeyboardMarkup,
+    ReplyKeyboardRemove,
 )
 
 from domain.errors import Undeliverable
@@ -33,14 +34,18 @@ def check(message: Outgoing) -> None:
         raise Undeliverable("a button's id does not fit Telegram's limit")
 
 
-def keyboard(message: Outgoing) -> InlineKeyboardMarkup | ReplyKeyboardMarkup | None:
+def keyboard(
+    message: Outgoing, private: bool
+) -> InlineKeyboardMarkup | ReplyKeyboardMarkup | ReplyKeyboardRemove | None:
     if message.ask_phone:
         # A message has one keyboard, so its other buttons join this one and come back as their labels.
         share = KeyboardButton(SHARE_NUMBER[message.language], request_contact=True)
         keys = [share, *(KeyboardButton(button.label) for button in message.buttons)]
         return ReplyKeyboardMarkup.from_column(keys, resize_keyboard=True, one_time_keyboard=True)
     buttons = [InlineKeyboardButton(button.label, callback_data=button.id) for button in message.buttons]
-    return InlineKeyboardMarkup.from_column(buttons) if buttons else None
+    if buttons:
+        return InlineKeyboardMarkup.from_column(buttons)
+    return ReplyKeyboardRemove() if private else None  # even a one-time keyboard stays until it is removed
 
 
 def inert_commands(text: str) -> list[MessageEntity]:

@@ -71,7 +71,7 @@ class Sender:
 
     async def _call(self, chat: int, message: Outgoing, place: dict[str, Any]) -> Message:
         entities = layout.inert_commands(message.text) if chat == self._group.id else []
-        options: dict[str, Any] = {**place, "reply_markup": layout.keyboard(message)}
+        options: dict[str, Any] = {**place, "reply_markup": layout.keyboard(message, chat != self._group.id)}
         if message.media:
             options |= {"caption": message.text or None, "caption_entities": entities or None}
             return await self._send_media(chat, message.media, options)

@@ -27,6 +27,7 @@ FIRST_WAIT, LONGEST_WAIT = 0.1, 15.0  # seconds between failed polls
 class Poller:
     def __init__(self, api: Api, host: Host, group: Group, language: Language) -> None:
         self._api, self._host, self._group, self._language = api, host, group, language
+        self.conflicts = 0  # polls that another program cut short
         self._bot: Identity | None = None
         self._offset: int | None = None
         self._menus_in: int | None = None
@@ -41,6 +42,7 @@ class Poller:
                     failures = 0
                 except Exception as error:  # the store's too: what was not stored comes again
                     failures += 1
+                    self.conflicts += isinstance(error, Conflict)
                     await asyncio.sleep(_after_failure(error, failures))
         finally:
             for errand in self._errands:

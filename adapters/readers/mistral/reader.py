@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime
+from pathlib import Path
 
 import httpx2
 from mistralai.client import Mistral, errors, models
@@ -19,6 +20,9 @@ from domain.treatment import Table
 
 MODEL = "mistral-small-2603"
 TRANSCRIPTION_MODEL = "voxtral-mini-transcribe-3-0"
+# A synthetic voice in Opus, as the messengers record it.
+VOICE_SAMPLE = Path(__file__).with_name("voice-sample.ogg")
+VOICE_SAMPLE_WORDS = "Bonjour, je voudrais un rendez-vous jeudi matin."
 CONNECTIONS = 100
 LONGEST_ANSWER = 2000  # tokens
 _EXTENSIONS = {"mpeg": "mp3", "x-wav": "wav", "mp4": "m4a", "opus": "ogg"}
@@ -28,6 +32,14 @@ _ADVICE = {
     "HTTP 403": "check what MISTRAL_API_KEY is allowed to use",
     "HTTP 429": "the account's rate limit is reached; a paid plan raises it",
 }
+VOICE_ADVICE = (
+    "set MISTRAL_TRANSCRIPTION_MODEL to a model that this region serves. "
+    "Until then, patients are asked to type"
+)
+
+
+def advice(error: ReaderUnavailable) -> str:
+    return _ADVICE.get(str(error), "check the network, MISTRAL_SERVER_URL and MISTRAL_MODEL")
 
 
 class MistralReader:
@@ -78,6 +90,11 @@ class MistralReader:
             return Form.model_validate_json(_answer(response)).intent()
 
     async def transcribe(self, audio: bytes, mime: str) -> str:
+        if not (text := await self._transcript(audio, mime)):
+            raise ReaderUnavailable("no words in the recording")
+        return text
+
+    async def _transcript(self, audio: bytes, mime: str) -> str:
         mime = mime.partition(";")[0].strip()
         kind = mime.rpartition("/")[2]
         file = models.File(file_name=f"voice.{_EXTENSIONS.get(kind, kind)}", content=audio, content_type=mime)
@@ -85,8 +102,6 @@ class MistralReader:
             response = await self._client.audio.transcriptions.complete_async(
                 model=self._transcription_model, file=file
             )
-        if not response.text.strip():
-            raise ReaderUnavailable("no words in the recording")
         return response.text.strip()
 
     async def diagnose(self, table: Table) -> list[Finding]:
@@ -106,21 +121,26 @@ class MistralReader:
             else Finding(self.name, False, f"{model} is not among this account's models: {consequence}.")
             for model, consequence in (
                 (self._model, "set MISTRAL_MODEL to one that is"),
-                (self._transcription_model, "patients will be asked to type their voice notes"),
+                (self._transcription_model, "set MISTRAL_TRANSCRIPTION_MODEL to one that is"),
             )
         ]
         try:
             await self.read("Bonjour, auriez-vous une place jeudi matin ?", Context(datetime.now(), table))
         except ReaderUnavailable as error:
             return [*findings, self._failure("A sample message could not be read", error)]
-        return [*findings, Finding(self.name, True, "A sample message was read with the real schema.")]
+        findings.append(Finding(self.name, True, "A sample message was read with the real schema."))
+        try:
+            await self._transcript(VOICE_SAMPLE.read_bytes(), "audio/ogg")
+        except ReaderUnavailable as error:
+            refused = f"A voice note could not be transcribed ({error}): {VOICE_ADVICE}."
+            return [*findings, Finding(self.name, False, refused)]
+        return [*findings, Finding(self.name, True, "A voice note was accepted.")]
 
     async def close(self) -> None:
         await self._http.aclose()
 
     def _failure(self, what: str, error: ReaderUnavailable) -> Finding:
-        advice = _ADVICE.get(str(error), "check the network, MISTRAL_SERVER_URL and MISTRAL_MODEL")
-        return Finding(self.name, False, f"{what} ({error}): {advice}.")
+        return Finding(self.name, False, f"{what} ({error}): {advice(error)}.")
 
 
 @asynccontextmanager

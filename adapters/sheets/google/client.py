@@ -1,6 +1,7 @@
 """The two calls made to Google, within a budget, with bounded waits, and failing in our own terms."""
 
 import json
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
 
 from domain.errors import BadInput, SheetUnavailable
+from domain.text import one_line
 
 Json = dict[str, Any]
 _ORIGIN = "https://sheets.googleapis.com"
@@ -32,8 +34,9 @@ log = structlog.get_logger()
 class Refused(SheetUnavailable):
     """Google found the request invalid and applied none of it."""
 
-    def __init__(self, *, in_doubt: bool) -> None:
-        super().__init__("Google Sheets refused the request; a filter or a protection may cover the cells")
+    def __init__(self, reason: str = "", *, in_doubt: bool) -> None:
+        reason = reason or "a filter or a protection may cover the cells"
+        super().__init__(f"Google Sheets refused the request: {reason}")
         self.in_doubt = in_doubt  # an earlier attempt got no answer, and may have landed or land yet
 
 
@@ -74,6 +77,7 @@ class Client:
         return dict(reply.get("updatedSpreadsheet", {}))
 
     def _call(self, method: str, url: str, query: Json, body: Json | None = None) -> Json:
+        query = query | {"prettyPrint": "false"}  # indented, a reply is three times as long
         in_doubt, cause = False, ""
         for pause in (0, *_PAUSES):
             self._sleep(max(pause, self._wait_for_budget()))
@@ -108,7 +112,6 @@ class Client:
         return {"Authorization": f"Bearer {self._credentials.token}"}
 
     def _failure(self, response: requests.Response, in_doubt: bool) -> Exception:
-        """Google's own message may quote a cell, so it is never passed on."""
         match response.status_code:
             case 400 if "FAILED_PRECONDITION" in response.text:
                 return BadInput(
@@ -116,7 +119,7 @@ class Client:
                     "and use the new file's address."
                 )
             case 400:
-                return Refused(in_doubt=in_doubt)
+                return Refused(_reason(response), in_doubt=in_doubt)
             case 403 if "SERVICE_DISABLED" in response.text:
                 return BadInput("Enable the Google Sheets API in the service account's Cloud project.")
             case 403:
@@ -128,6 +131,15 @@ class Client:
         if self._credentials:
             self._credentials.token = None  # sign in afresh next time
         return SheetUnavailable(f"Google Sheets answered with status {response.status_code}")
+
+
+def _reason(response: requests.Response) -> str:
+    """Google's own words, which name the step at fault, less any value that they quote from a cell."""
+    try:
+        message = str(response.json()["error"]["message"])
+    except (ValueError, LookupError, TypeError):
+        return ""
+    return one_line(re.sub(r'(?s)".*"', "…", message), 300)
 
 
 def _credentials(account: str, origin: str | None) -> Credentials:

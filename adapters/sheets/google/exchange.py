@@ -37,6 +37,7 @@ class Step:
     ) -> None:
         self.key, self.edits = journal.key_of(name), edits
         self._mirror, self._reader, self._today = mirror, reader, today
+        self.refusal = Refused(in_doubt=False)  # Google's latest
 
     @property
     def marked(self) -> bool:
@@ -53,7 +54,7 @@ class Step:
     def bar(self) -> None:
         """Taking the marker stops a batch that is still on its way."""
         if not self.marked and not self._land(0, _NOTHING):
-            raise Refused(in_doubt=False)
+            raise self.refusal
 
     def check(self) -> tuple[Surprise, ...]:
         """Nothing if the step stands as written, or was never written. Otherwise it is undone."""
@@ -103,6 +104,7 @@ class Step:
         try:
             mirror.exchange([*first, *marking, *journal.exchanging(mirror, key, round, *plan)])
         except Refused as refusal:
+            self.refusal = refusal
             mirror.refresh(relist=True)
             if refusal.in_doubt and not journal.is_marked(mirror, key, round):
                 raise

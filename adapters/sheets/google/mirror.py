@@ -10,7 +10,7 @@ from adapters.sheets.plain import Tab
 from domain.errors import SheetUnavailable
 
 OURS = "_creneau"  # how the titles of our hidden tabs begin
-_LISTING = "sheets.properties(sheetId,title)"
+_LISTING = "sheets.properties(sheetId,title,sheetType)"
 _FEW_OLD_TABS = 8  # up to this many are simply fetched with the rest
 _TABS_PER_CALL = 30
 _LISTING_SECONDS = 60
@@ -83,7 +83,7 @@ class Mirror:
             self._titles = _titles(reply) if whole else self._titles | _titles(reply)
             names |= {each["namedRangeId"]: each for each in reply.get("namedRanges", ())}
             properties = reply.get("properties", {})
-            for sheet in reply["sheets"]:
+            for sheet in _grids(reply):
                 key = sheet["properties"].get("sheetId", 0)
                 digest = hashlib.blake2b(json.dumps([properties, sheet]).encode()).digest()
                 if self._digests.pop(key, None) != digest:
@@ -97,7 +97,12 @@ class Mirror:
 def _titles(reply: Json) -> dict[int, str]:
     if not reply.get("sheets"):
         raise SheetUnavailable("Google Sheets sent a reply with no tabs")
-    return {sheet["properties"].get("sheetId", 0): sheet["properties"]["title"] for sheet in reply["sheets"]}
+    return {sheet["properties"].get("sheetId", 0): sheet["properties"]["title"] for sheet in _grids(reply)}
+
+
+def _grids(reply: Json) -> list[Json]:
+    """A chart on a tab of its own has no cells, and naming it in a range fails the whole call."""
+    return [sheet for sheet in reply["sheets"] if sheet["properties"].get("sheetType", "GRID") == "GRID"]
 
 
 def _ranges(titles: Sequence[str]) -> list[str]:

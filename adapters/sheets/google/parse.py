@@ -13,7 +13,7 @@ from domain.schedule import Area
 
 MASK = (
     "properties(spreadsheetTheme,defaultFormat.backgroundColorStyle),namedRanges,"
-    "sheets(properties(sheetId,title,hidden),merges,protectedRanges,bandedRanges,conditionalFormats,"
+    "sheets(properties(sheetId,title,sheetType,hidden),merges,protectedRanges,bandedRanges,conditionalFormats,"
     "data(startRow,startColumn,rowMetadata(hiddenByUser,hiddenByFilter),columnMetadata(hiddenByUser),"
     "rowData.values(userEnteredValue,effectiveValue,formattedValue,note,textFormatRuns.format.strikethrough,"
     "userEnteredFormat(backgroundColorStyle,borders(top.style,left.style,bottom.style,right.style)),"

@@ -6,10 +6,12 @@ from datetime import date, timedelta
 from pathlib import Path
 from uuid import uuid4
 
+import structlog
+
 from adapters.sheets.google import journal
-from adapters.sheets.google.client import Client, Refused
+from adapters.sheets.google.client import Client
 from adapters.sheets.google.exchange import Step, conclude
-from adapters.sheets.google.mirror import Mirror
+from adapters.sheets.google.mirror import OURS, Mirror
 from adapters.sheets.landing import require_latest
 from adapters.sheets.plain import Tab
 from adapters.sheets.workbook import WorkbookReader, summary
@@ -24,13 +26,22 @@ _RECENT = timedelta(days=14)  # reception still marks absences this far back
 _CHASES = 3  # tries at taking back a write that she has pasted elsewhere
 _SWEEP_SECONDS = 60  # how long a checked journal waits for a write to carry it away
 
+log = structlog.get_logger()
+
 
 class GoogleSheet:
-    def __init__(self, client: Client, folder: Path, clinic: Clinic, today: Callable[[], date]) -> None:
+    def __init__(
+        self,
+        client: Client,
+        folder: Path,
+        clinic: Clinic,
+        today: Callable[[], date],
+        mirror: Mirror | None = None,
+    ) -> None:
         self.clinic, self.today = clinic, today
-        self._client = client
+        self.client = client
         self._reader = WorkbookReader(folder, clinic, today, "the Google Sheet")
-        self._mirror = Mirror(client, self._is_old)
+        self._mirror = mirror or Mirror(client, self._is_old)
         self._finished: dict[str, float] = {}  # operations whose journals may go, and since when
 
     def tabs(self) -> tuple[Tab, ...]:
@@ -39,7 +50,7 @@ class GoogleSheet:
 
     def read(self) -> Schedule:
         self._mirror.refresh()
-        if any(self._client.clock() > since + _SWEEP_SECONDS for since in self._finished.values()):
+        if any(self.client.clock() > since + _SWEEP_SECONDS for since in self._finished.values()):
             with suppress(SheetUnavailable, BadInput):  # the next write will do it
                 self._sweep()
         return self._schedule()
@@ -66,10 +77,22 @@ class GoogleSheet:
         findings = []
         try:
             findings.append(summary("Google Sheets", self.read()))
-            self._mirror.exchange(list(journal.marking(self._mirror, uuid4().hex, 0, self.today())))
+            self._try_exchange()
         except (BadInput, SheetUnavailable) as error:
             return [*findings, Finding("Google Sheets", False, str(error))]
-        return [*findings, Finding("Google Sheets", True, f"{self._client.account} can write")]
+        return [*findings, Finding("Google Sheets", True, f"{self.client.account} can write")]
+
+    def _try_exchange(self) -> None:
+        """A whole write, with its journal read back, on our own hidden tab."""
+        mirror, key = self._mirror, uuid4().hex
+        mirror.exchange(list(journal.marking(mirror, key, 0, self.today())))
+        put = journal.Put(journal.Address(mirror.id_of(OURS) or 0, 1, 1), journal.State())
+        mirror.exchange(list(journal.exchanging(mirror, key, 0, [put], [])))
+        recorded = [swap.at for swaps in journal.rounds(mirror, key) for swap in swaps]
+        self._finished[key] = self.client.clock()
+        self._sweep()
+        if recorded != [put.at]:
+            raise SheetUnavailable("Google took a write, but did not send back its journal")
 
     def _steps(self, operation: str, edits: Sequence[Edit]) -> tuple[Step, Step]:
         first, freeing = in_order(edits)
@@ -84,7 +107,8 @@ class GoogleSheet:
         if step.write(sweep):
             self._finished.clear()
         elif self._schedule() is basis and not (sweep and step.write()):
-            raise Refused(in_doubt=False)
+            log.error("sheets.write_refused", reason=str(step.refusal))
+            raise step.refusal
 
     def _conclude(self, operation: str, first: Step, freeing: Step) -> tuple[bool, tuple[Surprise, ...]]:
         applied, surprises = conclude(first, freeing, self._schedule)
@@ -93,7 +117,7 @@ class GoogleSheet:
             tries, withdrawn = self._take_back(operation, first, freeing)
             steps += tries
             surprises += withdrawn
-        self._finished |= {step.key: self._client.clock() for step in steps if step.written}
+        self._finished |= {step.key: self.client.clock() for step in steps if step.written}
         return applied, surprises
 
     def _take_back(

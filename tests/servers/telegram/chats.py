@@ -66,6 +66,7 @@ class Chat:
         self.reactions_allowed = True
         self.migrated_to: int | None = None
         self.messages: dict[int, Sent] = {}
+        self.keyboard: list[Json] = []  # the reply keyboard, which stays until replaced or removed
         self.topics: set[int] = set()
         self.from_bot: list[Sent] = []
         self.unread: asyncio.Queue[Sent] = asyncio.Queue()

@@ -74,6 +74,11 @@ class Methods:
         self._server.answered_taps.add(callback_query_id)
         return True
 
+    async def deleteMessage(self, chat_id: int, message_id: int) -> bool:
+        if not self._chat(chat_id).messages.pop(message_id, None):
+            raise bad_request("message to delete not found")
+        return True
+
     async def sendChatAction(self, chat_id: int, action: str) -> bool:
         return bool(self._chat(chat_id))
 
@@ -134,6 +139,7 @@ class Methods:
 
         sent = chat.add(self._server.bot, content, answered, topic)
         sent.keyboard, sent.file = keys, file
+        chat.keyboard = [] if markup.get("remove_keyboard") else keys or chat.keyboard
         chat.from_bot.append(sent)
         chat.unread.put_nowait(sent)
         return sent

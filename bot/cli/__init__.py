@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import chat, check, data, demo, explain, init, reconcile, run, scenarios, slots, understand
+from bot.cli import (
+    chat,
+    check,
+    data,
+    demo,
+    explain,
+    init,
+    reconcile,
+    report,
+    run,
+    scenarios,
+    slots,
+    understand,
+)
 from bot.cli.help import Command, Group
 from bot.server.logs import configure_logs
 from domain.errors import BadInput, SheetUnavailable, StoreUnavailable
@@ -24,6 +37,7 @@ _PANELS = {
         scenarios.test,
     ),
     "Serve patients": (run.run, run.templates),
+    "Manage": (report.report,),
     "Stored data": (data.audit, data.export, data.forget, data.backup, data.restore),
 }
 for panel, commands in _PANELS.items():

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,6 +27,16 @@ def parse_moment(text: str) -> datetime:
     return moment
 
 
+def parse_day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        day = date.min
+    if not 1970 <= day.year < 2200:
+        raise BadInput(f"{text!r} is not a day such as 2027-01-11")
+    return day
+
+
 Folder = Annotated[
     Path, typer.Argument(metavar="CLINIC", help="The folder that holds clinic.toml.", show_default=False)
 ]
@@ -35,6 +45,12 @@ Now = Annotated[
     typer.Option(
         parser=parse_moment, metavar="TIME", help="Act as if it were this local time: 2027-01-11T09:00."
     ),
+]
+FirstDay = Annotated[
+    date | None, typer.Option("--from", parser=parse_day, metavar="DAY", help="The first day: 2027-01-01.")
+]
+LastDay = Annotated[
+    date | None, typer.Option("--to", parser=parse_day, metavar="DAY", help="The last day, included.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 

@@ -1,12 +1,13 @@
 """Commands on what is stored: `audit`, `export`, `forget`, `backup` and `restore`."""
 
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson, Folder, Now, console, phone_number, print_json
+from bot.cli.common import AsJson, FirstDay, Folder, LastDay, Now, console, phone_number, print_json
 from domain.errors import BadInput
 
 Phone = Annotated[str, typer.Argument(help="The patient's number, in any spelling.")]
@@ -18,6 +19,8 @@ def audit(
         str | None, typer.Option(help="One appointment, by the #REFERENCE in its cell.")
     ] = None,
     phone: Annotated[str | None, typer.Option(help="One patient.")] = None,
+    first: FirstDay = None,
+    last: LastDay = None,
     now: Now = None,
     as_json: AsJson = False,
 ) -> None:
@@ -25,8 +28,12 @@ def audit(
     from bot.cli.story import tell
     from bot.site import Site
     from bot.worker.tracing import as_json as shown
+    from domain.report.period import Period
 
     site = Site(folder, now)
+    period = Period(first or date.min, last or date.max)
+    if period.first > period.last:
+        raise BadInput(f"the period starts on {first}, after it ends, on {last}: swap --from and --to")
     with closing(site.open_store()) as store, store.transaction(write=False) as tx:
         if reference:
             records = tx.audit.of_reference(reference.lstrip("#").upper())
@@ -36,6 +43,7 @@ def audit(
             )
         else:
             records = tx.audit.after(0)
+    records = [record for record in records if period.holds(record.at)]
     if as_json:
         print_json(list(map(shown, records)))
     else:

@@ -1,0 +1,1 @@
+"""The manager's report and comparison, in the clinic's language."""

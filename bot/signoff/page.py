@@ -1,20 +1,21 @@
 """Filling the page's template. All that comes from the sheet is escaped."""
 
 import re
-import tomllib
 from collections import Counter
 from datetime import date, datetime, time
-from importlib.resources import files
+from functools import partial
 from pathlib import Path
 
-from babel.dates import format_date
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bot.catalogues import day_in, read_catalogue
+from bot.problems.groups import grouped, worth_mending
 from bot.signoff.boards import boards
 from domain.clinic import Clinic
 from domain.errors import BadInput
+from domain.phone import dialled
 from domain.planning.rules import check_holiday, check_horizon
-from domain.schedule import Problem, Schedule, Why
+from domain.schedule import Schedule, Why
 
 
 def write_report(path: Path, clinic: Clinic, schedule: Schedule, today: date) -> None:
@@ -29,7 +30,6 @@ def write_report(path: Path, clinic: Clinic, schedule: Schedule, today: date) ->
 
 def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
     language = clinic.identity.language
-    locale = "en_GB" if language == "en" else language
     environment = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -37,7 +37,10 @@ def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["day"] = lambda day, form="long": format_date(day, form, locale)
+    environment.filters["day"] = partial(day_in, language)
+    environment.filters["dialled"] = partial(dialled, country=clinic.identity.country)
+    names = {each.code: each.name for each in schedule.table}
+    environment.filters["treatment"] = lambda code: names.get(code, code)
     environment.filters["paint"] = _paint
     # With nothing ahead, the past is all there is to show.
     since = today if schedule.last_day >= today else date.min
@@ -45,7 +48,7 @@ def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
     reasons = Counter(cell.why for cell in coming)
     midnight = datetime.combine(today, time())
     return environment.get_template("page.html").render(
-        say=tomllib.loads(files(__package__).joinpath(f"{language}.toml").read_text(encoding="utf-8")),
+        say=read_catalogue(__package__, language),
         clinic=clinic,
         schedule=schedule,
         today=today,
@@ -54,20 +57,13 @@ def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
             for why in Why
             if reasons[why]
         ],
-        problems=_problems(schedule, since),
+        problems=grouped(worth_mending(schedule, since), schedule, language),
         coming=list(boards(schedule, (day for day in schedule.days if day >= since))),
         past=list(boards(schedule, (day for day in schedule.days if day < since))),
         day_rule=lambda day: (
             check_holiday(day, clinic.identity) or check_horizon(day, clinic.policy, midnight)
         ),
     )
-
-
-def _problems(schedule: Schedule, since: date) -> dict[str, list[Problem]]:
-    kinds: dict[str, list[Problem]] = {}
-    for problem in schedule.problems_since(since):
-        kinds.setdefault(problem.kind, []).append(problem)
-    return kinds
 
 
 def _paint(fill: str) -> str:

@@ -34,10 +34,10 @@ def test_check_agrees_with_the_expected_reading(creneau, clinic):
 def test_check_tells_a_person_about_days_rooms_and_colours(creneau):
     out = creneau("check", CLINICS / "tab-per-room").out
 
-    assert "runs 19 days ahead" in out and "Salle 1, Salle 2, Laser" in out
+    assert "couvre encore 19 jours" in out and "Salle 1, Salle 2, Laser" in out
     assert all(
         any(colour in line and meaning in line for line in out.splitlines())
-        for colour, meaning in [("#FFF2CC", "reserved"), ("#D9D9D9", "closed"), ("#", "unknown")]
+        for colour, meaning in [("#FFF2CC", "réservé"), ("#D9D9D9", "fermé"), ("#", "inconnu")]
     )
 
 

@@ -98,3 +98,13 @@ def test_both_languages_word_every_reason():
 
     assert keys("fr") == keys("en")
     assert keys("fr")["why"] == keys("fr")["label"] == set(Why)
+
+
+def test_a_cell_shows_the_treatment_and_number_that_were_read_in_it(tmp_path):
+    book = small_book()
+    book.active["D3"], book.active["E3"] = "Blanc suivi 639980007", "Noir"
+
+    text = " ".join(draw(small_clinic(tmp_path, book), tmp_path / "grid.html").text.split())
+
+    assert "SoinSuivi Numéro06 39 98 00 07" in text
+    assert "Soinaucun reconnu Numéroaucun" in text

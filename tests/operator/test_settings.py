@@ -58,4 +58,4 @@ def test_check_names_the_columns_that_it_ignores(creneau, tilleuls):
     (tilleuls / "soins.csv").write_text("Soin;Durée;Marge\nPeeling;30;12\n", encoding="utf-8")
     settings = tilleuls / "clinic.toml"
     settings.write_bytes(settings.read_bytes().replace(b'"Soins"', b'"soins.csv"'))
-    assert 'ignored: "Marge".' in creneau(f"check {tilleuls}").out
+    assert 'table des soins : "Marge".' in creneau(f"check {tilleuls}").out

@@ -54,6 +54,7 @@ async def test_a_failed_delivery_names_its_cause(whatsapp, patient, twilio, host
     ("code", "failure"),
     [
         (63018, RetryLater),
+        (63012, RetryLater),
         (63016, WindowClosed),
         (21610, Unreachable),
         (21211, Undeliverable),
@@ -61,7 +62,7 @@ async def test_a_failed_delivery_names_its_cause(whatsapp, patient, twilio, host
         (99999, Undeliverable),
     ],
 )
-async def test_only_a_rate_limit_is_worth_retrying(whatsapp, patient, twilio, code, failure):
+async def test_only_a_passing_failure_is_worth_retrying(whatsapp, patient, twilio, code, failure):
     twilio.refusals.append(code)
     with pytest.raises(failure, match=str(code)) as refusal:
         await whatsapp.send(Outgoing(patient.address, "bonjour"))
@@ -147,9 +148,11 @@ async def test_an_edge_in_the_environment_does_not_move_the_configured_host(twil
     monkeypatch.setenv("TWILIO_REGION", "ie1")
     channel = whatsapp_at(twilio)
     await channel.open(host)
-    client = channel._api._client  # looked at, not called: a rewritten host would not be ours
+    client = channel.api._client  # looked at, not called: a rewritten host would not be ours
     await channel.close()
-    assert {client.get_hostname(domain.base_url) for domain in (client.api, client.content)} == {twilio.url}
+    assert {
+        client.get_hostname(domain.base_url) for domain in (client.api, client.content, client.messaging)
+    } == {twilio.url}
 
 
 async def test_no_log_holds_the_token_a_number_or_a_text(whatsapp, patient, twilio, host, caplog):
@@ -163,3 +166,10 @@ async def test_no_log_holds_the_token_a_number_or_a_text(whatsapp, patient, twil
     written = caplog.text + str(logs)
     assert logs
     assert not [secret for secret in (twilio.auth_token, "612345601", "mon secret") if secret in written]
+
+
+async def test_a_file_that_whatsapp_cannot_carry_is_refused_with_its_text(whatsapp, patient, twilio):
+    file = Media(MediaKind.DOCUMENT, "desk", "f", "text/calendar", "rdv.ics")
+    with pytest.raises(Undeliverable, match="PDF"):
+        await whatsapp.send(Outgoing(patient.address, "Ci-joint", media=file))
+    assert twilio.called("send") == []

@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from structlog.testing import capture_logs
 
 from adapters.channels.whatsapp import deliveries, sweep
 from bot.testing.contracts.channel import listening
@@ -108,3 +109,31 @@ async def test_a_status_that_never_came_is_asked_for_even_after_a_restart(runnin
         (receipt,) = host.offered
     assert (receipt.outgoing, receipt.ref, receipt.delivery) == (9, sid, Delivery.WINDOW_CLOSED)
     assert host.facts[deliveries.KEY] == "{}"
+
+
+async def test_a_swept_tap_that_holds_its_rows_id_is_that_choice(templates, running, twilio, host):
+    patient = twilio.patient()
+    await patient.say("bonjour")
+    async with running() as channel:
+        await channel.send(Outgoing(patient.address, "Quand ?", tuple(Button(n, f"à {n} h") for n in "4321")))
+    await patient.say((await patient.next()).buttons["à 2 h"], copies=0)
+    async with running():
+        assert (host.offered[-1].text, host.offered[-1].choice) == ("", "2")
+
+
+@pytest.mark.parametrize("copies", [0, 1], ids=["dead", "alive on a standby"])
+async def test_a_dead_webhook_is_noticed_until_it_is_heard_again(
+    whatsapp, running, twilio, monkeypatch, copies
+):
+    async def is_reported():
+        return any("did not come by webhook" in each.message for each in await whatsapp.diagnose())
+
+    async with running():
+        with capture_logs() as logs:
+            (await twilio.patient().say("bonjour", copies=copies)).created += 1
+            monkeypatch.setattr(sweep, "GRACE", -2)
+            await rounds(twilio)
+    assert ("whatsapp.webhook_silent" in str(logs)) == await is_reported() == (not copies)
+
+    await twilio.patient().say("encore")
+    assert not await is_reported()

@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from adapters.channels.whatsapp import WhatsApp
+from bot.testing.contracts.channel import RecordingHost, listening
 from domain.errors import Undeliverable, WindowClosed
 from domain.messages import Button, Outgoing, Template
 from tests.channels.conftest import whatsapp_at
+from tests.channels.loopback import until
 
 ADDRESS = "whatsapp:+33612345601"
 VALUES = {"clinic": "Les\nTilleuls", "day": "jeudi 14 janvier", "time": "14h45"}
@@ -95,7 +97,8 @@ async def test_a_list_takes_what_quick_replies_cannot(whatsapp, patient, labels,
     buttons = tuple(Button(f"id{number}", label) for number, label in enumerate(labels))
     await whatsapp.send(Outgoing(ADDRESS, "Voici :\n\n1. jeudi\n2.\tvendredi", buttons))
     sent = await patient.next()
-    assert (sent.is_list, list(sent.buttons.values())) == (is_list, [button.id for button in buttons])
+    ids = [id_.removeprefix("row:") for id_ in sent.buttons.values()]
+    assert (sent.is_list, ids) == (is_list, [button.id for button in buttons])
     assert sent.text == "Voici : 1. jeudi – 2. vendredi"
 
 
@@ -122,3 +125,32 @@ async def test_check_says_what_to_mend(whatsapp, twilio, host):
     said = problems(await wrong.diagnose())
     await wrong.close()
     assert "PUBLIC_URL" in said and "TWILIO_AUTH_TOKEN" in said
+
+
+async def test_a_new_database_finds_the_templates_by_name(templates, twilio):
+    host, channel = RecordingHost(), whatsapp_at(twilio)
+
+    async with listening(channel, host):
+        await until(lambda: channel.templates.sid("reminder", "fr"))
+        await channel.send(REMINDER)
+
+    assert (await twilio.next(ADDRESS)).template == "creneau_reminder_fr_v1"
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"category": "MARKETING"}, "creneau_reminder_fr_v1 under MARKETING"),
+        ({"sender_status": "OFFLINE", "offline_reason": "Account locked"}, "OFFLINE (Account locked)"),
+        (
+            {"webhook": "https://old.example/twilio/inbound"},
+            "make it POST https://clinic.example/twilio/inbound",
+        ),
+        ({"webhook": ""}, "webhook is not set"),
+        ({"sender": "whatsapp:+33199000001"}, "TWILIO_WHATSAPP_FROM"),
+    ],
+)
+async def test_check_names_what_is_wrong_at_twilio(whatsapp, templates, twilio, changes, named):
+    vars(twilio).update(changes)
+
+    assert named in problems(await whatsapp.diagnose())

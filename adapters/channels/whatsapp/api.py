@@ -76,6 +76,16 @@ class Record:
     created: float  # Unix time, in whole seconds
 
 
+@dataclass(frozen=True)
+class Registration:
+    """A sender as Twilio lists it."""
+
+    status: str
+    webhook: str
+    method: str
+    offline_reasons: tuple[str, ...]
+
+
 class Api:
     """Built inside the running loop, as its session must be."""
 
@@ -85,7 +95,7 @@ class Api:
         self._client = client = Client(account, token, http_client=self._transport)
         if url:
             client.edge = client.region = None  # from the environment, they would rewrite even this host
-            client.api.base_url = client.content.base_url = url
+            client.api.base_url = client.content.base_url = client.messaging.base_url = url
         self._messages = client.messages
         self._messages_url = client.api.absolute_url(f"2010-04-01/Accounts/{account}/Messages")
 
@@ -152,10 +162,21 @@ class Api:
                     raise Undeliverable("the file is too big")
             return bytes(content)
 
-    async def template_sids(self) -> dict[str, str]:
-        """The account's templates, by friendly name."""
+    async def registration(self) -> Registration | None:
+        senders = await self._client.messaging.v2.channels_senders.list_async(channel="whatsapp")
+        if not (ours := next((each for each in senders if each.sender_id == self.sender), None)):
+            return None
+        hook = ours.webhook or {}
+        reasons = (
+            each.get("message") if isinstance(each, dict) else each for each in ours.offline_reasons or ()
+        )
+        url, method = hook.get("callback_url") or "", hook.get("callback_method") or "POST"
+        return Registration(str(ours.status), url, method, tuple(map(str, reasons)))
+
+    async def templates(self) -> dict[str, str]:
+        """The friendly name of each of the account's templates, by SID."""
         templates = await self._client.content.v1.contents.list_async(page_size=200)
-        return {template.friendly_name: template.sid for template in templates}
+        return {template.sid: template.friendly_name for template in templates}
 
     async def content(self, path: str = "", body: dict[str, Any] | None = None) -> dict[str, Any]:
         """A plain call to the Content API, whose request models in the SDK send every unset field as null."""

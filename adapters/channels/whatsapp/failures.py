@@ -6,9 +6,9 @@ from domain.messages import Delivery
 BAD_CREDENTIALS = 20003
 NOT_FOUND = 20404
 WINDOW_CLOSED = 63016
-RATE_LIMITS = {20429, 63018}
+PASSING = {20429, 63012, 63018}
 UNREACHABLE = {21610, 63014}
-BAD_TEMPLATE = {NOT_FOUND, 21655, 21656, 63021}
+BAD_TEMPLATE = {NOT_FOUND, 21655, 21656, 63005, 63013, 63021}
 
 _CAUSES = {
     BAD_CREDENTIALS: "credentials refused",
@@ -18,6 +18,10 @@ _CAUSES = {
     21617: "text too long",
     21656: "template values refused",
     63003: "invalid address",
+    63005: "content refused by WhatsApp",
+    63007: "no such sender",
+    63012: "WhatsApp had an internal error",
+    63013: "refused under WhatsApp's policy",
     63014: "blocked by the patient",
     WINDOW_CLOSED: "outside the 24-hour window",
     63018: "rate limit",
@@ -48,7 +52,7 @@ def failure(status: int, code: int) -> Exception:
     """For a call that Twilio answered with an error."""
     if code == BAD_CREDENTIALS:
         return BadCredentials(cause(code))
-    if status == 429 or code in RATE_LIMITS:
+    if status == 429 or code in PASSING:
         return RetryLater(cause(code))
     if status >= 500:  # can follow acceptance
         return OutcomeUnknown(cause(code))

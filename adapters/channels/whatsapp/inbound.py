@@ -11,6 +11,7 @@ from domain.phone import parse_phone
 
 NAME = "whatsapp"
 PREFIX = "whatsapp:"
+ROW = "row:"  # starts the id of a list's row, which Twilio may record as the text of a tap
 STICKER = "image/webp"
 _NUMBER = re.compile(rf"{PREFIX}(\+\d+)")
 _KINDS = {"image": MediaKind.PHOTO, "audio": MediaKind.VOICE}
@@ -22,7 +23,9 @@ def as_address(name: str) -> str:
 
 def from_form(form: Mapping[str, str]) -> PatientMessage:
     sid, sender = form["MessageSid"], form["From"]
-    choice = form.get("ButtonPayload") or form.get("ListId") or None
+    choice = (
+        form.get("ButtonPayload") or form.get("ListId", "").removeprefix(ROW) or _row(form.get("Body", ""))
+    )
     # Twilio's own pages spell this field in two ways.
     ids = {
         as_address(id_) for field in ("ExternalUserId", "ExternalUserIdentifier") if (id_ := form.get(field))
@@ -45,12 +48,14 @@ def from_form(form: Mapping[str, str]) -> PatientMessage:
 
 
 def from_record(record: Record, files: Iterable[tuple[str, str]]) -> PatientMessage:
-    """A record has no button id, so a recovered tap comes as its label."""
+    """A record has no button id, so a recovered tap comes as its label, or as its row's id."""
+    choice = _row(record.body)
     return PatientMessage(
         PREFIX + record.sid,
         NAME,
         record.sender,
-        text=record.body,
+        text="" if choice else record.body,
+        choice=choice,
         phone=_phone(record.sender),
         media=_media(record.sid, files),
         age=max(0, time.time() - record.created),
@@ -69,6 +74,11 @@ def receipt(outgoing: int, sid: str, status: str, error: int | None) -> Receipt 
         case _:
             return None
     return Receipt(f"{PREFIX}{sid}:{delivery}", outgoing, delivery, sid, why)
+
+
+def _row(body: str) -> str | None:
+    found = re.fullmatch(rf"{ROW}(\S+)", body)
+    return found[1] if found else None
 
 
 def _phone(address: str) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from adapters.channels.whatsapp.catalogue import BODIES, QUICK_REPLIES, REMINDER_LABELS, VALUES
+from adapters.channels.whatsapp.inbound import ROW
 from domain.clinic import Language
 from domain.errors import Undeliverable, WindowClosed
 from domain.messages import Outgoing, Template
@@ -13,6 +14,11 @@ from domain.text import one_line
 
 BODY_LIMIT, FILLED_LIMIT, CAPTION_LIMIT = 1600, 1024, 1024
 BUTTON_LABEL, ROW_LABEL, ROW_DESCRIPTION = 20, 24, 72
+# How the MIME types that WhatsApp carries begin. It takes no calendar file, archive or plain text.
+_CARRIED = (
+    *("image/", "audio/", "video/", "text/vcard", "text/x-vcard", "application/pdf", "application/msword"),
+    *("application/vnd.ms-", "application/vnd.openxmlformats-officedocument."),
+)
 _CHOICE = {"fr": "Choix", "en": "Option"}
 
 SidOf = Callable[[str, Language], str | None]
@@ -26,6 +32,11 @@ class Draft:
 
 def units(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def check_file(message: Outgoing) -> None:
+    if message.media and message.media.mime and not message.media.mime.lower().startswith(_CARRIED):
+        raise Undeliverable("WhatsApp takes only photos, audio, video, PDF, Office files and contact cards")
 
 
 def draft(message: Outgoing, sid_of: SidOf) -> Draft:
@@ -76,7 +87,7 @@ def _with_buttons(message: Outgoing, sid_of: SidOf) -> Draft | None:
         for number, (label, button) in enumerate(zip(labels, message.buttons, strict=True), 1):
             # A description is required. It gives the whole of a label that had to be cut.
             description = label if len(label) > ROW_LABEL else f"{_CHOICE[message.language]} {number}"
-            values += one_line(label, ROW_LABEL), button.id, one_line(description, ROW_DESCRIPTION)
+            values += one_line(label, ROW_LABEL), ROW + button.id, one_line(description, ROW_DESCRIPTION)
     return _filled(sid, text, values) if sid else None
 
 

@@ -24,6 +24,7 @@ class Sender:
         self._awaiting_file: set[tuple[int, str]] = set()
 
     async def send(self, message: Outgoing) -> str:
+        layout.check_file(message)
         text, last = _parts(message)
         # If only the file fails, the retry must not send its text again.
         attempt = message.id, message.address
@@ -33,6 +34,10 @@ class Sender:
         sid = await self._post(last)
         self._awaiting_file.discard(attempt)
         return sid
+
+    async def send_or_fail(self, message: Outgoing) -> str:
+        """With no fallback to numbered text, which would hide a refusal from `selftest`."""
+        return await self._create(message, layout.draft(message, self._templates.sid))
 
     async def find(self, message: Outgoing, since: float) -> str | None:
         _, last = _parts(message)

@@ -12,6 +12,7 @@ from domain.ports import Finding, Host
 
 SERVICE = "WhatsApp"
 UNSUBMITTED = "unsubmitted"
+CATEGORY = "UTILITY"
 MEND = "Run `creneau templates`."
 
 
@@ -27,16 +28,26 @@ class Templates:
     async def load(self) -> None:
         self._sids = json.loads(await self._host.recall(self._key) or "{}")
 
-    async def create(self, languages: Iterable[Language]) -> list[Finding]:
+    async def find(self) -> None:
+        """Take the SIDs from Twilio, so that a new or restored database needs no `creneau templates`."""
         await self.load()
+        ours = {design.name for design in designs(get_args(Language))}
+        listed = {sid: name for sid, name in (await self._api.templates()).items() if name in ours}
+        # Names need not be unique, so one already in use wins.
+        kept = {name: sid for name, sid in self._sids.items() if sid in listed}
+        if (found := {name: sid for sid, name in listed.items()} | kept) != self._sids:
+            self._sids = found
+            await self._host.remember(self._key, json.dumps(found))
+
+    async def create(self, languages: Iterable[Language]) -> list[Finding]:
         try:
-            existing = await self._api.template_sids()
+            await self.find()
         except FAILURES as error:
             return [Finding(SERVICE, False, f"The templates could not be listed ({error}). Try again.")]
         findings = []
         for design in designs(languages):
             try:
-                sid = existing.get(design.name) or (await self._api.content(body=design.request))["sid"]
+                sid = self._sids.get(design.name) or (await self._api.content(body=design.request))["sid"]
                 self._sids[design.name] = sid
                 if design.needs_approval:
                     findings.append(await self._submit(design, sid))
@@ -46,30 +57,28 @@ class Templates:
         return [Finding(SERVICE, True, f"{len(self._sids)} templates are at Twilio."), *findings]
 
     async def diagnose(self) -> list[Finding]:
-        await self.load()
+        await self.find()
         languages = [language for language in get_args(Language) if self.sid("reminder", language)]
         if not languages:
             return [
                 Finding(SERVICE, False, f"Without templates there are no buttons and no reminders. {MEND}")
             ]
-        existing = set((await self._api.template_sids()).values())
         findings = []
         for design in designs(languages):
-            sid = self._sids.get(design.name, "")
-            if sid not in existing:
+            if not (sid := self._sids.get(design.name)):
                 findings.append(Finding(SERVICE, False, f"{design.name} is missing. {MEND}"))
             elif design.needs_approval:
-                findings.append(_verdict(design, await self._approval(sid)))
+                findings.append(verdict(design, await self.approval(sid)))
         return findings
 
     async def _submit(self, design: Design, sid: str) -> Finding:
-        approval = await self._approval(sid)
+        approval = await self.approval(sid)
         if approval.get("status", UNSUBMITTED) == UNSUBMITTED:
-            request = {"name": design.name, "category": "UTILITY"}
+            request = {"name": design.name, "category": CATEGORY}
             approval = await self._api.content(f"{sid}/ApprovalRequests/whatsapp", request)
-        return _verdict(design, approval)
+        return verdict(design, approval)
 
-    async def _approval(self, sid: str) -> dict[str, str]:
+    async def approval(self, sid: str) -> dict[str, str]:
         try:
             return (await self._api.content(f"{sid}/ApprovalRequests")).get("whatsapp") or {}
         except Refused as error:
@@ -78,8 +87,15 @@ class Templates:
             return {}
 
 
-def _verdict(design: Design, approval: dict[str, str]) -> Finding:
+def verdict(design: Design, approval: dict[str, str]) -> Finding:
     match status := approval.get("status", UNSUBMITTED):
+        case "approved" if (approval.get("category") or CATEGORY).upper() != CATEGORY:
+            return Finding(
+                SERVICE,
+                False,
+                f"Meta filed {design.name} under {approval['category']}, so it costs more and may be "
+                "withheld. Ask for a review of its category in WhatsApp Manager.",
+            )
         case "approved":
             return Finding(SERVICE, True, f"{design.name} is approved.")
         case "received" | "pending":

@@ -1,7 +1,7 @@
 """The routes that Twilio calls. They need only an open host, so they also work on a standby instance."""
 
 import mimetypes
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from urllib.parse import parse_qsl, quote
 
 import structlog
@@ -28,14 +28,20 @@ NO_REPLY = '<?xml version="1.0" encoding="UTF-8"?><Response/>'
 
 class Webhooks:
     def __init__(
-        self, public_url: str, secret: str, sender: str, on_receipt: Callable[[Receipt], None]
+        self,
+        public_url: str,
+        secret: str,
+        sender: str,
+        on_message: Callable[[], Awaitable[None]],
+        on_receipt: Callable[[Receipt], None],
     ) -> None:
         self.host: Host | None = None
         self.public_url = public_url.rstrip("/")
         self._validator = RequestValidator(secret)
         self._links = Links(secret)
         self._sender = sender
-        self._on_receipt = on_receipt
+        self._on_message, self._on_receipt = on_message, on_receipt
+        self.bad_signatures = 0
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -55,6 +61,7 @@ class Webhooks:
         form = await self._signed_form(request, "MessageSid", "From", "To")
         if form["To"] == self._sender:
             await self._store(from_form(form))
+            await self._on_message()
         else:
             log.warning("whatsapp.other_recipient", mend="check TWILIO_WHATSAPP_FROM")
         return web.Response(text=NO_REPLY, content_type="text/xml")
@@ -98,6 +105,7 @@ class Webhooks:
         algorithm = get_signature_algorithm(request.headers.get(SIGNATURE_SETTINGS_HEADER))
         # Twilio signed the URL that it called, which is not the one seen behind a proxy.
         if not self._validator.validate(self.public_url + request.raw_path, form, signature, algorithm):
+            self.bad_signatures += 1
             log.warning("whatsapp.bad_signature", mend="check PUBLIC_URL and TWILIO_AUTH_TOKEN")
             raise web.HTTPForbidden
         if not all(form.get(field) for field in required):

@@ -81,6 +81,18 @@ class Rest:
             raise Refusal(404, 20404, "Not found")
         return web.Response(status=307, headers={"Location": f"{self._server.storage.url}/{message}/{file}"})
 
+    def list_senders(self, query: Json) -> Json:
+        server = self._server
+        if query.get("Channel") != "whatsapp":
+            raise Refusal(400, 20001, "Missing required parameter Channel")
+        sender = {
+            "sender_id": server.sender,
+            "status": server.sender_status,
+            "webhook": {"callback_url": server.webhook, "callback_method": "POST"},
+            "offline_reasons": [{"message": server.offline_reason}] if server.offline_reason else None,
+        }
+        return {"senders": [sender], "meta": {"key": "senders", "next_page_url": None}}
+
     def create_template(self, request: Json) -> Json:
         template = Template(request)
         self._server.templates[template.sid] = template
@@ -97,5 +109,9 @@ class Rest:
     def fetch_approval(self, _: Json, sid: str) -> Json:
         return {
             "sid": sid,
-            "whatsapp": {"status": self._server.templates[sid].approval, "rejection_reason": ""},
+            "whatsapp": {
+                "status": self._server.templates[sid].approval,
+                "category": self._server.category,
+                "rejection_reason": "",
+            },
         }

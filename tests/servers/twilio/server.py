@@ -43,6 +43,11 @@ class TwilioServer(Loopback):
         self.check_spec = check_spec and spec.MESSAGES.exists()
         self.callbacks = True  # whether status callbacks are made at all
         self.verdict = "approved"  # on a well-formed template
+        self.category = "UTILITY"  # as Meta files an approved one
+        self.sender_status, self.offline_reason = "ONLINE", ""
+        self.webhook = f"{public_url}/twilio/inbound#rc=5&rp=all"  # as set on the sender
+        # The error code, if any, with which a message fails after Twilio has accepted it.
+        self.late_error: Callable[[Message], int | None] = lambda message: None
         self.page_size = 1000
         self.late_files = 0  # how many of the next downloads get a 404
         self.refusals: deque[int] = deque()  # error codes for the next sends; 0 lets one through
@@ -60,6 +65,7 @@ class TwilioServer(Loopback):
             ("GET", self.root + "/Messages.json", rest.list_messages),
             ("GET", self.root + "/Messages/{message}/Media.json", rest.list_media),
             ("GET", self.root + "/Messages/{message}/Media/{file}", rest.download),
+            ("GET", "/v2/Channels/Senders", rest.list_senders),
             ("POST", "/v1/Content", rest.create_template),
             ("GET", "/v1/Content", rest.list_templates),
             ("POST", "/v1/Content/{sid}/ApprovalRequests/whatsapp", rest.submit_template),
@@ -116,7 +122,8 @@ class TwilioServer(Loopback):
 
     async def redeliver(self, message: Message) -> bool:
         """Post an inbound message's webhook, and say whether a target took it."""
-        return await self._post("/twilio/inbound", message.form)
+        ours = self.webhook.startswith(f"{self.public_url}/twilio/inbound")
+        return ours and await self._post("/twilio/inbound", message.form)
 
     def spend(self) -> None:
         now = time.monotonic()
@@ -136,7 +143,9 @@ class TwilioServer(Loopback):
     async def _deliver(self, message: Message, approved: bool) -> None:
         patient = self.patient(message.to)
         in_window = time.time() - patient.last_wrote < WINDOW
-        message.error = patient.failure or (None if in_window or approved else 63016)
+        message.error = (
+            patient.failure or self.late_error(message) or (None if in_window or approved else 63016)
+        )
         if not message.error and (url := message.form.get("MediaUrl")):
             if file := await self._reach("GET", url.removeprefix(self.public_url)):
                 message.files[new_sid("ME")] = file
@@ -185,7 +194,8 @@ class TwilioServer(Loopback):
             body = await request.read()
             is_json = request.content_type == "application/json"
             fields = await request.json() if is_json else {**request.query, **await request.post()}
-            if self.check_spec and handler.__name__ != "download":  # the description has only a file's record
+            # The descriptions have only a file's record, and no senders.
+            if self.check_spec and handler.__name__ not in ("download", "list_senders"):
                 self.violations += spec.violations(request, body, fields)
 
             async def work() -> web.Response:

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 from datetime import date
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -11,8 +11,7 @@ from openpyxl.formatting.rule import CellIsRule, FormulaRule
 from openpyxl.styles import Border, Color, Font, PatternFill, Protection, Side
 from openpyxl.utils.datetime import MAC_EPOCH
 
-from adapters.sheets.xlsx import sheet as adapter
-from adapters.sheets.xlsx.package import LARGEST_PART
+from adapters.sheets.xlsx import package as adapter
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots
 from domain.errors import BadInput, SheetBusy, SheetUnavailable
 from domain.schedule import Why
@@ -131,6 +130,21 @@ def test_nothing_is_written_while_the_file_is_open(tmp_path, lock):
     assert [finding.ok for finding in sheet.diagnose()] == [True, False]
 
 
+def test_a_read_only_workbook_waits_and_is_written_once_it_is_writable(tmp_path):
+    sheet = open_file(small_clinic(tmp_path))
+    before = sheet.path.read_bytes()
+    sheet.backup.touch(0o444)  # as an earlier version left it
+    sheet.path.chmod(0o444)
+    with pytest.raises(SheetBusy, match="read-only"):
+        sheet.apply(booking(sheet))
+    assert sheet.path.read_bytes() == before and not sheet.diagnose()[-1].ok
+
+    sheet.path.chmod(0o640)
+    assert sheet.apply(booking(sheet)).applied
+    assert sheet.backup.read_bytes() == before
+    assert sheet.backup.stat().st_mode == sheet.path.stat().st_mode
+
+
 def test_a_save_of_hers_during_our_write_wins(tmp_path, monkeypatch):
     sheet, save = open_file(small_clinic(tmp_path)), adapter.save_edited
     hers = small_book()
@@ -157,7 +171,17 @@ def test_a_write_reads_again_only_the_tab_that_it_changed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(None, "No such file"), (b"", "not a readable"), (b"PK\x03\x04", "not a readable")]
+    ("content", "cause"),
+    [
+        (None, "No such file"),
+        (b"", "not a readable"),
+        (b"PK\x03\x04", "not a readable"),
+        (
+            b"PK\x03\x04mimetypeapplication/vnd.oasis.opendocument.spreadsheet",
+            r"this is an OpenDocument \(.ods\) file",
+        ),
+        (bytes.fromhex("d0cf11e0a1b11ae1"), r"this is an old Excel \(.xls\) file, or one with a password"),
+    ],
 )
 def test_a_missing_or_damaged_file_is_named_with_its_cause(tmp_path, content, cause):
     path = small_clinic(tmp_path) / "planning.xlsx"
@@ -166,9 +190,10 @@ def test_a_missing_or_damaged_file_is_named_with_its_cause(tmp_path, content, ca
         open_file(tmp_path).read()
 
 
-def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path):
-    with ZipFile(small_clinic(tmp_path) / "planning.xlsx", "a", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/worksheets/sheet9.xml", bytes(LARGEST_PART + 1))
+@pytest.mark.parametrize("limit", ["LARGEST_PART", "LARGEST_UNPACKED"])
+def test_a_zip_that_unpacks_past_a_limit_is_refused(tmp_path, monkeypatch, limit):
+    small_clinic(tmp_path)
+    monkeypatch.setattr(adapter, limit, 2000)
     with pytest.raises(BadInput, match="too large once unpacked"):
         open_file(tmp_path).read()
 

@@ -1,11 +1,13 @@
 """Small workbooks, written out in full."""
 
+from collections.abc import Callable
 from datetime import datetime, time
 from pathlib import Path
 
 from openpyxl import Workbook
 from openpyxl.styles import PatternFill
 
+from adapters.sheets.xlsx.repacking import repacked
 from tests.sheets.clinics import CLINICS, YELLOW
 
 TABLE_ROWS = [("Soin", "Préparation", "Durée"), ("Peeling", 15, 30), ("Suivi", 0, 15)]
@@ -36,3 +38,9 @@ def small_clinic(folder: Path, book: Workbook | None = None) -> Path:
     (book or small_book()).save(folder / "planning.xlsx")
     (folder / "clinic.toml").write_bytes((CLINICS / "tilleuls" / "clinic.toml").read_bytes())
     return folder
+
+
+def rewrite_tab(path: Path, number: int, change: Callable[[str], str]) -> None:
+    """On its XML: openpyxl would take minutes over a million rows."""
+    changes = {f"xl/worksheets/sheet{number}.xml": lambda xml: change(xml.decode()).encode()}
+    path.write_bytes(repacked(path.read_bytes(), changes))

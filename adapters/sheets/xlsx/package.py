@@ -3,10 +3,11 @@
 import io
 import posixpath
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
 from xml.etree import ElementTree
@@ -15,12 +16,14 @@ from zipfile import BadZipFile, ZipFile
 
 from adapters.sheets.collector import collector_paused
 from adapters.sheets.plain import EPOCH, Tab
-from adapters.sheets.xlsx.editing import Calculator
-from adapters.sheets.xlsx.erasing import without_strings
+from adapters.sheets.xlsx.editing import Calculator, save_edited
+from adapters.sheets.xlsx.repacking import repacked, without_strings
+from adapters.sheets.xlsx.rows import LARGE, only_rows, with_other_rows, without_far_blanks
 from adapters.sheets.xlsx.shapes import read_shapes
 from adapters.sheets.xlsx.styles import read_styles
 from adapters.sheets.xlsx.worksheet import Shared, read_text, read_worksheet
 from domain.errors import BadInput
+from domain.guard import Edit
 
 T = TypeVar("T")
 LARGEST_FILE = 30_000_000
@@ -43,6 +46,20 @@ class Damaged(BadInput):
     """Not a whole workbook, which is also how one looks while it is being saved."""
 
 
+class _TooLarge(Exception):
+    pass
+
+
+def _what_is_wrong(content: bytes) -> str:
+    if b"application/vnd.oasis.opendocument" in content[:200]:
+        cause = "this is an OpenDocument (.ods) file, which cannot be read"
+    elif content.startswith(b"\xd0\xcf\x11\xe0"):
+        cause = "this is an old Excel (.xls) file, or one with a password, which cannot be read"
+    else:
+        cause = "not a readable .xlsx workbook"
+    return f"{cause}. Open it and save it as an Excel workbook (.xlsx), with no password."
+
+
 def read_file(path: Path, largest: int = LARGEST_FILE) -> bytes:
     try:
         with path.open("rb") as file:
@@ -59,6 +76,7 @@ class Loader:
         self._path = path
         self._shared: Shared | None = None
         self._strings_part = ""
+        self._tab_parts: dict[str, str] = {}  # by title
         self._kept: dict[object, object] = {}  # parts, by their checksums
         self._tabs: dict[object, Tab] = {}
 
@@ -67,18 +85,16 @@ class Loader:
         """A tab that has not changed since the last load is the same object."""
         try:
             with ZipFile(io.BytesIO(content)) as archive, ExitStack() as stack:
-                sizes = [part.file_size for part in archive.infolist()]
-                if sum(sizes) > LARGEST_UNPACKED or max(sizes) > LARGEST_PART:
-                    raise BadInput(
-                        f"{self._path}: the workbook is too large once unpacked; the limit is "
-                        f"{LARGEST_UNPACKED // 10**6} MB, and {LARGEST_PART // 10**6} MB for one tab."
-                    )
+                if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
+                    raise _TooLarge
                 return self._load(_Package(archive), Calculator(content, stack))
-        except _DAMAGE as error:
-            raise Damaged(
-                f"{self._path}: not a readable .xlsx workbook ({type(error).__name__}). "
-                "Open it and save it as an Excel workbook (.xlsx), with no password."
-            ) from None  # the cause may quote a cell
+        except _TooLarge:
+            raise BadInput(
+                f"{self._path}: the workbook is too large once unpacked; the limit is "
+                f"{LARGEST_UNPACKED // 10**6} MB, and {LARGEST_PART // 10**6} MB for what one tab holds."
+            ) from None
+        except _DAMAGE:
+            raise Damaged(f"{self._path}: {_what_is_wrong(content)}") from None  # the cause may quote a cell
 
     def _load(self, package: "_Package", calculator: Calculator) -> tuple[Tab, ...]:
         name = package.related("", "officeDocument")[0]
@@ -90,6 +106,7 @@ class Loader:
             if kind != "worksheet":
                 continue
             title, hidden = sheet.attrib["name"], sheet.get("state", "visible") != "visible"
+            self._tab_parts[title] = part
             comments = package.related(part, "comments", "threadedComment")
             drawings = package.related(part, "drawing")
             key: object = (title, hidden, *map(package.checksum, (part, *comments, *drawings)))
@@ -107,11 +124,25 @@ class Loader:
         self._strings_part = next(iter(package.related(name, "sharedStrings")), "")
         return tuple(tabs.values())
 
-    def erased(self, content: bytes, texts: Collection[str]) -> bytes:
-        """An edited copy of the file last loaded, with these texts gone from its strings."""
-        strings = self._shared.strings if self._shared and texts else ()
-        indexes = {index for index, string in enumerate(strings) if string.text in texts}
-        return without_strings(content, self._strings_part, indexes) if indexes else content
+    def edited(self, content: bytes, edits: Sequence[Edit], freed: Collection[str], scratch: Path) -> bytes:
+        """The file last loaded, with these edits made and the freed texts gone. Raises `RuntimeError`."""
+        rows: dict[str, list[int]] = {}
+        for edit in edits:
+            rows.setdefault(self._tab_parts[edit.place.tab], []).append(edit.place.row)
+        with ZipFile(io.BytesIO(content)) as archive:
+            package = _Package(archive)
+            # excelize would build every cell of a tab, so of a large one it is given the edited rows alone.
+            large = {part: (min(rows[part]), max(rows[part])) for part in rows if package.size(part) > LARGE}
+            cuts = {part: partial(only_rows, top=top, bottom=end) for part, (top, end) in large.items()}
+            save_edited(repacked(content, cuts), edits, scratch)
+            changes = {
+                part: partial(with_other_rows, whole=package.read(part), top=top, bottom=end)
+                for part, (top, end) in large.items()
+            }
+        strings = self._shared.strings if self._shared and freed else ()
+        if indexes := {index for index, string in enumerate(strings) if string.text in freed}:
+            changes[self._strings_part] = partial(without_strings, indexes=indexes)
+        return repacked(scratch.read_bytes(), changes)
 
     def _still_true(self, shared: Shared) -> dict[object, Tab]:
         """Writing adds strings at the end and empties freed ones, which leaves other tabs as they were."""
@@ -143,8 +174,18 @@ class _Package:
         self._archive = archive
         self._parts = {part.filename.lower(): part for part in archive.infolist()}
 
+    def read(self, name: str) -> bytes:
+        return self._archive.read(self._parts[name])
+
+    def size(self, name: str) -> int:
+        return self._parts[name].file_size
+
     def xml(self, name: str) -> Element:
-        return ElementTree.fromstring(self._archive.read(self._parts[name])) if name else Element("absent")
+        if not name:
+            return Element("absent")
+        if len(xml := without_far_blanks(self.read(name))) > LARGEST_PART:
+            raise _TooLarge
+        return ElementTree.fromstring(xml)
 
     def checksum(self, name: str) -> tuple[int, int] | None:
         return (self._parts[name].CRC, self._parts[name].file_size) if name else None

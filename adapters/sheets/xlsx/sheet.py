@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 from adapters.sheets.landing import require_latest, still_fits
 from adapters.sheets.plain import Tab
 from adapters.sheets.workbook import WorkbookReader, stamp, summary
-from adapters.sheets.xlsx.editing import save_edited
 from adapters.sheets.xlsx.package import Damaged, Loader, read_file
 from domain.clinic import Clinic
 from domain.errors import BadInput, SheetBusy, SheetUnavailable
@@ -23,6 +22,7 @@ from domain.schedule import Schedule
 
 _LOCK_SECONDS = 10
 _SAVE_SECONDS = 0.2
+_NEAR = 24  # rows or columns
 
 
 class XlsxSheet:
@@ -53,14 +53,16 @@ class XlsxSheet:
     def apply(self, change: Change) -> Written:
         require_latest(change, self._reader.grid.latest)
         with self._writing():
-            self._require_closed()
+            self._require_writable()
             self._load()
             if not still_fits(change.edits, now := self.read()):
                 return Written(False, now)
             content, tabs = self._prepare(change.edits)
-            self.backup.write_bytes(self._content)
+            self.backup.unlink(missing_ok=True)  # it may be read-only, as the workbook once was
+            self.backup.touch()
             shutil.copymode(self.path, self.backup)
-            self._require_closed()
+            self.backup.write_bytes(self._content)
+            self._require_writable()
             if read_file(self.path) != self._content:
                 return Written(False, self.read())
             try:
@@ -82,13 +84,13 @@ class XlsxSheet:
     def diagnose(self) -> list[Finding]:
         try:
             findings = [summary("workbook", self.read())]
-            self._require_closed()
+            self._require_writable()
         except BadInput as error:
             return [Finding("workbook", False, str(error))]
         except SheetBusy as error:
-            findings.append(Finding("workbook", False, f"{error}: nothing is booked until it is closed"))
-        if not all(os.access(path, os.W_OK) for path in (self.path, self.path.parent)):
-            findings.append(Finding("workbook", False, f"{self.path} and its folder must be writable"))
+            findings.append(Finding("workbook", False, f"{error}: nothing is booked meanwhile"))
+        if not os.access(self.path.parent, os.W_OK):
+            findings.append(Finding("workbook", False, f"the folder of {self.path} must be writable"))
         return findings
 
     def _load(self) -> None:
@@ -99,14 +101,13 @@ class XlsxSheet:
 
     def _prepare(self, edits: Sequence[Edit]) -> tuple[bytes, tuple[Tab, ...]]:
         """Save a draft, and check that it differs from the workbook by these edits alone."""
-        try:
-            save_edited(self._content, edits, self._draft)
-        except RuntimeError:
-            raise SheetUnavailable(f"{self.path} could not be edited") from None
         meant = [tab.edited(edits) for tab in self._tabs]
         before = {t.at(*e.place[1:]).text for t in self._tabs for e in edits if e.place.tab == t.title}
         freed = {text for text in before if text.strip() and not any(tab.holds({text}) for tab in meant)}
-        content = self._loader.erased(self._draft.read_bytes(), freed)
+        try:
+            content = self._loader.edited(self._content, edits, freed, self._draft)
+        except RuntimeError:
+            raise SheetUnavailable(f"{self.path} could not be edited") from None
         with self._draft.open("wb") as draft:
             draft.write(content)
             draft.flush()
@@ -117,12 +118,15 @@ class XlsxSheet:
         shutil.copymode(self.path, self._draft)
         return content, tabs
 
-    def _require_closed(self) -> None:
+    def _require_writable(self) -> None:
         """An office program would save over our booking. Its lock is only a file beside the workbook."""
         name = self.path.name
         for lock in (f"~${name}", f"~${name[1:]}", f"~${name[2:]}", f".~lock.{name}#"):
             if self.path.with_name(lock).exists():
                 raise SheetBusy(f"{self.path} is open in Excel or LibreOffice ({lock} lies beside it)")
+        # A rename would go through, and so would root, but whoever took the permission away meant it.
+        if self.path.exists() and not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
+            raise SheetBusy(f"{self.path} is read-only")
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -141,12 +145,17 @@ class XlsxSheet:
 
 
 def _same(a: Tab, b: Tab) -> bool:
-    def frame(tab: Tab) -> object:
-        return tab.title, set(tab.merges), set(tab.rules), tab.hidden, tab.hidden_rows, tab.hidden_columns
+    """Far from any text, a large tab's empty cells are neither read nor rewritten."""
+    if a is b:
+        return True
+    rows = {near for row in {row for row, _ in a.written} for near in range(row - _NEAR, row + _NEAR)}
+    spots = {(r, c) for r, c in (*a.cells, *b.cells) if r in rows and c < a.size[1] + _NEAR}
 
-    return a is b or (
-        frame(a) == frame(b) and all(a.at(*spot) == b.at(*spot) for spot in {*a.cells, *b.cells})
-    )
+    def frame(tab: Tab) -> object:
+        hidden = tab.hidden, tab.hidden_rows & rows, tab.hidden_columns
+        return tab.title, set(tab.merges), set(tab.rules), hidden, tab.written
+
+    return frame(a) == frame(b) and all(a.at(*spot) == b.at(*spot) for spot in spots)
 
 
 def _flush_folder(folder: Path) -> None:

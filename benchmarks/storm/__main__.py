@@ -40,7 +40,7 @@ def main() -> None:
         (folder / "transcripts.txt").write_text("\n".join(transcripts(outcome.evidence)), encoding="utf-8")
     verdict = judge(outcome.evidence)
     print("\n".join(report(outcome, verdict)))
-    sys.exit(0 if verdict.passed and not outcome.crashes else 1)
+    sys.exit(0 if verdict.passed and not outcome.crashes and not outcome.misreported else 1)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ def report(outcome: Outcome, verdict: Verdict) -> Iterator[str]:
     for heading, counts in (outcome.happened | _totals(outcome.evidence)).items():
         yield f"{heading}: " + ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
     yield ""
-    for name, breaches in (verdict.breaches | {"Crashes of the worker's own": outcome.crashes}).items():
+    others = {"Crashes of the worker's own": outcome.crashes, "Figures misreported": outcome.misreported}
+    for name, breaches in (verdict.breaches | others).items():
         yield f"{'FAIL' if breaches else 'ok':5}{name:44}{len(breaches):6}"
         yield from (f"       {breach}" for breach in breaches[:_EXAMPLES])
     word = "ok" if verdict.share_booked >= LEAST_BOOKED else "FAIL"

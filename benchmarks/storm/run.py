@@ -1,6 +1,7 @@
 """One storm, from an empty week to the evidence."""
 
 import asyncio
+import json
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
@@ -8,9 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import aiohttp
 
+from benchmarks.storm.checker.counts import disagreements
 from benchmarks.storm.checker.evidence import Evidence
 from benchmarks.storm.fleet import Fleet
 from benchmarks.storm.google import Google
@@ -19,8 +22,9 @@ from benchmarks.storm.model import Liar
 from benchmarks.storm.patient import Patient
 from benchmarks.storm.reception import Reception, answer_cards
 from benchmarks.storm.weather import Services
-from benchmarks.storm.week import draw_week, write_settings
+from benchmarks.storm.week import NOW, draw_week, write_settings
 from tests.channels.loopback import until
+from tests.servers.instance import CRENEAU, environment
 from tests.servers.mistral import MistralServer
 from tests.servers.telegram import TelegramServer
 from tests.servers.twilio import TwilioServer
@@ -51,6 +55,7 @@ class Outcome:
     happened: dict[str, dict[str, int]]  # counted as it took place, by heading
     crashes: list[str]  # exits, tracebacks, and requests that a service forbids
     seconds: float
+    misreported: list[str]  # where `creneau report` and the checker's counts differ
 
 
 async def storm(plan: Plan, folder: Path, database_url: str | None = None) -> Outcome:
@@ -71,7 +76,18 @@ async def storm(plan: Plan, folder: Path, database_url: str | None = None) -> Ou
         run = _Run(plan, services, fleet)
         async with fleet:
             seconds = await run.blow()
-        return Outcome(run.evidence(), run.happened(), _crashes(folder, fleet, services), seconds)
+        evidence, crashes = run.evidence(), _crashes(folder, fleet, services)
+        misreported = disagreements(evidence, await _managers_report(folder, variables))
+        return Outcome(evidence, run.happened(), crashes, seconds, misreported)
+
+
+async def _managers_report(folder: Path, variables: dict[str, str]) -> dict[str, Any]:
+    day = NOW.date().isoformat()
+    arguments = ["report", str(folder), "--json", "--from", day, "--now", NOW.isoformat()]
+    process = await asyncio.create_subprocess_exec(
+        CRENEAU, *arguments, env=environment(**variables), stdout=asyncio.subprocess.PIPE
+    )
+    return json.loads((await process.communicate())[0])
 
 
 class _Run:

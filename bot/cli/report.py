@@ -50,7 +50,8 @@ def report(
     records, span = [], None
     if site.has_store:
         with closing(site.open_store()) as store, store.engine.connect() as connection:
-            history = History(connection)
+            # A long read holds no transaction open, which PostgreSQL would end.
+            history = History(connection.execution_options(isolation_level="AUTOCOMMIT"))
             records, span = history.between(period.start - MARGIN, period.end + MARGIN), history.span()
     figures = report_on(period, records, (), clinic, _schedule(site), site.clock())
     layout = Layout(figures, words, clinic.policy)

@@ -6,13 +6,11 @@ from datetime import date, datetime, time
 from functools import partial
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from bot.catalogues import day_in, read_catalogue
+from bot.pages import templates, write_page
 from bot.problems.groups import grouped, worth_mending
 from bot.signoff.boards import boards
 from domain.clinic import Clinic
-from domain.errors import BadInput
 from domain.phone import dialled
 from domain.planning.rules import check_holiday, check_horizon
 from domain.schedule import Schedule, Why
@@ -20,23 +18,12 @@ from domain.schedule import Schedule, Why
 
 def write_report(path: Path, clinic: Clinic, schedule: Schedule, today: date) -> None:
     """One file with no script and no outside asset, in the clinic's language."""
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".csv", ".toml", ".db"):
-        raise BadInput(f"{path} could be one of the clinic's own files. Name the page grid.html, say.")
-    try:
-        path.write_text(_render(clinic, schedule, today), encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise BadInput(f"{path} could not be written: {error.strerror}") from error
+    write_page(path, _render(clinic, schedule, today))
 
 
 def _render(clinic: Clinic, schedule: Schedule, today: date) -> str:
     language = clinic.identity.language
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates(__package__)
     environment.filters["day"] = partial(day_in, language)
     environment.filters["dialled"] = partial(dialled, country=clinic.identity.country)
     names = {each.code: each.name for each in schedule.table}

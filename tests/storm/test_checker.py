@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.storm.checker import rules
+from benchmarks.storm.checker.counts import disagreements
 from benchmarks.storm.checker.diary import RESERVED
 from benchmarks.storm.checker.evidence import Cell, Evidence, Message, Spot, Stroke
 
@@ -265,3 +266,14 @@ def test_the_checker_imports_nothing_of_the_product():
     imported = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True)
 
     assert not {"bot", "domain", "adapters", "migrations", "tests"} & set(imported.split())
+
+
+def test_a_report_that_miscounts_is_found():
+    evidence = Scene().evidence
+    sound = {"conversations": 2, "finished_alone": 2, "booked": 2, "moved": 0, "cancelled": 0, "handoffs": {}}
+
+    assert disagreements(evidence, sound) == []
+    assert disagreements(evidence, sound | {"booked": 3, "handoffs": {"human": 1}}) == [
+        "booked: 3 reported, 2 counted",
+        "handoffs: 1 reported, 0 counted",
+    ]

@@ -30,5 +30,6 @@ async def test_a_short_storm_breaks_no_promise(tmp_path, database_setting):
     printed = "\n".join(report(outcome, verdict))
     assert not any(verdict.breaches.values()), printed
     assert not outcome.crashes, printed
+    assert not outcome.misreported, printed
     # The full storm's 90% would be three patients here, and who loses a race for a slot is not seeded.
     assert verdict.share_booked >= 0.75, printed

@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
 from adapters.sheets.memory import MemorySheet
-from bot.demo.moves import MOVE, Answer, Look, Restart, Say, Type, Wait
+from bot.demo.moves import MOVE, Answer, Look, Paint, Restart, Say, Type, Wait
 from bot.demo.protection import protect
 from bot.demo.setting import Setting
 from bot.demo.stage import Stage, staged
@@ -56,7 +56,9 @@ class Demo:
 
     async def look(self, request: web.Request) -> web.Response:
         look = Look.model_validate(dict(request.query))
-        patient = self._patient(look.patient) if look.patient else self._setting.patients[0]
+        # A tab may remember a patient from a demo of another clinic.
+        patients = self._setting.patients
+        patient = next((each for each in patients if each.phone == look.patient), patients[0])
         async with self._one_at_a_time:
             draw = partial(view, self._stage, patient, look.language, look.day)
             return web.json_response(await self._stage.runtime.look(draw))
@@ -69,10 +71,15 @@ class Demo:
                 case Say():
                     phone = self._patient(move.patient).phone
                     await self._stage.say(phone, move.text, move.choice, move.language)
+                case Answer(stage=str(shown)) if shown != self._stage.id:
+                    # Cards are numbered afresh, so this one's number may now be another patient's.
+                    raise BadInput(words(move.language)["page"]["restarted"])
                 case Answer():
                     await self._stage.answer(move.text, move.choice, move.reply_to)
                 case Type():
                     await self._stage.type(move.place, move.text)
+                case Paint():
+                    await self._stage.paint(move.place, move.colour)
                 case Wait():
                     await self._stage.wait(move.until)
                 case Restart():

@@ -7,12 +7,13 @@ from typing import Any
 
 from bot.demo.marks import Mark
 from bot.plain import plain
-from domain.clinic import NO_FILL, Clinic
+from domain.clinic import NO_FILL, Clinic, Colours
 from domain.planning import rules
 from domain.schedule import Cell, Entry, Schedule, Why
 
 Json = dict[str, Any]
 _EXPLAINED = (Why.RESERVED, Why.CLOSED, Why.UNKNOWN_COLOUR)
+_SPARE_FILLS = ("#F4B6D2", "#B4E0E8", "#D9C2F0")
 
 
 def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) -> Json:
@@ -28,6 +29,7 @@ def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) 
         "previous": plain(max((day for day in known if day < monday), default=None)),
         "next": plain(min((day for day in known if (day - monday).days >= 7), default=None)),
         "legend": {why: sorted(found) for why, found in fills.items() if found},
+        "palette": _palette(clinic.colours),
         "days": [
             {
                 "date": plain(day),
@@ -37,6 +39,18 @@ def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) 
             for day in days
         ],
     }
+
+
+def _palette(colours: Colours) -> list[Json]:
+    """A fill for each meaning that the clinic gives to one, and a fill that it does not know."""
+    known = {*colours.open, *colours.reserved, *colours.closed, *colours.cosmetic}
+    fills = {
+        Why.OPEN: colours.open,
+        Why.RESERVED: colours.reserved,
+        Why.CLOSED: colours.closed,
+        Why.UNKNOWN_COLOUR: tuple(fill for fill in _SPARE_FILLS if fill not in known),
+    }
+    return [{"why": why, "colour": each[0]} for why, each in fills.items() if each]
 
 
 def _lane(schedule: Schedule, day: date, room: str, marks: Sequence[Mark]) -> Json:

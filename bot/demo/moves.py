@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime, TypeAdapter
 
-from domain.clinic import Language
+from domain.clinic import Colour, Language
 from domain.schedule import Place
 
 Text = Annotated[str, Field(max_length=4096)]
@@ -35,12 +35,19 @@ class Answer(Asked):
     text: Text = ""
     choice: Token | None = None
     reply_to: Token | None = None
+    stage: Token | None = None  # the rehearsal that the page was showing
 
 
 class Type(Asked):
     move: Literal["type"]
     place: Place
     text: Text
+
+
+class Paint(Asked):
+    move: Literal["paint"]
+    place: Place
+    colour: Colour
 
 
 class Wait(Asked):
@@ -52,5 +59,5 @@ class Restart(Asked):
     move: Literal["restart"]
 
 
-Move = Say | Answer | Type | Wait | Restart
+Move = Say | Answer | Type | Paint | Wait | Restart
 MOVE = TypeAdapter[Move](Annotated[Move, Field(discriminator="move")])

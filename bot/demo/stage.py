@@ -34,7 +34,7 @@ class Bubble:
     buttons: tuple[Button, ...] = ()
     ref: str = ""
     reply_to: str | None = None
-    card: bool = False  # a reply to it reaches a patient
+    patient: str | None = None  # on a card, the name of the patient whom a reply reaches
 
 
 @dataclass(frozen=True)
@@ -85,9 +85,11 @@ class Stage:
         )
 
     async def type(self, place: Place, text: str) -> None:
-        if not any(cell.place == place for cell in self.runtime.schedule.cells()):
-            raise BadInput(f"{place} is not a cell of the grid")
-        self.sheet.type(place, text)
+        self.sheet.type(self._on_grid(place), text)
+        await self._keep(await self.rehearsal.wait())
+
+    async def paint(self, place: Place, colour: str) -> None:
+        self.sheet.paint(self._on_grid(place), colour)
         await self._keep(await self.rehearsal.wait())
 
     async def wait(self, until: datetime) -> None:
@@ -104,15 +106,27 @@ class Stage:
                 return datetime.fromisoformat(slot["start"]).date()
         return None
 
+    def _on_grid(self, place: Place) -> Place:
+        if not any(cell.place == place for cell in self.runtime.schedule.cells()):
+            raise BadInput(f"{place} is not a cell of the grid")
+        return place
+
+    def _addressee(self, tx: Transaction, ref: str) -> str | None:
+        card = tx.outbox.card(ref)
+        if not card or not card.conversation:
+            return None
+        phone = Chat.of(self.runtime, tx, card.conversation).conversation.address
+        return next(each.name for each in self.setting.patients if each.phone == phone)
+
     async def _keep(self, exchange: Exchange, awaiting: Awaiting | None = None) -> None:
         self.latest = exchange.events
 
         def keep(tx: Transaction) -> None:
             for sent in exchange.messages:
-                card = tx.outbox.card(sent.ref) is not None
+                patient = self._addressee(tx, sent.ref)
                 thread = self.desk if sent.to == RECEPTION else self.phones[sent.to]
                 thread.append(
-                    Bubble("theirs", self.runtime.now(), sent.text, sent.buttons, sent.ref, card=card)
+                    Bubble("theirs", self.runtime.now(), sent.text, sent.buttons, sent.ref, patient=patient)
                 )
             for phone, lines in self.phones.items():
                 chat = self.chat(tx, phone)

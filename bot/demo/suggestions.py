@@ -25,9 +25,14 @@ _BY_STATE = {
 _DAYS_AHEAD = (4, 3, 5, 6, 2, 1)
 
 
-def suggest(facts: Facts, awaiting: Awaiting | None, name: str, language: Language) -> dict[str, str]:
+def suggest(
+    facts: Facts, awaiting: Awaiting | None, name: str, language: Language, cancelling: bool
+) -> dict[str, str]:
     patient, treatment, day = facts.patient, showcase(facts.table), showcase_day(facts)
-    if awaiting:
+    if cancelling:
+        # A yes here would appear under the finger that has just asked to cancel.
+        keys: tuple[str, ...] = ("keep",)
+    elif awaiting:
         keys = _BY_STATE[awaiting]
     elif patient.upcoming:
         keys = ("move", "list", "cancel", "medical")

@@ -15,6 +15,7 @@ from bot.sample.content import Patient
 from bot.wording import Wording
 from domain.clinic import Language
 from domain.conversation.facts import Facts
+from domain.conversation.state import Goal, Pick, State
 from domain.intent import Awaiting
 from domain.phone import dialled
 from domain.reminders import reminder_is_due
@@ -25,6 +26,7 @@ def view(stage: Stage, patient: Patient, language: Language, day: date | None, t
     chat = stage.chat(tx, patient.phone)
     facts = chat.facts() if chat else Facts(clinic, schedule, now, token="", phone=patient.phone)
     awaiting = Awaiting.RECEPTION if facts.with_reception else chat.state.awaiting if chat else None
+    cancels = _cancelling_button(chat.state) if chat and awaiting is Awaiting.CONFIRMATION else None
     lit = marks(chat, tx.holds.of_others([], now), stage.latest)
     theirs = [mark.first for mark in lit if mark.start] + [each.start for each in facts.patient.upcoming]
     day = day or (theirs[0].date() if theirs else showcase_day(facts) or now.date())
@@ -52,7 +54,9 @@ def view(stage: Stage, patient: Patient, language: Language, day: date | None, t
             for each in stage.setting.patients
         ],
         "phone": [_bubble(line) if isinstance(line, Bubble) else notes.tell(line) for line in lines],
-        "suggestions": suggest(facts, awaiting, patient.name, language),
+        "suggestions": suggest(facts, awaiting, patient.name, language, cancelling=bool(cancels)),
+        "awaiting": awaiting,
+        "cancels": cancels,
         "desk": list(map(_bubble, stage.desk)),
         "week": week(schedule, clinic, day, lit),
         "marks": [plain(mark._asdict()) for mark in lit if mark.start],
@@ -62,6 +66,13 @@ def view(stage: Stage, patient: Patient, language: Language, day: date | None, t
 
 def _bubble(bubble: Bubble) -> Json:
     return asdict(bubble) | {"at": plain(bubble.at)}
+
+
+def _cancelling_button(state: State) -> str | None:
+    """The id of the yes, while a cancellation is being read back."""
+    if not state.draft or state.draft.goal is not Goal.CANCEL:
+        return None
+    return next((choice.id for choice in state.choices if choice.pick is Pick.YES), None)
 
 
 def _next_reminder(facts: Facts, lines: list[Bubble | Trail], tomorrow: datetime) -> datetime | None:

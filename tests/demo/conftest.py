@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import async_playwright
 
 from bot.demo.setting import sample_clinic
+from tests.demo.browser import DESKTOP
 from tests.demo.visitor import MONDAY, served
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -24,14 +25,19 @@ def chromium():
 
 
 @pytest.fixture
-async def page(sample, chromium):
+def screen():
+    return DESKTOP
+
+
+@pytest.fixture
+async def page(sample, chromium, screen):
     """The demo in Chromium. Any error on its console, or request to another origin, fails the test."""
     requests, errors = [], []
     async with served(sample) as url, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
         # A zone far from the clinic's, whose times must not shift.
         page = await browser.new_page(
-            viewport={"width": 1440, "height": 900},
+            viewport=screen,
             locale="fr-FR",
             timezone_id="Pacific/Honolulu",
             reduced_motion="reduce",
@@ -42,5 +48,6 @@ async def page(sample, chromium):
         await page.goto(url)
         yield page
         await browser.close()
-    assert errors == []
+    # Only a test cuts a connection, to see what the page then does.
+    assert [each for each in errors if "ERR_CONNECTION_RESET" not in str(each)] == []
     assert [each for each in requests if not each.startswith(f"{url}/")] == []

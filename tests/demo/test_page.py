@@ -4,38 +4,9 @@ import re
 
 from playwright.async_api import expect
 
-expect.set_options(timeout=30_000)
+from tests.demo.browser import FIRST_BUTTON, LAST_BUTTON, click, marks, settled, suggestion, write
+
 MARKUP = "<script>document.title='x'</script><img src=x>"
-
-
-async def settled(page):
-    await page.wait_for_selector("body[aria-busy=false]")
-
-
-async def write(page, field, text):
-    await settled(page)
-    await page.get_by_label(field, exact=True).fill(text)
-    await page.keyboard.press("Enter")
-    await settled(page)
-
-
-async def click(page, *selectors):
-    for selector in selectors:
-        await settled(page)
-        await page.locator(selector).last.click()
-    await settled(page)
-
-
-def suggestion(key):
-    return f"#suggestions [data-key={key}]"
-
-
-def marks(page, kind):
-    return page.locator(f"#grid .mark[data-kind={kind}]")
-
-
-LAST_BUTTON = "#phone .buttons button"
-FIRST_BUTTON = "#phone .buttons button:first-child"
 
 
 async def test_a_booking_lights_up_lands_and_moves(page):
@@ -65,7 +36,6 @@ async def test_reception_answers_a_handoff_and_hands_back(page):
     await click(page, suggestion("medical"))
     await expect(page.locator("#desk .card")).to_contain_text("Question médicale")
 
-    await click(page, "#unreply")
     await write(page, "Message de l'accueil", "Qui s'en occupe ?")
     await page.get_by_role("button", name="Répondre", exact=True).click()
     await write(page, "Message de l'accueil", "Le médecin vous rappelle.")
@@ -93,6 +63,7 @@ async def test_the_assistant_steps_aside_when_reception_types_in_the_held_cell(p
 async def test_markup_in_a_message_or_a_cell_stays_text(page):
     await click(page, suggestion("human"))
     await write(page, "Message du patient", MARKUP)
+    await click(page, "#desk .reply")
     await write(page, "Message de l'accueil", MARKUP)
     await click(page, "button[data-why=open]")
     await write(page, "Contenu de la case", MARKUP)

@@ -65,7 +65,7 @@ async def test_the_sample_books_and_reminds_whatever_the_day(now, tmp_path):
         ("book afternoon", "read_back"),  # one of the three slots is in the afternoon
         ("book other_day", "offered"),
         ("book first duration", "answered"),
-        ("book first yes cancel yes", "cancelled"),
+        ("book first yes cancel keep", "dropped"),
     ],
 )
 async def test_a_suggestion_does_what_it_says(sample, language, path, decided):
@@ -94,6 +94,27 @@ async def test_the_week_keeps_the_sheets_fills_and_merges(tilleuls):
     assert merged["top"] == 10 * 60 < merged["bottom"] - 15
     assert week["legend"]["reserved"] == [reserved["fill"]] == ["#FFF2CC"]
     assert (week["previous"], week["next"]) == ("2027-01-16", "2027-01-25")
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in CLINICS.iterdir() if path.is_dir()))
+async def test_each_colour_of_the_palette_gives_a_cell_its_meaning(name, tmp_path):
+    def cells():
+        days = visitor.view["week"]["days"]
+        return {cell["name"]: cell for day in days for lane in day["lanes"] for cell in lane["cells"]}
+
+    async with visiting(own_clinic(shutil.copytree(CLINICS / name, tmp_path / name), MONDAY)) as visitor:
+        cell = next(cell for cell in cells().values() if cell["why"] == "open")
+        palette = visitor.view["week"]["palette"]
+        assert len(palette) >= 3
+        for swatch in reversed(palette):
+            await visitor.play("paint", place=cell["place"], colour=swatch["colour"])
+            assert cells()[cell["name"]]["why"] == swatch["why"]
+
+
+async def test_a_patient_remembered_from_another_clinic_gives_way_to_the_first(sample):
+    async with visiting(sample) as visitor:
+        await visitor.look(patient="+33639989999")
+        assert visitor.view["patient"] == sample.patients[0].phone
 
 
 async def test_a_diary_that_has_ended_shows_its_last_week(tilleuls):

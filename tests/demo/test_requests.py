@@ -32,6 +32,9 @@ async def test_a_bad_move_is_refused_and_changes_nothing(sample):
         {"move": "say", "patient": sample.patients[0].phone, "text": " "},
         {"move": "say", "patient": sample.patients[0].phone, "text": "\ud800"},
         {"move": "type", "place": ["Soins", 1, 1], "text": "x"},
+        {"move": "say", "patient": sample.patients[0].phone, "text": "a" * 4097},
+        {"move": "answer", "text": "Oui", "reply_to": "1", "stage": "another"},
+        {"move": "paint", "place": ["Soins", 1, 1], "colour": "#FF0000"},
         {"move": "wait", "until": "2020-01-01T09:00"},
         {"move": "wait", "until": "9999-12-31T23:00"},
     ]

@@ -28,11 +28,8 @@ export function refill(parent, children) {
   (same ?? keyed.find((each) => each.tabIndex === 0))?.focus({ preventScroll: true });
 }
 
-export function onSend(form, input, send) {
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const text = input.value.trim();
-    input.value = "";
-    if (text) send(text);
-  };
+/** Whether a point of the screen is on the element. */
+export function covers(element, { x, y }) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return left <= x && x <= right && top <= y && y <= bottom;
 }

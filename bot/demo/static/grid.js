@@ -77,7 +77,7 @@ function liveCell(cell, lane, day, view) {
       for (const stop of all("[tabindex='0']", $("grid"))) stop.tabIndex = -1;
       target.tabIndex = 0;
     },
-    onclick: () => edit(cell, where, view.scribble),
+    onclick: () => edit(cell, where, view),
   };
   return h("button.cell", properties, !lane.entries.some(covering(cell)) && cell.text);
 }

@@ -1,9 +1,10 @@
 // The server holds the rehearsal. The page holds only what is being looked at.
-import { $ } from "./dom.js";
+import { all } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { language, t } from "./words.js";
 
 const painters = [];
-let looking = {};
+let looking = recall("looking") ?? {};
 let queue = Promise.resolve();
 let waiting = 0;
 
@@ -12,17 +13,27 @@ export const onView = (paint) => painters.push(paint);
 /** Look at another `patient` or `day`. With a null day, the server picks the one that matters. */
 export const look = (changes = {}) => inTurn(() => refresh(changes));
 
-export const play = (move, changes = {}) =>
-  inTurn(async () => {
+/** Resolves to whether the server took the move. */
+export async function play(move, changes = {}) {
+  let taken = false;
+  await inTurn(async () => {
     const body = JSON.stringify({ ...move, language });
     const { day } = await call("move", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    taken = true;
     await refresh(day ? { day } : changes);
   });
+  return taken;
+}
+
+export function complain(trouble) {
+  for (const element of all(".trouble")) element.textContent = trouble;
+}
 
 async function refresh(changes) {
   const query = Object.entries({ ...looking, ...changes, language }).filter(([, value]) => value);
   const view = await call(`view?${new URLSearchParams(query)}`);
   looking = { patient: view.patient, day: view.week.day };
+  remember("looking", looking);
   for (const paint of painters) paint(view);
 }
 
@@ -39,7 +50,7 @@ function inTurn(work) {
     .then(work)
     .then(() => "", (error) => error.message)
     .then((trouble) => {
-      $("trouble").textContent = trouble;
+      complain(trouble);
       document.body.ariaBusy = --waiting > 0;
     });
   return queue;

@@ -17,6 +17,7 @@ from bot.cli import (
     report,
     run,
     scenarios,
+    selftest,
     slots,
     understand,
 )
@@ -36,7 +37,7 @@ _PANELS = {
         reconcile.reconcile,
         scenarios.test,
     ),
-    "Serve patients": (run.run, run.templates),
+    "Serve patients": (selftest.selftest, run.run, run.templates),
     "Manage": (report.report,),
     "Stored data": (data.audit, data.export, data.forget, data.backup, data.restore),
 }

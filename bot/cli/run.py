@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from bot.site import Site
     from bot.worker.worker import Worker
 
-_WEBHOOK_PORT = 8080
 _EXIT_SECONDS = 9
 
 
@@ -98,7 +97,7 @@ async def connected(site: "Site", exclusive: bool = False) -> AsyncIterator["Wor
 async def _serve(site: "Site") -> None:
     from aiohttp import web
 
-    from bot.server.routes import listening, operations
+    from bot.server.routes import WEBHOOK_PORT, listening, operations
     from bot.server.service import Service
 
     async with AsyncExitStack() as stack:
@@ -114,7 +113,7 @@ async def _serve(site: "Site") -> None:
 
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, stop)
-        port = _WEBHOOK_PORT if site.settings.port is None and site.whatsapp else site.settings.port
+        port = WEBHOOK_PORT if site.settings.port is None and site.whatsapp else site.settings.port
         if port is not None:
             app = web.Application()
             app.add_routes(operations(service, site.settings))

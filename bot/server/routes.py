@@ -11,6 +11,8 @@ from bot.server.service import Service
 from bot.server.settings import Settings
 from domain.errors import BadInput
 
+WEBHOOK_PORT = 8080  # where WhatsApp is on and PORT is not set
+
 
 def operations(service: Service, settings: Settings) -> list[web.RouteDef]:
     async def healthz(_: web.Request) -> web.Response:

@@ -5,9 +5,10 @@ A template cannot be changed once approved: to reword one, raise `VERSION`.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from domain.clinic import Language
+from domain.messages import Button, Outgoing, Template
 
 VERSION = 1
 QUICK_REPLIES, LIST_ROWS = 3, 10
@@ -56,6 +57,14 @@ class Design:
     def needs_approval(self) -> bool:
         """The others are only sent inside the window."""
         return self.purpose in VALUES
+
+    def example(self, address: str, text: str) -> Outgoing:
+        """A message in this approved template, with `text` for its first value and samples for the rest."""
+        names = VALUES[self.purpose]
+        values = dict(zip(names, (text, *self.samples[1:]), strict=False))
+        buttons = tuple(Button(f"selftest:{id_}", id_) for id_ in self.samples[len(names) :])
+        template = Template(cast(Any, self.purpose), values)
+        return Outgoing(address, text, buttons, template=template, language=self.language)
 
     @property
     def request(self) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from aiohttp import web
 from adapters.channels.whatsapp import diagnosis
 from adapters.channels.whatsapp.api import FAILURES, Api
 from adapters.channels.whatsapp.deliveries import Deliveries
-from adapters.channels.whatsapp.failures import BadCredentials
 from adapters.channels.whatsapp.inbound import NAME, as_address
 from adapters.channels.whatsapp.outbound import Sender
 from adapters.channels.whatsapp.silence import Silence
@@ -18,7 +17,6 @@ from adapters.channels.whatsapp.sweep import Sweep
 from adapters.channels.whatsapp.templates import SERVICE, Templates
 from adapters.channels.whatsapp.webhooks import Webhooks
 from domain.clinic import Language
-from domain.errors import Undeliverable
 from domain.messages import Media, Outgoing, Traits
 from domain.ports import Finding, Host
 
@@ -85,20 +83,21 @@ class WhatsApp:
         return await self.templates.create(languages)
 
     async def diagnose(self) -> list[Finding]:
+        findings = await self.diagnose_sender() + await diagnosis.missed_messages(self.silence)
+        try:
+            return findings + await self.templates.diagnose()
+        except FAILURES as error:
+            return list(dict.fromkeys([*findings, diagnosis.failed(error)]))
+
+    async def diagnose_sender(self) -> list[Finding]:
         url = self.webhooks.public_url
         findings = [diagnosis.public_url(url, needs_tls=not self._api_url)]  # a stand-in needs none
         try:
             await self.api.latest_sent(1)
             findings.append(Finding(SERVICE, True, "Twilio accepts the credentials."))
             findings.append(await diagnosis.sender(self.api, url, self.silence))
-            findings += await diagnosis.missed_messages(self.silence)
-            findings += await self.templates.diagnose()
-        except (BadCredentials, Undeliverable) as error:
-            mend = "Check TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_WHATSAPP_FROM."
-            findings.append(Finding(SERVICE, False, f"{error}. {mend}"))
-        except FAILURES:
-            mend = "Check the network, and TWILIO_API_URL if it is set."
-            findings.append(Finding(SERVICE, False, f"Twilio did not answer. {mend}"))
+        except FAILURES as error:
+            findings.append(diagnosis.failed(error))
         return findings
 
     async def close(self) -> None:

@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from adapters.channels.whatsapp.api import Api
+from adapters.channels.whatsapp.failures import BadCredentials
 from adapters.channels.whatsapp.silence import MEND, Silence
 from adapters.channels.whatsapp.templates import SERVICE
 from domain.errors import Undeliverable
@@ -18,6 +19,12 @@ def _good(message: str) -> Finding:
 
 def _bad(message: str) -> Finding:
     return Finding(SERVICE, False, message)
+
+
+def failed(error: Exception) -> Finding:
+    if isinstance(error, BadCredentials | Undeliverable):
+        return _bad(f"{error}. Check TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_WHATSAPP_FROM.")
+    return _bad("Twilio did not answer. Check the network, and TWILIO_API_URL if it is set.")
 
 
 def public_url(url: str, *, needs_tls: bool) -> Finding:

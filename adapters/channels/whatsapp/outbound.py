@@ -35,6 +35,9 @@ class Sender:
         self._awaiting_file.discard(attempt)
         return sid
 
+    def has_buttons_for(self, message: Outgoing) -> bool:
+        return "content_sid" in layout.draft(message, self._templates.sid).fields
+
     async def send_or_fail(self, message: Outgoing) -> str:
         """With no fallback to numbered text, which would hide a refusal from `selftest`."""
         return await self._create(message, layout.draft(message, self._templates.sid))

@@ -69,7 +69,9 @@ class Step:
             if not plan[0]:
                 return outcome.surprises(self._mirror, self.edits, swaps) if swaps else ()
             log.info("sheets.undoing", round=len(rounds), cells=len(plan[0]))
-            self._land(len(rounds), plan)
+            landed = self._land(len(rounds), plan)
+        if not landed:
+            raise self.refusal
         raise SheetUnavailable("a write that met reception's edits could not be undone yet")
 
     @property

@@ -78,7 +78,7 @@ def is_marked(mirror: Mirror, key: str, round: int = 0) -> bool:
 def marking(mirror: Mirror, key: str, round: int, today: date) -> Iterator[Json]:
     home = mirror.id_of(OURS)
     if home is None:
-        yield _new_tab(home := _tab_id(OURS), OURS, 1, 1)
+        yield new_tab(home := tab_id(OURS), OURS, 1, 1)
     marker = f"{_PREFIX}_{key}_{round}"
     yield _new_name(marker, f"{marker}_on_{today:%Y%m%d}", Address(home, 1, 1))
 
@@ -135,10 +135,10 @@ def sweeping(mirror: Mirror, finished: Collection[str], today: date | None = Non
 
 
 def _recording(title: str, source: str, puts: list[Put], wholes: list[Area]) -> Iterator[Json]:
-    journal = _tab_id(title)
+    journal = tab_id(title)
     # Past every copied cell, so that it is always the journal's last.
     record = Address(journal, max(put.at.row for put in puts) + 1, max(put.at.column for put in puts))
-    yield _new_tab(journal, title, record.row, record.column)
+    yield new_tab(journal, title, record.row, record.column)
     singles = [put.at.area() for put in puts if not any(covers(area, *put.at[1:]) for area in wholes)]
     for area in (*wholes, *singles):
         ends = {"source": _range(puts[0].at.sheet, area), "destination": _range(journal, area)}
@@ -167,7 +167,7 @@ def _pin(key: str, round: int, at: Address) -> str:
     return "_".join(map(str, (_PREFIX, key, round, *at)))
 
 
-def _tab_id(title: str) -> int:
+def tab_id(title: str) -> int:
     return int(key_of(title), 16) % (2**31 - 1) + 1
 
 
@@ -176,7 +176,7 @@ def _range(sheet: int, area: Area) -> Json:
     return {"sheetId": sheet, **rows, "startColumnIndex": area.left - 1, "endColumnIndex": area.right}
 
 
-def _new_tab(sheet: int, title: str, rows: int, columns: int) -> Json:
+def new_tab(sheet: int, title: str, rows: int, columns: int) -> Json:
     size = {"rowCount": rows, "columnCount": columns}
     return {
         "addSheet": {"properties": {"sheetId": sheet, "title": title, "hidden": True, "gridProperties": size}}

@@ -88,6 +88,7 @@ async def test_a_double_tap_on_cancel_asks_once_and_cancels_nothing(page):
     await settled(page)
     await page.clock.run_for(300)
     await page.mouse.click(*point)
+    await page.mouse.click(*await centre(page.locator(suggestion("keep"))))  # or the finger slips
     await page.clock.resume()
     await rested(page)
 

@@ -1,9 +1,13 @@
-"""Treatment tables for reading messages against."""
+"""Treatment tables, and the built-in reader to read messages against them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
 
+from adapters.readers.builtin import BuiltinReader
+from bot.testing.contracts.reader import NOW
+from domain.intent import Context
 from domain.treatment import Kind, Table, Treatment
 
 DATA = Path(__file__).parents[1] / "data"
@@ -37,3 +41,12 @@ PHYSIO = Table(
         Treatment("K4", "Ondes de choc", 20),
     ]
 )
+READER, CONTEXT = BuiltinReader(), Context(NOW, tilleuls())
+
+
+def read(text, awaiting=None, **context):
+    return READER.parse(text, replace(CONTEXT, awaiting=awaiting, **context))
+
+
+def requests(intent):
+    return [intent, *requests(intent.then)] if intent else []

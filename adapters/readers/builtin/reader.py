@@ -2,42 +2,48 @@
 
 from dataclasses import replace
 
-from adapters.readers.builtin.acts.care import Care, read_care
+from adapters.readers.builtin.acts.care import Care, adds_to_the_last, read_care
 from adapters.readers.builtin.acts.changes import (
     keeps_it,
     moves_what_is_held,
     retract_general,
     retract_negated,
     retract_supposed,
+    with_corrections,
 )
 from adapters.readers.builtin.acts.consent import says_no, says_yes, says_yes_to_a_time
-from adapters.readers.builtin.acts.details import (
-    bare_name,
-    full_name,
-    introduced_name,
-    read_courtesy,
-    read_ordinal,
-    read_shift,
+from adapters.readers.builtin.acts.courses import read_course
+from adapters.readers.builtin.acts.details import read_courtesy, read_ordinal, read_shift
+from adapters.readers.builtin.acts.errands import (
+    beside_waiting,
+    read_waiting,
+    retract_lookalikes,
+    with_errands,
 )
 from adapters.readers.builtin.acts.health import in_danger, triage
+from adapters.readers.builtin.acts.names import bare_name, own_name
+from adapters.readers.builtin.acts.people import Person, read_people
+from adapters.readers.builtin.acts.practitioners import read_practitioners
 from adapters.readers.builtin.acts.requests import read_requests
+from adapters.readers.builtin.acts.several import chained, split
 from adapters.readers.builtin.acts.topics import read_topics
-from adapters.readers.builtin.acts.treatments import Mention, catalogue, is_everyday
+from adapters.readers.builtin.acts.treatments import Mention, catalogue
+from adapters.readers.builtin.prepared import Prepared, prepare, without
 from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.foreign import is_foreign
 from adapters.readers.builtin.text.lexicon import lexicon
 from adapters.readers.builtin.text.message import Message
-from adapters.readers.builtin.text.patterns import CARE
 from adapters.readers.builtin.text.phones import find_phone, mask_phones
-from adapters.readers.builtin.text.tokens import LANGUAGES, Chunk, chunks, is_mixed, language_of, tokenise
+from adapters.readers.builtin.text.tokens import LANGUAGES, Chunk, is_mixed, tokenise
 from adapters.readers.builtin.times.phrases import read_times
 from adapters.readers.builtin.times.placing import with_times
 from adapters.readers.builtin.times.roles import assign_roles
 from adapters.readers.builtin.times.salience import weigh
-from domain.clinic import Language
-from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Topic
+from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Topic
 
 LONGEST = 8192  # characters; twice what any channel delivers in one message
 _PLAIN_ACTS = {Cue.HUMAN: Act.HUMAN, Cue.OTHER_PERSON: Act.OTHER_PERSON, Cue.STOP: Act.STOP}
+_FOR_A_PERSON = frozenset({Act.URGENT, Act.MEDICAL, Act.HUMAN, Act.STOP})
 
 
 class BuiltinReader:
@@ -53,38 +59,66 @@ class BuiltinReader:
     def parse(self, text: str, context: Context) -> Intent:
         text = text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
         phone, text = find_phone(text, context.country), mask_phones(text)
-        found = chunks(text)
-        message, mentions, language = _prepare(text, found, context)
-        if in_danger(message) or _danger_in_the_other_language(found, message, context):
+        prepared = prepare(text, context)
+        message, language = prepared.message, prepared.language
+        if in_danger(message) or _danger_in_the_other_language(prepared.chunks, message, context):
             return Intent(frozenset({Act.URGENT}), phone=phone, language=language)
         asked_name = context.awaiting is Awaiting.NAME
-        name = ""
-        span = introduced_name(message, Cue.NAME)
-        if span := span or (None if asked_name else full_name(message, context.awaiting)):
-            # The rest is read without it, so that Mme Avril asks for no month.
-            name = text[span.start : span.stop]
-            rest = f"{text[: span.start]},{text[span.stop :]}"
-            message, mentions, language = _prepare(rest, chunks(rest), context)
+        if not asked_name and is_foreign(prepared.chunks):
+            return Intent(_request(prepared, context).acts & _FOR_A_PERSON, phone=phone, foreign=True)
+        span = own_name(message, context.awaiting)
+        others = [person.name for person in read_people(message) if person.relation]
+        name = text[span.start : span.stop] if span and span not in others else ""
+        if span and name:
+            prepared = without(prepared, [span], context, mark=",")
         elif asked_name and (name := bare_name(message)):
             return Intent(name=name, phone=phone)
-        intent = _understand(message, mentions, context)
-        if intent.acts == {Act.BOOK} and len(intent.treatments) == 2 and intent.wish.options[1:]:
-            intent = _two_bookings(message, mentions, context) or intent
+        intent = _request(prepared, context)
+        intent = split(intent, prepared, lambda part: _request(prepare(part, context, language), context))
         if (name or phone) and intent.acts == {Act.CHAT}:
             intent = replace(intent, acts=frozenset())
-        return replace(intent, name=name, phone=phone, language=language)
+        if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
+            declines = {Act.DECLINE} if context.awaiting is None else set()
+            intent = replace(intent, acts=intent.acts - declines, corrects=True)
+        return replace(intent, name=name, phone=phone, language=prepared.language)
 
 
-def _prepare(
-    text: str, found: list[Chunk], context: Context
-) -> tuple[Message, list[Mention], Language | None]:
-    language, shown = language_of(found, context.language)
-    treatments = catalogue(context.table)
-    tokens = tokenise(text, found, language, treatments)
-    mentions = treatments.mentions(tokens)
-    for at in {at for m in mentions for at in m.places if m.whole or not is_everyday(tokens[at].word)}:
-        tokens[at].keys += (CARE,)
-    return Message(text, tokens, language), mentions, language if shown else None
+def _request(prepared: Prepared, context: Context) -> Intent:
+    """For whom, with whom and how often are read first, and the rest of the message without those words."""
+    message = prepared.message
+    people = read_people(message)
+    prepared = without(prepared, (person.name for person in people), context)
+    choice = read_practitioners(prepared.message, prepared.staff, context.practitioners)
+    course = read_course(prepared.message, context.awaiting)
+    spans = [prepared.message.span([at]) for at in (*choice.said, *course.said)]
+    rest = without(prepared, spans, context)
+    intent = _understand(rest.message, rest.mentions, context)
+    if choice or course or course.number or any(person.name for person in people):
+        # "Oui, avec Marie" may not be what was read back.
+        intent = replace(intent, acts=intent.acts - {Act.CONFIRM, Act.CHAT})
+    intent = replace(
+        intent,
+        series=Act.BOOK in intent.acts and (intent.series or bool(course)),
+        sessions=course.sessions,
+        per_week=course.per_week,
+        every_days=course.every_days,
+        session_number=course.number,
+        practitioners=choice.wanted,
+        refused_practitioners=choice.refused,
+        unknown_practitioner=choice.unknown,
+        any_practitioner=choice.anyone,
+    )
+    if message.has(Cue.CORRECTS) and intent.acts <= {Act.MOVE} and (choice or people):
+        intent = replace(intent, corrects=True)
+    return chained([_for(person, intent, message.text) for person in people] or [intent])
+
+
+def _for(person: Person, intent: Intent, text: str) -> Intent:
+    another = {Act.OTHER_PERSON} if person.relation not in (None, Relation.SELF) else set()
+    acts = intent.acts - {Act.OTHER_PERSON} | another
+    return replace(
+        intent, acts=acts, relation=person.relation, person=text[person.name.start : person.name.stop]
+    )
 
 
 def _danger_in_the_other_language(found: list[Chunk], message: Message, context: Context) -> bool:
@@ -98,6 +132,7 @@ def _danger_in_the_other_language(found: list[Chunk], message: Message, context:
 
 def _understand(message: Message, mentions: list[Mention], context: Context) -> Intent:
     awaiting = context.awaiting
+    retract_lookalikes(message)
     retract_negated(message)
     retract_supposed(message)
     care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
@@ -108,6 +143,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
     phrases = weigh(assign_roles(times.phrases, message), message)
     requests = read_requests(message, phrases, care, awaiting)
+    requests = beside_waiting(requests, message) if read_waiting(message) else requests
     # A treatment's name alone passes for a request, but must not hide a complaint about it.
     implied = requests == {Act.BOOK} and not message.has(Cue.BOOK, Cue.WANT, Cue.VISIT, Cue.SUITS)
     health = triage(message, frozenset() if implied else requests, timed=bool(phrases))
@@ -120,7 +156,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
     topics = read_topics(message, busy=bool(acts))
     intent = Intent(
         frozenset(acts | ({Act.QUESTION} if topics else set())),
-        same_as_last=message.has(Cue.SAME_AS_LAST) and not care.asked,
+        same_as_last=message.has(Cue.SAME_AS_LAST) and (not care.asked or adds_to_the_last(message)),
         series=Act.BOOK in acts and message.has(Cue.SERIES),
         ordinal=pick[0] if pick else None,
         shift=read_shift(message) if awaiting or Act.MOVE in acts or not (acts or topics) else None,
@@ -129,35 +165,25 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         courtesy=read_courtesy(message),
         keeps=not requests and keeps_it(message),
         adds=message.has(Cue.ADDS) and not message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.NO),
-        several=message.has(Cue.SEVERAL) and not message.has(Cue.KEEP, Cue.EXCEPT),
+        several=message.has(Cue.SEVERAL, Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
+        all_remaining=message.has(Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
         already_booked=moves_what_is_held(message),
     )
     intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
+    intent = with_errands(with_corrections(intent, message, awaiting), message)
     if awaiting is Awaiting.CONFIRMATION and message.has(Cue.KEEP, Cue.MOVE) and _offered_to_cancel(context):
         return replace(intent, acts=intent.acts | {Act.DECLINE if message.has(Cue.KEEP) else Act.MOVE})
     return _with_answer(intent, message, awaiting)
 
 
-def _two_bookings(message: Message, mentions: list[Mention], context: Context) -> Intent | None:
-    """ "Un peeling jeudi et un drainage vendredi" is cut where each half has its treatment and its day."""
-    between = range(min(m.start for m in mentions), max(m.start for m in mentions))
-    joints = [at for at in between if message.tokens[at].word in (",", ".", *message.words.joiners)]
-    if not joints:
-        return None
-    cut = message.tokens[joints[-1]]
-    halves = (message.text[: cut.start], message.text[cut.end :])
-    first, second = (_understand(*_prepare(half, chunks(half), context)[:2], context) for half in halves)
-    apart = all(
-        len(half.treatments) == 1 and any(when.names_days for when in half.wish.options) and not half.doubt
-        for half in (first, second)
-    )
-    return replace(first, acts=frozenset({Act.BOOK}), then=second) if apart else None
-
-
 def _offered_to_cancel(context: Context) -> bool:
     """The same "oui, je serai là" accepts a booking and refuses a cancellation."""
-    asked = next((line.text for line in reversed(context.history) if line.who == "assistant"), "")
-    message, _, _ = _prepare(asked, chunks(asked), context)
+    if context.read_back:
+        return context.read_back is Act.CANCEL
+    # A caller that does not say has only the history, where the question is our last line.
+    said = next((line.text for line in reversed(context.history) if line.who == "assistant"), "")
+    asked = said[: said.rfind("?") + 1].rpartition("\n")[2]
+    message = prepare(asked, context).message
     return message.has(Cue.CANCEL) or Cue.CANCEL in message.voided
 
 
@@ -185,7 +211,7 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     repeats = awaiting is Awaiting.CONFIRMATION and not about_care and says_yes_to_a_time(message, intent)
     if plain or repeats:
         acts = (acts - {Act.BOOK}) | {Act.CONFIRM}
-    elif says_no(message) and (awaiting or (not acts and _is_short(message))) and not intent.ordinal:
+    elif says_no(message) and (awaiting or _is_a_bare_no(intent, message)) and not intent.ordinal:
         # "Jeudi, je ne peux pas le matin" narrows a wish; only a "non" turns the offer down.
         narrows = intent.wish and awaiting is not Awaiting.CONFIRMATION and not message.has(Cue.NO)
         acts |= set() if narrows else {Act.DECLINE}
@@ -199,7 +225,9 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     return replace(intent, acts=frozenset(acts), topics=topics, courtesy=courtesy, gives_up=gives_up)
 
 
-def _is_short(message: Message) -> bool:
+def _is_a_bare_no(intent: Intent, message: Message) -> bool:
+    if intent.acts or (intent.corrects and message.has(Cue.MISTAKE)):
+        return False
     return len(message.unexplained(message.everywhere, Cue.NO, Cue.UNABLE, Cue.RATHER, Cue.THANKS)) <= 3
 
 

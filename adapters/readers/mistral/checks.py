@@ -1,12 +1,15 @@
 """What is kept of a model's reading. The model may be wrong about anything, so each field is checked."""
 
+import re
 from dataclasses import replace
 from datetime import date, datetime
 
 from pydantic import TypeAdapter
+from text_to_num import alpha2digit
 
-from domain.intent import Act, Context, Doubt, Intent
-from domain.text import mentions, one_line
+from adapters.readers.builtin.acts.errands import for_reception
+from domain.intent import Act, Context, Doubt, Intent, Relation, Waiting
+from domain.text import mentions, one_line, words
 from domain.times.resolve import resolve
 from domain.times.wanted import Wanted
 from domain.wish import Wish
@@ -20,13 +23,24 @@ _INTENT = TypeAdapter(Intent)
 def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Intent:
     """`own` is the built-in reading. Raises `ValueError` if `theirs` is not even a well-formed intent."""
     theirs = _INTENT.validate_python(_INTENT.dump_python(theirs, warnings=False))
-    if replace(theirs, language=None) == Intent() or (own.then and theirs.acts == own.acts):
-        return own  # its flat form cannot say which day goes with which treatment
+    if replace(theirs, language=None) == Intent():
+        return own
     acts = (theirs.acts - {Act.CONFIRM}) | (own.acts & NEVER_DROPPED)
+    if own.foreign or theirs.foreign:
+        return Intent(acts & NEVER_DROPPED, phone=own.phone, foreign=True)
+    # Its flat form cannot say which day goes with which treatment.
+    if own.then and Act.BOOK in acts:
+        return replace(own, acts=own.acts | (acts & NEVER_DROPPED))
+    if Act.CANCEL in acts - own.acts and Act.CONFIRM not in own.acts:
+        # On the model's word alone nothing is cancelled, and nothing booked either: the patient is asked.
+        harmless = own.keeps or (own.acts and Act.BOOK not in own.acts)
+        kept = own if harmless else Intent(phone=own.phone, language=own.language)
+        return replace(kept, acts=kept.acts | (acts & NEVER_DROPPED))
     # The model cannot say yes, but it may have seen a reservation that the grammar missed.
     objects = acts & {Act.DECLINE, Act.URGENT, Act.MEDICAL, Act.HUMAN} or theirs.gives_up
+    adds_a_wish = theirs.practitioners or theirs.refused_practitioners or Act.OTHER_PERSON in acts
     other_day = own.wish and _doubt(own, theirs.wish or own.wish, context.now)
-    if Act.CONFIRM in own.acts and not (objects or other_day):
+    if Act.CONFIRM in own.acts and not (objects or adds_a_wish or other_day):
         if own.wish:  # beside a question, the conversation would not compare it with the slot
             return own
         return replace(own, acts=own.acts | (acts & {Act.QUESTION}), topics=theirs.topics or own.topics)
@@ -38,9 +52,8 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
     # The nearest known treatment is no answer to a request for an unknown one.
     stretched = own.unknown_treatment and bool(theirs.treatments)
     unknown = theirs.unknown_treatment or invented or stretched
-    name = one_line(theirs.name, LONGEST_NAME)
     wish = theirs.wish or own.wish
-    return replace(
+    checked = replace(
         theirs,
         acts=acts,
         treatments=() if unknown else known(theirs.treatments),
@@ -51,7 +64,7 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
         appointment=theirs.appointment or own.appointment,
         doubt=theirs.doubt or _doubt(own, wish, context.now),
         ordinal=theirs.ordinal if theirs.ordinal == -1 or (theirs.ordinal or 0) > 0 else None,
-        name=name if any(map(str.isalpha, name)) and mentions(text, name) else own.name,
+        name=_typed(theirs.name, text) or own.name,
         phone=own.phone,
         language=theirs.language or own.language,
         keeps=own.keeps and Act.CANCEL not in acts,
@@ -60,6 +73,88 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
         replaces=own.replaces,
         then=None,
         already_booked=own.already_booked,
+        corrects=own.corrects or theirs.corrects,
+    )
+    checked = _with_practitioners(_with_person(checked, own, text), own, text, context.practitioners)
+    return _with_errands(_with_course(checked, own, text), own)
+
+
+def _typed(name: str, text: str) -> str:
+    name = one_line(name, LONGEST_NAME)
+    return name if any(map(str.isalpha, name)) and mentions(text, name) else ""
+
+
+def _with_person(theirs: Intent, own: Intent, text: str) -> Intent:
+    """If either reader heard of someone else, the request is not the sender's own."""
+    others = [each.relation for each in (theirs, own) if each.relation not in (None, Relation.SELF)]
+    others += [Relation.OTHER] if Act.OTHER_PERSON in theirs.acts else []
+    person = _typed(theirs.person, text) or own.person
+    if not others:
+        return replace(theirs, relation=theirs.relation or own.relation, person=person)
+    name = own.name if words(theirs.name) == words(person) else theirs.name
+    return replace(
+        theirs, acts=theirs.acts | {Act.OTHER_PERSON}, relation=others[0], person=person, name=name
+    )
+
+
+def _with_practitioners(theirs: Intent, own: Intent, text: str, staff: tuple[str, ...]) -> Intent:
+    """A name counts if the clinic has it and the message holds it. Where the readers clash, we ask."""
+    heard = {*own.practitioners, *own.refused_practitioners}
+
+    def known(name: str) -> tuple[str, ...]:
+        return tuple(each for each in staff if words(name) and mentions(each, name))
+
+    def checked(names: tuple[str, ...], ours: tuple[str, ...]) -> tuple[str, ...]:
+        found = (each for name in names for each in known(name))
+        said = (each for each in found if each in heard or any(mentions(text, w) for w in words(each)[-2:]))
+        return tuple(dict.fromkeys((*ours, *said)))
+
+    wanted = checked(theirs.practitioners, own.practitioners)
+    refused = checked(theirs.refused_practitioners, own.refused_practitioners)
+    disputed = set(wanted) & set(refused)
+    stranger = not heard and any(_typed(name, text) and not known(name) for name in theirs.practitioners)
+    return replace(
+        theirs,
+        practitioners=tuple(name for name in wanted if name not in disputed),
+        refused_practitioners=tuple(name for name in refused if name not in disputed),
+        unknown_practitioner=own.unknown_practitioner or stranger or bool(disputed),
+        any_practitioner=(own.any_practitioner or theirs.any_practitioner) and not wanted,
+    )
+
+
+def _with_course(theirs: Intent, own: Intent, text: str) -> Intent:
+    """The grammar's numbers come first. A count from the model must stand in the message."""
+    figures = " ".join(alpha2digit(" ".join(words(text)), language, threshold=0) for language in ("fr", "en"))
+    said = {int(number) for number in re.findall(r"(?<!\d)\d{1,3}(?!\d)", figures)}
+    sessions = own.sessions or (theirs.sessions if theirs.sessions in said - {0, 1} else None)
+    number = own.session_number or (theirs.session_number if theirs.session_number in said | {-1} else None)
+    rhythm = own if own.per_week or own.every_days else theirs
+    per_week = rhythm.per_week if 1 <= (rhythm.per_week or 0) <= 7 else None
+    every_days = rhythm.every_days if 1 <= (rhythm.every_days or 0) <= 366 and not per_week else None
+    all_remaining = own.all_remaining or theirs.all_remaining
+    return replace(
+        theirs,
+        series=theirs.series or (Act.BOOK in theirs.acts and bool(sessions or per_week or every_days)),
+        sessions=sessions,
+        per_week=per_week,
+        every_days=every_days,
+        session_number=number,
+        all_remaining=all_remaining,
+        several=theirs.several or all_remaining,
+    )
+
+
+def _with_errands(theirs: Intent, own: Intent) -> Intent:
+    """Leaving the list has no read-back, so the model alone can only have it shown."""
+    waiting = theirs.waiting or (Waiting.JOIN if Act.WAIT in theirs.acts else None)
+    return for_reception(
+        replace(
+            theirs,
+            waiting=own.waiting or (Waiting.SEE if waiting is Waiting.LEAVE else waiting),
+            asks_remaining=own.asks_remaining or theirs.asks_remaining,
+            deposit_paid=own.deposit_paid or theirs.deposit_paid,
+            wants_calendar=own.wants_calendar or theirs.wants_calendar,
+        )
     )
 
 

@@ -10,11 +10,13 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from domain.intent import Act, Courtesy, Doubt, Intent, Shift, Topic
+from domain.clinic import Language
+from domain.intent import Act, Courtesy, Doubt, Intent, Relation, Shift, Topic, Waiting
 from domain.wish import Day, Part, Section, Span, When, Which, Wish
 
 Choice = TypeVar("Choice", bound=StrEnum)
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_LANGUAGES: dict[str, Language] = {"fr": "fr", "en": "en"}
 
 
 class _Strict(BaseModel):
@@ -96,6 +98,11 @@ class Form(_Strict):
     unknown_treatment: bool
     same_as_last: bool
     series: bool
+    sessions: int
+    per_week: int
+    every_days: int
+    session_number: int
+    all_remaining: bool
     appointment_treatments: list[str]
     times: list[Time]
     soonest: bool
@@ -104,10 +111,20 @@ class Form(_Strict):
     choice: int
     shift: Literal["none", "earlier", "later", "other_day", "others"]
     gives_up: bool
+    corrects: bool
     name: str
+    for_whom: Literal["none", "self", "daughter", "son", "child", "mother", "father", "partner", "other"]
+    person: str
+    practitioners: list[str]
+    refused_practitioners: list[str]
+    any_practitioner: bool
+    waiting: Literal["none", "join", "earlier", "see", "leave"]
+    asks_remaining: bool
+    deposit_paid: bool
+    wants_calendar: bool
     topics: list[Topic]
     courtesy: Literal["none", "greeting", "thanks", "wait"]
-    language: Literal["unknown", "fr", "en"]
+    language: Literal["unknown", "fr", "en", "other"]
 
     def intent(self) -> Intent:
         """Raises `ValueError` for a time of day that is not one."""
@@ -129,7 +146,23 @@ class Form(_Strict):
             name=self.name,
             topics=tuple(dict.fromkeys(self.topics)),
             courtesy=_choice(Courtesy, self.courtesy),
-            language=None if self.language == "unknown" else self.language,
+            language=_LANGUAGES.get(self.language),
+            foreign=self.language == "other",
+            corrects=self.corrects,
+            relation=_choice(Relation, self.for_whom),
+            person=self.person,
+            practitioners=tuple(self.practitioners),
+            refused_practitioners=tuple(self.refused_practitioners),
+            any_practitioner=self.any_practitioner,
+            sessions=self.sessions or None,
+            per_week=self.per_week or None,
+            every_days=self.every_days or None,
+            session_number=self.session_number or None,
+            all_remaining=self.all_remaining,
+            asks_remaining=self.asks_remaining,
+            waiting=_choice(Waiting, self.waiting),
+            deposit_paid=self.deposit_paid,
+            wants_calendar=self.wants_calendar,
         )
 
     def _whens(self, role: str) -> tuple[When, ...]:

@@ -1,4 +1,4 @@
-"""What a model is told. It sees the treatments' names and the last turns, never the grid."""
+"""What a model is told. It sees treatments, practitioners and the last turns, never the grid."""
 
 import json
 
@@ -26,12 +26,24 @@ acts, all that apply:
 - urgent: a symptom that could be an emergency, or thoughts of self-harm. A hurry to be booked is not one.
 - human: asks for a person, or complains. other_person: the appointment is for someone else.
 - confirm: an unconditional yes. decline: a no. stop: wants no more messages. chat: courtesy alone.
+- wait: about the waiting list; fill waiting. join: be told when a slot comes free. earlier: the same, to
+  bring forward an appointment that stands meanwhile. see, leave: their place on the list.
+topics: practitioner is "c'est avec qui ?"; arrival is when to arrive; language is which we speak.
 
 treatments: codes from the list, only when the words name that very treatment. If they fit several
 ("du laser"), put those in candidates. If they name one that is not listed, set unknown_treatment;
 never take the nearest.
 appointment_treatments: what an existing appointment is for, when treatments serves another request.
-series: wants several sessions booked.
+series: wants several sessions booked. sessions: how many. per_week: "deux par semaine" is 2.
+every_days: "toutes les trois semaines" is 21, "tous les quinze jours" 14, monthly 28. A rhythm is not a time.
+session_number: the session of a course to change ("la 3e plutôt jeudi"); -1 is the last.
+all_remaining: means every session still to come. asks_remaining: asks how many are left.
+deposit_paid: says that the deposit has been paid. wants_calendar: wants it in their own calendar.
+
+for_whom: who the appointment is for; self only if said ("pour moi"). person: that person's name, as typed.
+practitioners: those asked for, spelt as in the list, or as typed if not in it. refused_practitioners: those
+not wanted. Leave out one who is only greeted or quoted. any_practitioner: says that anyone will do.
+corrects: changes what was arranged a moment ago ("je me suis trompé", "finalement", "à la place").
 
 times: one entry for each possibility, AS SAID. Never work out a date, and never mend a weekday that
 contradicts its date. Ages, prices, past events and "depuis 3 jours" are not times.
@@ -51,12 +63,14 @@ soonest: as soon as possible. postpones: the move is to a later day. unclear_tim
 
 choice: which of the numbered choices, from 1; -1 is the last. shift: asks for other times than those offered.
 gives_up: drops the request. name: the patient's own, exactly as typed. courtesy wait: will answer later.
+language: other for a message in neither French nor English.
 """
 
 
 def system_prompt(context: Context) -> str:
     rows = (f"- {each.code}: {', '.join((each.name, *each.other_names))}" for each in context.table)
-    return "\n".join((INSTRUCTIONS, "Treatments:", *rows))
+    staff = ", ".join(context.practitioners) or "none"
+    return "\n".join((INSTRUCTIONS, f"Practitioners: {staff}", "Treatments:", *rows))
 
 
 def user_prompt(text: str, context: Context) -> str:

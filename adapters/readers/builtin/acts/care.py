@@ -132,3 +132,12 @@ def _bygone(mention: Mention, message: Message) -> bool:
 def _is_subject(mention: Mention, visit: Mention, message: Message) -> bool:
     between = message.tokens[max(visit.places) + 1 : mention.start]
     return not any(token.word in ("+", "&") or token.word in message.words.joiners for token in between[:3])
+
+
+def adds_to_the_last(message: Message) -> bool:
+    """ "Le même soin et une LED" is two treatments; "le même soin, une LED" says which it was."""
+    last = max(message.all(Cue.SAME_AS_LAST), key=lambda match: match.end)
+    following = message.tokens[last.end : last.end + 2]
+    joined = any(token.word in ("+", "&", *message.words.joiners) for token in following)
+    before = message.within(message.leading(last.start, 3), Cue.ALSO)
+    return joined or bool(before) or message.has(Cue.ADDS)

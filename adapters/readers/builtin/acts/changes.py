@@ -1,6 +1,7 @@
 """Whether a message moves or cancels an appointment, in so many words or not."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from adapters.readers.builtin.acts.care import Care
@@ -8,7 +9,7 @@ from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE
 from adapters.readers.builtin.times.roles import Phrase, Role, of_role
-from domain.intent import Act, Awaiting
+from domain.intent import Act, Awaiting, Intent
 
 # While a time is being settled, "changez pour 16 h" corrects it and moves nothing.
 SETTLING = (Awaiting.TIME, Awaiting.CHOICE, Awaiting.CONFIRMATION)
@@ -145,3 +146,17 @@ def _prefers(message: Message, phrases: Sequence[Phrase], care: Care) -> bool:
     rather = min(match.start for match in message.all(Cue.RATHER))
     asked_first = any(CARE in token.keys for token in message.tokens[:rather])  # "un peeling, plutôt jeudi"
     return rather < wanted[-1].end + 2 and not asked_first and not message.has(Cue.VISIT)
+
+
+def with_corrections(intent: Intent, message: Message, awaiting: Awaiting | None) -> Intent:
+    """With nothing under way, "je me suis trompé, c'est jeudi" or "une heure plus tard ?" is a move."""
+    counted = any(when.later_by or (when.day and when.day.from_anchor) for when in intent.wish.options)
+    changes = bool(intent.wish or intent.doubt or intent.shift)
+    second_thought = message.has(Cue.CORRECTS) and (changes or intent.treatments or intent.candidates)
+    if intent.adds or not (message.has(Cue.MISTAKE) or second_thought or (counted and not intent.treatments)):
+        return intent
+    anew = intent.treatments or intent.candidates or intent.same_as_last or message.has(Cue.BOOK, Cue.ANOTHER)
+    sure = counted or message.has(Cue.MISTAKE)
+    if awaiting is None and sure and changes and not anew and intent.acts <= {Act.BOOK}:
+        return replace(intent, acts=frozenset({Act.MOVE}), corrects=True)
+    return replace(intent, corrects=True)

@@ -68,6 +68,8 @@ def _books(message: Message, wanted: list[Phrase], care: Care, awaiting: Awaitin
         recounts = message.has(*_LOOKING_BACK, Cue.UNDECIDED) and all(phrase.told for phrase in wanted)
         bare = brief and not all(phrase.told for phrase in wanted)
         return not recounts and (names_it or bare or message.has(Cue.SUITS))
+    if care.asked and message.has(Cue.SAME_AS_LAST) and message.has(Cue.ADDS):
+        return True
     return names_it and brief and not message.has(*_LOOKING_BACK, Cue.ASKS)
 
 

@@ -12,6 +12,9 @@ TOPICS = {
     Cue.HOURS: Topic.HOURS,
     Cue.PHONE: Topic.PHONE,
     Cue.TREATMENTS: Topic.TREATMENTS,
+    Cue.PRACTITIONER: Topic.PRACTITIONER,
+    Cue.ARRIVAL: Topic.ARRIVAL,
+    Cue.LANGUAGE: Topic.LANGUAGE,
     Cue.PRACTICAL: Topic.OTHER,
 }
 
@@ -27,4 +30,5 @@ def read_topics(message: Message, busy: bool) -> tuple[Topic, ...]:
         if match.label not in (Cue.PRICE, Cue.ADDRESS, Cue.TREATMENTS)
         or not message.within(message.clause(match.start), Cue.PRACTICAL)
     ]
+    kept = [m for m in kept if m.label is Cue.ARRIVAL or not message.within(m.places, Cue.ARRIVAL)]
     return tuple(dict.fromkeys(TOPICS[match.label] for match in kept))

@@ -30,6 +30,51 @@ class Cue(StrEnum):
     STOP = auto()
     SERIES = auto()
     SAME_AS_LAST = auto()
+    CORRECTS = auto()  # what was arranged a moment ago
+    MISTAKE = auto()
+
+    # For whom, and with whom
+    KIN = auto()
+    DAUGHTER = auto()
+    SON = auto()
+    CHILD = auto()
+    MOTHER = auto()
+    FATHER = auto()
+    PARTNER = auto()
+    MYSELF = auto()
+    CALLED = auto()  # brings in another person's name
+    IN_THE_NAME_OF = auto()
+    WHOSE = auto()  # may do so: "un rendez-vous pour"
+    OWNS = auto()  # "Léa's appointment"
+    TITLE = auto()
+    THE_DOCTOR = auto()
+    WITH_WHOM = auto()
+    NOT_WITH = auto()
+    ONLY = auto()
+    ANYONE = auto()
+    NAMED_IN_PASSING = auto()  # a practitioner who is greeted or quoted
+
+    # Courses of sessions
+    SESSIONS = auto()
+    ABOUT_TEN = auto()
+    ABOUT_FIFTEEN = auto()
+    ABOUT_TWENTY = auto()
+    PER_WEEK = auto()
+    TWICE = auto()
+    EVERY = auto()
+    DAILY = auto()
+    FORTNIGHTLY = auto()
+    MONTHLY = auto()
+    NTH_SESSION = auto()
+    ALL_REMAINING = auto()
+
+    # Errands
+    ASKS_REMAINING = auto()
+    WAITS = auto()  # for a slot to come free
+    SEES_LIST = auto()
+    LEAVES_LIST = auto()
+    DEPOSIT_PAID = auto()
+    CALENDAR = auto()
 
     # Questions
     ASKS = auto()
@@ -41,6 +86,9 @@ class Cue(StrEnum):
     HOURS = auto()
     PHONE = auto()
     TREATMENTS = auto()
+    PRACTITIONER = auto()
+    ARRIVAL = auto()
+    LANGUAGE = auto()
     PRACTICAL = auto()  # parking, payment, insurance: for the clinic's own answers
 
     # Answers
@@ -63,6 +111,8 @@ class Cue(StrEnum):
     PICK_LAST = auto()
     NAME = auto()
     NAME_LEAD = auto()  # comes before a name only when one was asked for
+    PUT_DOWN = auto()  # "mettez", likewise
+    NO_NAME = auto()  # answers that question without one
 
     # What a time or a treatment is doing in its sentence
     BREAK = auto()

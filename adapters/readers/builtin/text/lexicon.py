@@ -30,7 +30,7 @@ class Lexicon:
         lists = {name: fold(words).split() for name, words in tables["lists"].items()}
         self.common, self.soft = frozenset(lists["common"]), frozenset(lists["soft"])
         self.small, self.articles = frozenset(lists["small"]), frozenset(lists["one"])
-        self.joiners = frozenset(lists["joiners"])
+        self.joiners, self.names = tuple(lists["joiners"]), frozenset(lists["names"])
         self.half, *self.halved = lists["half"]
         self.weekdays = {word: n for n, word in enumerate(lists["weekdays"])}
         self.months = {word: n for n, word in enumerate(lists["months"], 1)}

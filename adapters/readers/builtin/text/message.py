@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.lexicon import Facts, lexicon
-from adapters.readers.builtin.text.patterns import BOUNDARY, Match, Patterns, Token
+from adapters.readers.builtin.text.patterns import BOUNDARY, STAFF, Match, Patterns, Token
 from adapters.readers.builtin.text.tokens import LANGUAGES, PUNCTUATION
 from domain.clinic import Language
 
@@ -24,6 +24,7 @@ class Message:
         ]
         self.times: list[Match[Facts]] = [self._trimmed(m) for m in self._find(self.words.time, other.time)]
 
+        self.staff = {at for at, token in enumerate(tokens) if STAFF in token.keys}
         self.timed = {at for match in self.times for at in range(match.start, match.end)}
         # Only now, since in a time "4" is four and never "for".
         for token in tokens:
@@ -67,12 +68,21 @@ class Message:
                 start = at + (token.word in marks)
         return [piece for piece in pieces if piece]
 
-    def retract(self, match: Match[Cue]) -> None:
-        """Treat a match as one that its exceptions had voided."""
+    def retract(self, match: Match[Cue], void: bool = True) -> None:
+        """Treat a match as one that its exceptions had voided, or else as never said."""
         self._cues[match.label].remove(match)
         for at in range(match.start, match.end):
             self._covering[at].remove(match)
-        self.voided.add(match.label)
+        if void:
+            self.voided.add(match.label)
+
+    def span(self, places: Sequence[int]) -> range:
+        """Where in the text these tokens stand, from the first to the last."""
+        return range(self.tokens[places[0]].start, self.tokens[places[-1]].end)
+
+    def places(self, span: range) -> list[int]:
+        """The words that start in this stretch of the text."""
+        return [at for at, token in enumerate(self.tokens) if token.start in span and token.end > token.start]
 
     def typed(self, at: int) -> str:
         """A word as the patient wrote it, with the plural that its standard form drops."""

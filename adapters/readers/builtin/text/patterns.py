@@ -5,6 +5,7 @@
     [a] b       optional                               ~         up to three words
     <name>      the phrases listed under that name     $         punctuation, or an end of the message
     {day}       a number or name that can be a day     @care     a word that names a treatment
+                                                       @staff    a word that names a practitioner
 
 Nothing repeats without bound, so matching takes time in proportion to the length of the message.
 """
@@ -18,7 +19,7 @@ Label = TypeVar("Label")
 Slots = tuple[tuple[str, int], ...]
 Choice = list[list["str | Choice"]]  # alternatives, each a sequence of keys and nested choices
 
-ANY_WORD, BOUNDARY, CARE = "_", "$", "@care"
+ANY_WORD, BOUNDARY, CARE, STAFF = "_", "$", "@care", "@staff"
 _GAP: Choice = [[ANY_WORD] * length for length in range(4)]
 _SYMBOL = re.compile(r"[()\[\]|\n]|[^\s()\[\]|]+")
 _CLOSING = {"(": ")", "[": "]"}
@@ -39,6 +40,10 @@ class Match(NamedTuple, Generic[Label]):
     start: int
     end: int
     slots: Slots = ()
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.end)
 
 
 class _State(Generic[Label]):

@@ -24,11 +24,13 @@ def with_times(
 ) -> Intent:
     wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
     acts = intent.acts
-    about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
+    about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE}) or (
+        Act.WAIT in acts and bool(held)
+    )
     if awaiting is Awaiting.APPOINTMENT and not (held and wanted):
         which = _wish(held or wanted, message)
         return replace(intent, appointment=which, wish=which)
-    if not acts & {Act.BOOK, Act.MOVE}:
+    if not acts & {Act.BOOK, Act.MOVE, Act.WAIT}:
         if about_existing or message.has(Cue.KEEP) or (held and message.has(Cue.COMMITS)):
             return replace(intent, appointment=_wish(held or refused or wanted, message))
         if not _could_be_a_wish(acts, wanted, message, awaiting):

@@ -1,0 +1,68 @@
+"""A course of sessions: how many, how often, and which of them is meant."""
+
+from dataclasses import dataclass
+
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.patterns import Match
+from domain.intent import Awaiting
+
+_ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
+_PERIODS = {Cue.DAILY: 1, Cue.FORTNIGHTLY: 14, Cue.MONTHLY: 28}  # four weeks keep the weekday
+_DAYS_IN = {"{days}": 1, "{weeks}": 7, "{months}": 28}
+_IDIOMS = {8: 7, 15: 14}  # "tous les quinze jours" is every other week
+_CHANGES = (Cue.MOVE, Cue.CANCEL, Cue.ABSENT)
+
+
+@dataclass(frozen=True)
+class Course:
+    sessions: int | None = None
+    per_week: int | None = None
+    every_days: int | None = None
+    number: int | None = None
+    said: tuple[int, ...] = ()  # the tokens that would otherwise pass for a time
+
+    def __bool__(self) -> bool:
+        """Whether several sessions are asked for."""
+        return bool(self.sessions or self.per_week or self.every_days)
+
+
+def read_course(message: Message, awaiting: Awaiting | None) -> Course:
+    rhythms = sorted(message.all(Cue.PER_WEEK, Cue.EVERY, *_PERIODS), key=lambda m: m.start - m.end)[:1]
+    said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
+    counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
+    counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
+    per_week = next((_times_a_week(m, message) for m in rhythms if m.label is Cue.PER_WEEK), None)
+    every_days = next((_period(m, message) for m in rhythms if m.label is not Cue.PER_WEEK), None)
+    number = None
+    for match in [m for m in message.all(Cue.NTH_SESSION) if _is_changed(m, message, awaiting)][:1]:
+        number = match.slots[0][1] if match.slots else -1
+        said += [at for at in match.places[1:] if not message.within([at], Cue.VISIT, Cue.RATHER)]
+    sessions = _count(counts[0], message) if counts else None
+    return Course(sessions, per_week or None, every_days or None, number or None, tuple(said))
+
+
+def _count(match: Match[Cue], message: Message) -> int:
+    rounded = (_ROUND[each.label] for each in message.within(match.places, *_ROUND))
+    return match.slots[0][1] if match.slots else next(rounded, 0)
+
+
+def _times_a_week(match: Match[Cue], message: Message) -> int:
+    times = match.slots[0][1] if match.slots else 2 if message.within(match.places, Cue.TWICE) else 1
+    return times if times <= 7 else 0
+
+
+def _period(match: Match[Cue], message: Message) -> int:
+    if not match.slots:
+        return _PERIODS[match.label]
+    unit, count = match.slots[0]
+    days = count * _DAYS_IN[unit]
+    return _IDIOMS.get(days, days) if message.words.language == "fr" else days
+
+
+def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None) -> bool:
+    """Alone, "la 3e" chooses among offers; it names a session where something is asked of that session."""
+    if awaiting is Awaiting.CONFIRMATION:
+        timed = any(time.start >= match.end and time.label[0][0] != "glue" for time in message.times)
+        return timed or message.has(*_CHANGES, Cue.UNABLE, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
+    return awaiting is None and bool(message.within(message.clause(match.start), *_CHANGES))

@@ -18,7 +18,7 @@ async def measure(parts: list[str]) -> bool:
                 verdict = "ok" if figure.met else "MISS"
                 target = f"{'≥' if figure.floor else '≤'} {figure.target:g}"
                 print(
-                    f"{verdict:5}{figure.name:46}{figure.value:7.2f}  {target:7}{figure.detail}", flush=True
+                    f"{verdict:5}{figure.name:50}{figure.value:7.2f}  {target:7}{figure.detail}", flush=True
                 )
                 met &= figure.met
     return met

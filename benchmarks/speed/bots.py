@@ -59,6 +59,12 @@ class Bot:
         return time.perf_counter() - started
 
     @property
+    def processor_seconds(self) -> float:
+        """Of all its threads so far. Unlike the time on the clock, it hardly grows on a busy machine."""
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+        return sum(int(each.read_text(encoding="utf-8").split()[0]) for each in threads) / 1e9
+
+    @property
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text(encoding="utf-8")
         return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6

@@ -1,7 +1,7 @@
 """The measurements. Bots take turns sample by sample, so that a busy moment weighs on both."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import AsyncExitStack
 from itertools import cycle, islice
 from pathlib import Path
@@ -12,14 +12,13 @@ from benchmarks.speed.bots import PATIENCE, REQUESTS, Bot, Spoilt, creneau, echo
 from benchmarks.speed.clinics import multiply, record_bookings, regulars, write_clinic
 from tests.servers.mistral import MistralServer, form
 from tests.servers.sheets import SheetsServer
-from tests.servers.telegram import Person
 from tests.servers.twilio import TwilioServer
 
 _WARM_UP, _SAMPLES = 20, 300
 _BURST, _BURSTS = 500, 3
 _PAST_WEEKS, _PAST_PATIENTS = 5, 1000
 _CROWD, _MODEL_SECONDS = 50, 0.7
-_MEGABYTES = 200
+_MEGABYTES, _MEGABYTES_AT_MOST = 150, 200  # on Telegram alone; with a long past or every service
 _REST = 0.02  # seconds for a bot to finish what follows a send, and to poll again
 _FOLLOW_UPS = ("Un peeling jeudi matin", "Plutôt vendredi après-midi", "Et la semaine prochaine ?")
 
@@ -36,25 +35,32 @@ class Figure(NamedTuple):
         return self.value >= self.target if self.floor else self.value <= self.target
 
 
+class Cost(NamedTuple):
+    """In seconds."""
+
+    clock: float
+    processor: float
+
+
 async def latency(folder: Path) -> AsyncIterator[Figure]:
     async with echo_bot(folder) as echo, creneau(write_clinic(folder / "clinic")) as worker:
         samples = [
-            [await _rested_turn(bot, text) for bot in (echo, worker)]
+            [await _cost(bot, bot.turn(text)) for bot in (echo, worker)]
             for text in islice(cycle(REQUESTS), _WARM_UP + _SAMPLES)
         ]
-    theirs, ours = map(median, zip(*samples[_WARM_UP:], strict=True))
-    detail = f"{ours * 1000:.1f} ms against {theirs * 1000:.1f} ms"
-    yield Figure("Median turn, over the echo's", ours / theirs, 4, detail)
+    for kind, theirs, ours in _medians(samples[_WARM_UP:]):
+        detail = f"{ours * 1000:.1f} ms against {theirs * 1000:.1f} ms"
+        yield Figure(f"Median turn over the echo's, {kind} time", ours / theirs, 2.5, detail)
 
 
 async def throughput(folder: Path) -> AsyncIterator[Figure]:
     async with echo_bot(folder) as echo, creneau(write_clinic(folder / "clinic")) as worker:
         for bot in (echo, worker):
             await bot.burst(_WARM_UP)
-        rates = [[await _rate(bot) for bot in (echo, worker)] for _ in range(_BURSTS)]
-        theirs, ours = map(median, zip(*rates, strict=True))
-        detail = f"{ours:.0f} a second against {theirs:.0f}"
-        yield Figure("Throughput, over the echo's", ours / theirs, 0.3, detail, floor=True)
+        samples = [[await _cost(bot, bot.burst(_BURST), 1) for bot in (echo, worker)] for _ in range(_BURSTS)]
+        for kind, theirs, ours in _medians(samples):
+            detail = f"{_BURST / ours:.0f} a second against {_BURST / theirs:.0f}"
+            yield Figure(f"Throughput over the echo's, {kind} time", theirs / ours, 0.5, detail, floor=True)
         detail = f"the echo bot: {echo.peak_megabytes:.0f}"
         yield Figure("Peak MB resident, after the bursts", worker.peak_megabytes, _MEGABYTES, detail)
 
@@ -72,11 +78,13 @@ async def history(folder: Path) -> AsyncIterator[Figure]:
                 patient.share_contact()
                 await patient.next(PATIENCE)
             for text in _FOLLOW_UPS:
-                samples.append([await _rested_turn(bot, text, patient) for bot, patient in patients])
-        short, long = map(median, zip(*samples[_WARM_UP:], strict=True))
-        detail = f"{long * 1000:.1f} ms with {rows[1]:,} rows against {short * 1000:.1f} ms with {rows[0]:,}"
-        yield Figure("Median turn, ten times the history", long / short, 1.2, detail)
-        yield Figure("Peak MB resident, with that history", old.peak_megabytes, _MEGABYTES)
+                samples.append([await _cost(bot, bot.turn(text, patient)) for bot, patient in patients])
+        for kind, short, long in _medians(samples[_WARM_UP:]):
+            detail = (
+                f"{long * 1000:.1f} ms with {rows[1]:,} rows against {short * 1000:.1f} ms with {rows[0]:,}"
+            )
+            yield Figure(f"Turn with ten times the history, {kind} time", long / short, 1.2, detail)
+        yield Figure("Peak MB resident, with that history", old.peak_megabytes, _MEGABYTES_AT_MOST)
 
 
 async def crowd(folder: Path) -> AsyncIterator[Figure]:
@@ -95,17 +103,21 @@ async def crowd(folder: Path) -> AsyncIterator[Figure]:
             raise Spoilt(f"the model read {len(model.requests)} of {_CROWD * _BURSTS} messages")
         detail = "the slowest of " + ", ".join(f"{wait:.2f}" for wait in waits)
         yield Figure(f"Seconds to answer {_CROWD} at once, with the model", max(waits), 3, detail)
-        yield Figure("Peak MB resident, every service on", worker.peak_megabytes, _MEGABYTES)
+        yield Figure("Peak MB resident, every service on", worker.peak_megabytes, _MEGABYTES_AT_MOST)
 
 
-async def _rested_turn(bot: Bot, text: str, patient: Person | None = None) -> float:
-    await asyncio.sleep(_REST)
-    return await bot.turn(text, patient)
+async def _cost(bot: Bot, work: Awaitable[float], rest: float = _REST) -> Cost:
+    """Processor time includes what the bot does after its answer has left."""
+    before = bot.processor_seconds
+    elapsed = await work
+    await asyncio.sleep(rest)
+    return Cost(elapsed, bot.processor_seconds - before)
 
 
-async def _rate(bot: Bot) -> float:
-    await asyncio.sleep(1)
-    return _BURST / await bot.burst(_BURST)
+def _medians(samples: list[list[Cost]]) -> Iterator[tuple[str, float, float]]:
+    """For each kind of time, that of the first bot and that of the second."""
+    for kind in Cost._fields:
+        yield kind, *(median(getattr(cost, kind) for cost in costs) for costs in zip(*samples, strict=True))
 
 
 PARTS = {part.__name__: part for part in (latency, throughput, history, crowd)}

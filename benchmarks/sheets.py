@@ -29,7 +29,7 @@ ROOMS, ROWS, WEEKS_AHEAD = 6, 40, 8
 OPERATIONS = count()
 
 
-def write_workbook(path: Path, weeks: int) -> None:
+def write_workbook(path: Path, weeks: int, first_entry: str = "") -> None:
     """A tab a week of six days and six rooms at 15 minutes, ruled, and about half full."""
     book, chance = openpyxl.Workbook(), Random(0)
     book.worksheets[0].title = "Soins"
@@ -57,6 +57,8 @@ def write_workbook(path: Path, weeks: int) -> None:
                     cell.value = f"{name} - Peeling - 06 39 98 {chance.randrange(10_000):04}"
                 elif row % 4 in (1, 2) and grid.cell(row + 2, lane + 2).value:
                     cell.value = '"'
+    if first_entry:
+        book.worksheets[1]["B3"] = first_entry
     book.save(path)
 
 

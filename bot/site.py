@@ -33,9 +33,11 @@ class Site:
         now: datetime | None = None,
         *,
         runs: bool = False,
+        archive: bool = False,
         settings: Settings | None = None,
     ) -> None:
-        self.folder = folder
+        """`archive` is for commands that look ahead: they need not wait for years of old tabs."""
+        self.folder, self._archive = folder, archive
         self.settings = settings or Settings.from_environment()
         self.clinic = load_clinic(folder)
         self.clock = Clock(self.clinic.identity.timezone, now, runs=runs)
@@ -44,7 +46,12 @@ class Site:
     def sheet(self) -> Workbook:
         account, url = self.settings.google_service_account, self.settings.google_sheets_api_url
         return open_sheet(
-            self.folder, self.clinic, lambda: self.clock().date(), google_account=account, google_url=url
+            self.folder,
+            self.clinic,
+            lambda: self.clock().date(),
+            google_account=account,
+            google_url=url,
+            archive=self._archive,
         )
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from domain.treatment import Table
 
@@ -110,6 +110,16 @@ class Problem:
     about: str = ""  # the words, name or colour at fault, which reception is shown in any language
 
 
+class Archive(Protocol):
+    """The entries of days that are long past, which are read only when they are asked for."""
+
+    def entries_on(self, day: date) -> list[Entry]: ...
+
+    def entries_of(self, phone: str) -> list[Entry]: ...
+
+    def entries_marked(self, reference: str) -> list[Entry]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Schedule:
     """One reading of the sheet. Equal only to itself, so an adapter can tell a fresh read from an old one."""
@@ -118,6 +128,7 @@ class Schedule:
     entries: tuple[Entry, ...]
     table: Table
     problems: tuple[Problem, ...] = ()
+    archive: Archive | None = None  # what it holds is in neither `days` nor `entries`
 
     def cells(self) -> Iterator[Cell]:
         return (cell for rooms in self.days.values() for lane in rooms.values() for cell in lane)
@@ -126,13 +137,16 @@ class Schedule:
         return self.days.get(day, {}).get(room, ())
 
     def entries_on(self, day: date) -> list[Entry]:
-        return self._index.get(day, [])
+        found = self._index.get(day, [])
+        return self.archive.entries_on(day) + found if self.archive else found
 
     def entries_of(self, phone: str) -> list[Entry]:
-        return self._index.get(("phone", phone), [])
+        found = self._index.get(("phone", phone), [])
+        return self.archive.entries_of(phone) + found if self.archive else found
 
     def entries_marked(self, reference: str) -> list[Entry]:
-        return self._index.get(("reference", reference), [])
+        found = self._index.get(("reference", reference), [])
+        return self.archive.entries_marked(reference) + found if self.archive else found
 
     def problems_since(self, day: date) -> list[Problem]:
         """What is past needs no mending, unless it is a colour, which holds for every day."""

@@ -28,6 +28,8 @@ class MemorySheet:
         tabs: Sequence[Tab],
         today: Callable[[], date],
         problems: tuple[Problem, ...] = (),
+        *,
+        archive: bool = False,
     ) -> None:
         self.clinic, self.today, self.table = clinic, today, table
         self.writes: list[Change] = []
@@ -35,7 +37,7 @@ class MemorySheet:
         self.down = False  # as if Google did not answer
         self._tabs = {tab.title: tab for tab in tabs}
         self._problems = problems
-        self._reader = GridReader(clinic, today, "the sheet in memory")
+        self._reader = GridReader(clinic, today, "the sheet in memory", archive=archive)
         self._settled: set[str] = set()
         self._lock = threading.RLock()
 
@@ -43,7 +45,9 @@ class MemorySheet:
     def copy_of(cls, sheet: Workbook) -> Self:
         schedule = sheet.read()
         problems = tuple(problem for problem in schedule.problems if problem.kind in _TABLE_PROBLEMS)
-        return cls(sheet.clinic, schedule.table, sheet.tabs(), sheet.today, problems)
+        return cls(
+            sheet.clinic, schedule.table, sheet.tabs(), sheet.today, problems, archive=bool(schedule.archive)
+        )
 
     @classmethod
     def blank(

@@ -20,8 +20,12 @@ def open_sheet(
     *,
     google_account: str | None = None,
     google_url: str | None = None,
+    archive: bool = False,
 ) -> Workbook:
-    """Nothing is read or fetched until the sheet is first used."""
+    """Nothing is read or fetched until the sheet is first used.
+
+    With `archive`, the old tabs of a long diary are read only when a schedule is asked for their entries.
+    """
     workbook = clinic.schedule.workbook
     if found := _GOOGLE.search(workbook):
         # gspread is slow to import, and a clinic with a file never needs it.
@@ -29,10 +33,10 @@ def open_sheet(
         from adapters.sheets.google.sheet import GoogleSheet
 
         client = Client(found[1], google_account, google_url, clinic.schedule.google_requests_per_minute)
-        return GoogleSheet(client, folder, clinic, today)
+        return GoogleSheet(client, folder, clinic, today, archive=archive)
     if "://" in workbook:
         raise BadInput(
             f"{folder / 'clinic.toml'}: schedule.workbook is neither a file nor the address of a "
             "Google Sheet (https://docs.google.com/spreadsheets/d/…)."
         )
-    return XlsxSheet(folder, clinic, today)
+    return XlsxSheet(folder, clinic, today, archive=archive)

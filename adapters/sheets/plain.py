@@ -93,7 +93,12 @@ class Tab:
         return self.hidden or row in self.hidden_rows or column in self.hidden_columns
 
     def holds(self, texts: set[str]) -> bool:
-        return bool(texts) and not texts.isdisjoint(cell.text for cell in self.cells.values())
+        return bool(texts) and not texts.isdisjoint(cell.text for cell in self.contents)
+
+    @cached_property
+    def contents(self) -> frozenset[Plain]:
+        """Each different cell that holds something, wherever it is."""
+        return frozenset(cell for cell in self.cells.values() if cell.text)
 
     @cached_property
     def written(self) -> dict[Spot, Plain]:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from itertools import chain, pairwise
 from weakref import WeakKeyDictionary
 
+from adapters.sheets.archive import OldTabs, Shelf, Summary
 from adapters.sheets.collector import collector_paused
 from adapters.sheets.grid.lanes import LaneReader
 from adapters.sheets.grid.layout import Column, find_layout
@@ -38,22 +40,28 @@ class _Reading:
 
 
 class GridReader:
-    def __init__(self, clinic: Clinic, today: Callable[[], date], name: str) -> None:
+    def __init__(
+        self, clinic: Clinic, today: Callable[[], date], name: str, *, archive: bool = False
+    ) -> None:
+        """With `archive`, old tabs are left to the schedule's archive."""
         self._clinic, self._today, self._name = clinic, today, name
         self._readings: WeakKeyDictionary[Tab, dict[object, _Reading]] = WeakKeyDictionary()
         self._lanes = LaneReader(clinic, Table(()))
         self._inputs: object = None
         self._usual = clinic.identity.country in _MONTH_FIRST
+        self._shelf = Shelf() if archive else None
+        self._archivist = GridReader(clinic, today, name) if archive else None  # for other threads
         self.latest: Schedule | None = None
 
     @collector_paused()
     def read(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
         """The same schedule again for the same tabs and table."""
+        old = self._old(tabs, table)
         inputs = (
             tuple(tabs),
             table,
             problems,
-            [self._reading(tab, table, self._usual).as_of for tab in tabs],
+            [self._reading(tab, table, self._usual).as_of for tab in tabs if tab not in old],
         )
         if self.latest is None or inputs != self._inputs:
             self.latest = None
@@ -71,6 +79,8 @@ class GridReader:
 
     def interpret(self, tabs: Sequence[Tab], table: Table, problems: tuple[Problem, ...] = ()) -> Schedule:
         """Read tabs without making them the latest read."""
+        old = self._old(tabs, table)
+        tabs = [tab for tab in tabs if tab not in old]
         readings = [self._reading(tab, table, self._usual) for tab in tabs]
         month_first = month_comes_first([reading.orders for reading in readings], self._usual)
         if month_first != self._usual:
@@ -93,12 +103,26 @@ class GridReader:
                 *naming_problems(table, rooms, self._clinic),
                 *chain.from_iterable(reading.problems for reading in readings),
             ),
+            OldTabs(old, partial(self._archivist._entries, table, month_first))
+            if old and self._archivist
+            else None,
         )
 
     def last_day(self, tab: Tab) -> date | None:
         """Of a tab that has been read and holds a grid."""
         readings = self._readings.get(tab, {}).values()
-        return max((day for reading in readings for day in reading.days), default=None)
+        shelved = self._shelf.last_day(tab) if self._shelf else None
+        return max((day for reading in readings for day in reading.days), default=shelved)
+
+    def _old(self, tabs: Sequence[Tab], table: Table) -> dict[Tab, Summary]:
+        def days_of(tab: Tab) -> set[date]:
+            layout = find_layout(tab, self._rooms(table), self._today(), self._usual)
+            return {column.day for column in layout.columns}.union(*layout.orders.values())
+
+        return self._shelf.old(tabs, self._today(), days_of) if self._shelf else {}
+
+    def _entries(self, table: Table, month_first: bool, tab: Tab) -> tuple[Entry, ...]:
+        return self._reading(tab, table, month_first).entries
 
     def _reading(
         self, tab: Tab, table: Table, month_first: bool, doubled: frozenset[str] = frozenset()
@@ -115,17 +139,19 @@ class GridReader:
             known[key] = self._read_tab(tab, table, today, *key)
         return known[key]
 
-    def _read_tab(
-        self, tab: Tab, table: Table, today: date, month_first: bool, doubled: frozenset[str]
-    ) -> _Reading:
+    def _rooms(self, table: Table) -> Rooms:
         identity = self._clinic.identity
         known = tuple({fold(room): room for treatment in table for room in treatment.rooms}.values())
-        rooms = Rooms(
+        return Rooms(
             known,
             known[0] if len(known) == 1 else _ONLY_ROOM[identity.language],
             lambda text: bool(treatments_in(text, table) or numbers_in(text, identity.country)),
         )
-        columns, problems, relative, orders = find_layout(tab, rooms, today, month_first)
+
+    def _read_tab(
+        self, tab: Tab, table: Table, today: date, month_first: bool, doubled: frozenset[str]
+    ) -> _Reading:
+        columns, problems, relative, orders = find_layout(tab, self._rooms(table), today, month_first)
         days: dict[date, dict[str, tuple[Cell, ...]]] = {}
         spans: dict[date, list[tuple[str, int, int, str]]] = {}
         together: dict[tuple[date, str, str], list[Column]] = {}

@@ -31,8 +31,10 @@ class Workbook(Sheet, Protocol):
 
 
 class WorkbookReader:
-    def __init__(self, folder: Path, clinic: Clinic, today: Callable[[], date], name: str) -> None:
-        self.grid = GridReader(clinic, today, name)
+    def __init__(
+        self, folder: Path, clinic: Clinic, today: Callable[[], date], name: str, *, archive: bool = False
+    ) -> None:
+        self.grid = GridReader(clinic, today, name, archive=archive)
         self._name, self._treatments = name, clinic.schedule.treatments
         self._other_names = clinic.schedule.other_names
         is_file = self._treatments.lower().endswith((".csv", ".tsv", ".txt"))

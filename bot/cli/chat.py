@@ -21,7 +21,7 @@ def chat(
     """Talk as a patient in the terminal."""
     from bot.site import Site
 
-    site = Site(folder, now)
+    site = Site(folder, now, archive=True)
     raise typer.Exit(
         asyncio.run(talk(site, phone_number(phone, site.clinic.identity.country), sandbox, jsonl))
     )

@@ -28,7 +28,7 @@ def run(folder: Folder, now: Now = None) -> None:
     """Serve patients on Telegram and WhatsApp until stopped."""
     from bot.site import Site
 
-    site = Site(folder, now, runs=True)
+    site = Site(folder, now, runs=True, archive=True)
     configure_logs(site.settings.secrets, logging.INFO)
     if loss := site.would_lose_files():
         raise BadInput(loss)

@@ -23,7 +23,7 @@ def slots(
     from domain.planning.search import Search
     from domain.planning.visit import Visit
 
-    site = Site(folder, now)
+    site = Site(folder, now, archive=True)
     schedule, policy = site.sheet.read(), site.clinic.policy
     named = treatments_named(treatment, schedule.table)
     if faulty := next((each for each in named if each.fault), None):

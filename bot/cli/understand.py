@@ -21,7 +21,7 @@ def understand(folder: Folder, now: Now = None) -> None:
         print(
             'One JSON object a line, such as {"id": "a", "text": "un peeling jeudi matin"}', file=sys.stderr
         )
-    raise typer.Exit(0 if asyncio.run(_answer_all(Site(folder, now))) else 2)
+    raise typer.Exit(0 if asyncio.run(_answer_all(Site(folder, now, archive=True))) else 2)
 
 
 async def _answer_all(site: "Site") -> bool:

@@ -193,7 +193,7 @@ def test_a_missing_or_damaged_file_is_named_with_its_cause(tmp_path, content, ca
 @pytest.mark.parametrize("limit", ["LARGEST_PART", "LARGEST_UNPACKED"])
 def test_a_zip_that_unpacks_past_a_limit_is_refused(tmp_path, monkeypatch, limit):
     small_clinic(tmp_path)
-    monkeypatch.setattr(adapter, limit, 2000)
+    monkeypatch.setattr(f"adapters.sheets.xlsx.parts.{limit}", 2000)
     with pytest.raises(BadInput, match="too large once unpacked"):
         open_file(tmp_path).read()
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 from uuid import uuid4
 
 import structlog
 
+from adapters.sheets.archive import RECENT
 from adapters.sheets.google import journal
 from adapters.sheets.google.client import Client
 from adapters.sheets.google.exchange import Step, conclude
@@ -22,7 +23,6 @@ from domain.guard import Change, Edit
 from domain.ports import Finding, Surprise, Written
 from domain.schedule import Schedule
 
-_RECENT = timedelta(days=14)  # reception still marks absences this far back
 _CHASES = 3  # tries at taking back a write that she has pasted elsewhere
 _SWEEP_SECONDS = 60  # how long a checked journal waits for a write to carry it away
 
@@ -37,10 +37,12 @@ class GoogleSheet:
         clinic: Clinic,
         today: Callable[[], date],
         mirror: Mirror | None = None,
+        *,
+        archive: bool = False,
     ) -> None:
         self.clinic, self.today = clinic, today
         self.client = client
-        self._reader = WorkbookReader(folder, clinic, today, "the Google Sheet")
+        self._reader = WorkbookReader(folder, clinic, today, "the Google Sheet", archive=archive)
         self._mirror = mirror or Mirror(client, self._is_old)
         self._finished: dict[str, float] = {}  # operations whose journals may go, and since when
 
@@ -144,7 +146,7 @@ class GoogleSheet:
 
     def _is_old(self, tab: Tab) -> bool:
         last = self._reader.grid.last_day(tab)
-        return last is not None and last < self.today() - _RECENT
+        return last is not None and last < self.today() - RECENT
 
 
 @contextmanager

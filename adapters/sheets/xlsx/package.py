@@ -1,10 +1,8 @@
 """An .xlsx file as plain tabs, parsing again only the parts that changed."""
 
-import io
-import posixpath
 import zlib
-from collections.abc import Callable, Collection, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -12,23 +10,24 @@ from pathlib import Path
 from typing import TypeVar, cast
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 from adapters.sheets.collector import collector_paused
 from adapters.sheets.plain import EPOCH, Tab
 from adapters.sheets.xlsx.editing import Calculator, save_edited
+from adapters.sheets.xlsx.parts import LARGEST_PART, LARGEST_UNPACKED, Parts, TooLarge
 from adapters.sheets.xlsx.repacking import repacked, without_strings
-from adapters.sheets.xlsx.rows import LARGE, only_rows, with_other_rows, without_far_blanks
+from adapters.sheets.xlsx.rows import LARGE, only_rows, with_other_rows
 from adapters.sheets.xlsx.shapes import read_shapes
 from adapters.sheets.xlsx.styles import read_styles
+from adapters.sheets.xlsx.unopened import Unopened, distinct_cells
 from adapters.sheets.xlsx.worksheet import Shared, read_text, read_worksheet
 from domain.errors import BadInput
 from domain.guard import Edit
 
 T = TypeVar("T")
 LARGEST_FILE = 30_000_000
-LARGEST_UNPACKED = 300_000_000
-LARGEST_PART = 60_000_000
+_MANY_TABS = 16
 _DAMAGE = (
     BadZipFile,
     zlib.error,
@@ -44,10 +43,6 @@ _DAMAGE = (
 
 class Damaged(BadInput):
     """Not a whole workbook, which is also how one looks while it is being saved."""
-
-
-class _TooLarge(Exception):
-    pass
 
 
 def _what_is_wrong(content: bytes) -> str:
@@ -72,8 +67,9 @@ def read_file(path: Path, largest: int = LARGEST_FILE) -> bytes:
 
 
 class Loader:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, lazy: bool = False) -> None:
+        """With `lazy`, the tabs of a long workbook are parsed when they are first used."""
+        self._path, self._lazy = path, lazy
         self._shared: Shared | None = None
         self._strings_part = ""
         self._tab_parts: dict[str, str] = {}  # by title
@@ -83,12 +79,14 @@ class Loader:
     @collector_paused()
     def load(self, content: bytes) -> tuple[Tab, ...]:
         """A tab that has not changed since the last load is the same object."""
+        with self._explaining(content), ExitStack() as stack:
+            return self._load(Parts(content), Calculator(content, stack))
+
+    @contextmanager
+    def _explaining(self, content: bytes) -> Iterator[None]:
         try:
-            with ZipFile(io.BytesIO(content)) as archive, ExitStack() as stack:
-                if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-                    raise _TooLarge
-                return self._load(_Package(archive), Calculator(content, stack))
-        except _TooLarge:
+            yield
+        except TooLarge:
             raise BadInput(
                 f"{self._path}: the workbook is too large once unpacked; the limit is "
                 f"{LARGEST_UNPACKED // 10**6} MB, and {LARGEST_PART // 10**6} MB for what one tab holds."
@@ -96,49 +94,67 @@ class Loader:
         except _DAMAGE:
             raise Damaged(f"{self._path}: {_what_is_wrong(content)}") from None  # the cause may quote a cell
 
-    def _load(self, package: "_Package", calculator: Calculator) -> tuple[Tab, ...]:
+    def _load(self, package: Parts, calculator: Calculator) -> tuple[Tab, ...]:
         name = package.related("", "officeDocument")[0]
         book, links = package.xml(name), package.links(name)
         shared = self._read_shared(package, name, book)
         known, tabs = self._still_true(shared), {}
-        for sheet in book.iterfind("{*}sheets/*"):
+        sheets = book.findall("{*}sheets/*")
+        for sheet in sheets:
             kind, part = links[next(value for key, value in sheet.items() if key.endswith("}id"))]
             if kind != "worksheet":
                 continue
             title, hidden = sheet.attrib["name"], sheet.get("state", "visible") != "visible"
             self._tab_parts[title] = part
-            comments = package.related(part, "comments", "threadedComment")
-            drawings = package.related(part, "drawing")
-            key: object = (title, hidden, *map(package.checksum, (part, *comments, *drawings)))
+            attached = package.related(part, "comments", "threadedComment", "drawing")
+            key: object = (title, hidden, *map(package.checksum, (part, *attached)))
+            parse = partial(_read_tab, package, part, title, hidden, shared)
             tab = known.get(key)
-            if tab is None:
-                notes = (
-                    n.attrib["ref"] for each in comments for n in package.xml(each).iterfind(".//*[@ref]")
-                )
-                tab = read_worksheet(package.xml(part), title, hidden, notes, shared, calculator.of(title))
-                if shapes := [shape for each in drawings for shape in read_shapes(package.xml(each))]:
-                    tab = replace(tab, shapes=tuple(shapes))
+            if tab is None and self._lazy and len(sheets) > _MANY_TABS:
+                tab = self._unopened(package, part, title, shared, parse)
+            tab = tab or parse(calculator.of(title))
             # What was calculated may rest on another tab, so it is not kept.
             tabs[object() if title in calculator.used else key] = tab
         self._shared, self._tabs = shared, tabs
         self._strings_part = next(iter(package.related(name, "sharedStrings")), "")
         return tuple(tabs.values())
 
+    def _unopened(
+        self,
+        package: Parts,
+        part: str,
+        title: str,
+        shared: Shared,
+        parse: Callable[[Callable[[str], str]], Tab],
+    ) -> Tab | None:
+        def whole() -> Tab:
+            with self._explaining(package.content):
+                return parse(str)
+
+        def calculate(address: str) -> str:
+            uncalculated.append(address)
+            return ""
+
+        uncalculated: list[str] = []
+        if package.size(part) > LARGE or not (row := distinct_cells(package.read(part))):
+            return None
+        contents = read_worksheet(ElementTree.fromstring(row), title, False, (), shared, calculate).contents
+        return None if uncalculated else Unopened.of(title, contents, whole)
+
     def edited(self, content: bytes, edits: Sequence[Edit], freed: Collection[str], scratch: Path) -> bytes:
         """The file last loaded, with these edits made and the freed texts gone. Raises `RuntimeError`."""
         rows: dict[str, list[int]] = {}
         for edit in edits:
             rows.setdefault(self._tab_parts[edit.place.tab], []).append(edit.place.row)
-        with ZipFile(io.BytesIO(content)) as archive:
-            package = _Package(archive)
-            # excelize would build every cell of a tab, so of a large one it is given the edited rows alone.
-            large = {part: (min(rows[part]), max(rows[part])) for part in rows if package.size(part) > LARGE}
-            cuts = {part: partial(only_rows, top=top, bottom=end) for part, (top, end) in large.items()}
-            save_edited(repacked(content, cuts), edits, scratch)
-            changes = {
-                part: partial(with_other_rows, whole=package.read(part), top=top, bottom=end)
-                for part, (top, end) in large.items()
-            }
+        package = Parts(content)
+        # excelize would build every cell of a tab, so of a large one it is given the edited rows alone.
+        large = {part: (min(rows[part]), max(rows[part])) for part in rows if package.size(part) > LARGE}
+        cuts = {part: partial(only_rows, top=top, bottom=end) for part, (top, end) in large.items()}
+        save_edited(repacked(content, cuts), edits, scratch)
+        changes = {
+            part: partial(with_other_rows, whole=package.read(part), top=top, bottom=end)
+            for part, (top, end) in large.items()
+        }
         strings = self._shared.strings if self._shared and freed else ()
         if indexes := {index for index, string in enumerate(strings) if string.text in freed}:
             changes[self._strings_part] = partial(without_strings, indexes=indexes)
@@ -152,7 +168,7 @@ class Loader:
         changed = {a.text for a, b in zip(old.strings, shared.strings, strict=False) if a != b}
         return {} if "" in changed else {k: tab for k, tab in self._tabs.items() if not tab.holds(changed)}
 
-    def _read_shared(self, package: "_Package", name: str, book: Element) -> Shared:
+    def _read_shared(self, package: Parts, name: str, book: Element) -> Shared:
         kept, self._kept = self._kept, {}
 
         def parsed(read: Callable[..., T], *kinds: str) -> T:
@@ -169,38 +185,11 @@ class Loader:
         )
 
 
-class _Package:
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
-        self._parts = {part.filename.lower(): part for part in archive.infolist()}
-
-    def read(self, name: str) -> bytes:
-        return self._archive.read(self._parts[name])
-
-    def size(self, name: str) -> int:
-        return self._parts[name].file_size
-
-    def xml(self, name: str) -> Element:
-        if not name:
-            return Element("absent")
-        if len(xml := without_far_blanks(self.read(name))) > LARGEST_PART:
-            raise _TooLarge
-        return ElementTree.fromstring(xml)
-
-    def checksum(self, name: str) -> tuple[int, int] | None:
-        return (self._parts[name].CRC, self._parts[name].file_size) if name else None
-
-    def links(self, name: str) -> dict[str, tuple[str, str]]:
-        """The kind and the name of each part that this one refers to."""
-        folder, file = posixpath.split(name)
-        listing = posixpath.join(folder, "_rels", f"{file}.rels")
-        return {
-            link.attrib["Id"]: (
-                link.attrib["Type"].rpartition("/")[2],
-                posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/").lower(),
-            )
-            for link in (self.xml(listing) if listing in self._parts else ())
-        }
-
-    def related(self, name: str, *kinds: str) -> list[str]:
-        return [part for kind, part in self.links(name).values() if kind in kinds and part in self._parts]
+def _read_tab(
+    package: Parts, part: str, title: str, hidden: bool, shared: Shared, calculate: Callable[[str], str]
+) -> Tab:
+    comments = map(package.xml, package.related(part, "comments", "threadedComment"))
+    notes = (note.attrib["ref"] for each in comments for note in each.iterfind(".//*[@ref]"))
+    tab = read_worksheet(package.xml(part), title, hidden, notes, shared, calculate)
+    shapes = [shape for each in package.related(part, "drawing") for shape in read_shapes(package.xml(each))]
+    return replace(tab, shapes=tuple(shapes)) if shapes else tab

@@ -26,14 +26,16 @@ _NEAR = 24  # rows or columns
 
 
 class XlsxSheet:
-    def __init__(self, folder: Path, clinic: Clinic, today: Callable[[], date]) -> None:
+    def __init__(
+        self, folder: Path, clinic: Clinic, today: Callable[[], date], *, archive: bool = False
+    ) -> None:
         self.clinic, self.today = clinic, today
         named = folder / clinic.schedule.workbook
         self.path = named.resolve() if named.is_symlink() else named
         self.backup = self.path.with_name(f".{self.path.name}.backup")
         self._draft = self.path.with_name(f".draft.{self.path.name}")
-        self._loader = Loader(self.path)
-        self._reader = WorkbookReader(folder, clinic, today, str(self.path))
+        self._loader = Loader(self.path, lazy=archive)
+        self._reader = WorkbookReader(folder, clinic, today, str(self.path), archive=archive)
         self._stamp: object = None
         self._content = b""
         self._tabs: tuple[Tab, ...] = ()

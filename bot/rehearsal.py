@@ -117,10 +117,10 @@ class Rehearsal:
         if not conversation:
             return None
         chat, operation = Chat(self._runtime, tx, conversation), tx.operations.of(conversation.id)
-        waits = chat.ticket or (operation and operation.stage == Stage.APPROVAL)
-        if chat.ticket and chat.facts().with_reception:
+        waits = chat.handoff or (operation and operation.stage == Stage.APPROVAL)
+        if chat.dialogue.only_relays(chat.handoff):
             return Awaiting.RECEPTION
-        return chat.state.awaiting or (Awaiting.RECEPTION if waits else None)
+        return chat.dialogue.awaiting or (Awaiting.RECEPTION if waits else None)
 
 
 @asynccontextmanager

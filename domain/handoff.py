@@ -1,9 +1,15 @@
-"""Why a conversation goes to a person."""
+"""Why a conversation goes to a person, and every transition of a handoff."""
 
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from enum import StrEnum
 
-from domain.intent import Act, Intent
+from domain.dialogue.requests import Request
 from domain.planning.rules import Refusal
+from domain.planning.visit import Placement
+
+LONGEST_NUDGE_GAP = timedelta(hours=4)
+_SILENCE = timedelta(days=3)
 
 
 class Reason(StrEnum):
@@ -23,6 +29,9 @@ class Reason(StrEnum):
     CONFLICT = "conflict"
     COLLISION = "collision"
     SWAP = "swap"
+    NAME = "name"
+    PRACTITIONER = "practitioner"
+    WITHDRAWN = "withdrawn"
     OWN_OVERLAP = "own_overlap"
     NOT_FOUND = "not_found"
     NOT_OWNER = "not_owner"
@@ -39,23 +48,6 @@ class Reason(StrEnum):
 
 
 CLINICAL = (Reason.EMERGENCY, Reason.MEDICAL)
-_BY_ACT = {
-    Act.URGENT: Reason.EMERGENCY,
-    Act.MEDICAL: Reason.MEDICAL,
-    Act.HUMAN: Reason.HUMAN,
-    Act.OTHER_PERSON: Reason.OTHER_PERSON,
-}
-
-
-def needs_a_person(intent: Intent) -> Reason | None:
-    """What the message alone settles, gravest first."""
-    reason = next((reason for act, reason in _BY_ACT.items() if act in intent.acts), None)
-    return reason or (Reason.SERIES if intent.series and Act.BOOK in intent.acts else None)
-
-
-def silences_assistant(reason: Reason, taken: bool) -> bool:
-    """Until she answers, a plain question may be left with her while the booking goes on."""
-    return taken or reason is not Reason.QUESTION
 
 
 def reason_for(refusal: Refusal) -> Reason:
@@ -63,3 +55,84 @@ def reason_for(refusal: Refusal) -> Reason:
     if refusal is Refusal.RESERVED:
         return Reason.CONFLICT
     return Reason.__members__.get(refusal.name, Reason.CONFLICT)
+
+
+@dataclass
+class Handoff:
+    """A conversation that waits for a person, or is with one."""
+
+    conversation: int
+    reason: Reason
+    opened_at: datetime
+    active_at: datetime
+    request: Request | None = None
+    placements: tuple[Placement, ...] = ()
+    waiting_since: datetime | None = None  # None while the last word is reception's
+    nudge_at: datetime | None = None
+    taken_by: str | None = None
+    answered: bool = False
+    closed_at: datetime | None = None
+    id: int = 0
+
+    @property
+    def silences_assistant(self) -> bool:
+        """Until reception takes it, a plain question may wait while the booking goes on."""
+        return self.taken_by is not None or self.reason is not Reason.QUESTION
+
+    @property
+    def allows_answers(self) -> bool:
+        """While nobody has taken it, a question about parking need not wait."""
+        return self.taken_by is None and self.reason not in (*CLINICAL, Reason.PAUSED)
+
+    @property
+    def takes_requests(self) -> bool:
+        """Once taken, reception may be about to book what the patient was asking of us."""
+        return self.reason is not Reason.QUESTION
+
+    @property
+    def seeks_entry(self) -> bool:
+        """The card lists entries under the patient's name."""
+        return self.reason in (Reason.NOT_FOUND, Reason.NOT_OWNER, Reason.OTHER_PERSON)
+
+    @property
+    def links_entry(self) -> bool:
+        return self.reason is Reason.NOT_FOUND
+
+    @property
+    def ends_on_resume(self) -> bool:
+        return self.reason is Reason.PAUSED and self.taken_by is None
+
+    @property
+    def gives_way(self) -> bool:
+        """To something that reception asks us to take up with the patient."""
+        return self.waiting_since is None and self.reason not in CLINICAL
+
+    def raise_for(self, reason: Reason, request: Request | None, placements: tuple[Placement, ...]) -> None:
+        """A clinical reason gives way only to an emergency."""
+        if self.reason not in CLINICAL or reason is Reason.EMERGENCY:
+            self.reason = reason
+        self.request, self.placements, self.answered = request, placements, False
+
+    def hear(self, conversation: int, now: datetime, nudge_minutes: int | None) -> None:
+        """The patient wrote. With `nudge_minutes`, they wait for an answer."""
+        self.conversation, self.active_at = conversation, now
+        if nudge_minutes and not self.waiting_since:
+            self.waiting_since, self.nudge_at = now, now + timedelta(minutes=nudge_minutes)
+
+    def take(self, author: str, now: datetime, answered: bool) -> None:
+        self.taken_by, self.active_at = author, now
+        if answered:
+            self.answered, self.waiting_since, self.nudge_at = True, None, None
+
+    def nudge(self, now: datetime) -> bool:
+        """Whether one is due. Each wait is as long as all before it: insistent, and never a flood."""
+        if not (self.waiting_since and self.nudge_at and self.nudge_at <= now):
+            return False
+        self.nudge_at = now + min(now - self.waiting_since, LONGEST_NUDGE_GAP)
+        return True
+
+    def has_lapsed(self, now: datetime) -> bool:
+        return self.answered and now - self.active_at >= _SILENCE
+
+    def close(self, now: datetime) -> None:
+        self.closed_at, self.request = now, None

@@ -19,6 +19,7 @@ class Taken(NamedTuple):
     start: datetime
     end: datetime
     treatments: tuple[str, ...]
+    practitioner: str | None = None
 
 
 class Standing(StrEnum):

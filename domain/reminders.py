@@ -2,8 +2,8 @@
 
 from datetime import date, datetime, timedelta
 
+from domain.appointments import Appointment
 from domain.clinic import Reminders
-from domain.patient import Appointment
 from domain.schedule import Entry, Why
 
 _TOO_CLOSE = timedelta(hours=1)

@@ -158,6 +158,10 @@ class Schedule:
         return max(self.days, default=date.min)
 
     @cached_property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(room for rooms in self.days.values() for room in rooms))
+
+    @cached_property
     def _index(self) -> dict[object, list[Entry]]:
         index: dict[object, list[Entry]] = {}
         for entry in self.entries:

@@ -4,10 +4,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from domain.text import fold, words
 
 _folded = lru_cache(maxsize=256)(fold)
+_TITLES = {"dr", "dre", "docteur", "doctor", "pr", "mme", "mr", "mrs", "ms"}
+
+
+@lru_cache(maxsize=256)
+def without_title(name: str) -> tuple[str, ...]:
+    """ "Dr Roy", "Dr. ROY" and "Roy" are one resource."""
+    return tuple(word for word in words(name) if word not in _TITLES)
+
+
+class Need(NamedTuple):
+    """ "Marie ou Paul" is one need, and "Roy et Lampe" two."""
+
+    any_of: tuple[str, ...]
+    person: bool | None = None  # None where the table's heading does not say
 
 
 class Kind(StrEnum):
@@ -27,11 +42,16 @@ class Treatment:
     rooms: tuple[str, ...] = ()  # empty: anywhere
     bookable: bool = True
     consultation_first: bool = False
-    resources: tuple[str, ...] = ()
+    resources: tuple[str, ...] = ()  # every practitioner and machine named
     interval_days: int = 0
     price: str = ""  # as typed; a bare number is in the country's currency
     advice: str = ""
     fault: str = ""  # what is wrong with its row; its figures then mean nothing
+    needs: tuple[Need, ...] = ()  # how `resources` combine; with none, each of them is needed
+
+    @property
+    def all_needs(self) -> tuple[Need, ...]:
+        return self.needs or tuple(Need((name,)) for name in self.resources)
 
     @property
     def minutes(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from domain.cells.entries import Lane
 from domain.clinic import Clinic
+from domain.planning.resources import Resources
 from domain.schedule import Cell, Problem, Why
 from domain.text import fold
 from domain.treatment import Table
@@ -49,6 +50,9 @@ def colour_problems(lanes: Iterable[Lane]) -> Iterator[Problem]:
 
 def naming_problems(table: Table, rooms: Collection[str], clinic: Clinic) -> Iterator[Problem]:
     on_grid = set(map(fold, rooms))
+    for name in Resources(table, tuple(sorted(rooms))).missing:
+        message = f'the treatment table names "{name}", who has no column in the grid'
+        yield Problem("unknown-practitioner", clinic.schedule.treatments, message, name)
     for treatment in table:
         for room in treatment.rooms:
             if fold(room) not in on_grid:

@@ -4,26 +4,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Text, bindparam, select, type_coerce
 
 from adapters.store.rows import Rows, insert_once
 from adapters.store.tables import addresses, conversations, lines
-from domain.conversation.state import State
+from domain.dialogue.state import Dialogue
 from domain.intent import Line
 from domain.messages import Button
+from domain.people import Contact, Link, Person
 
 
 @dataclass
 class Conversation:
     channel: str
     address: str  # the latest that the patient wrote from
-    state: State
+    state: Dialogue
     phone: str | None = None  # proved by the channel
     buttons: tuple[Button, ...] = ()  # of our last question, so that a number or a label can be typed
     stopped: bool = False  # no reminders
     reachable: bool = True  # False after a block or a STOP, until they write again
     heard_at: datetime | None = None  # opens the channel's window
+    typed_phone: str | None = None
+    people: tuple[Person, ...] = ()
+    links: tuple[Link, ...] = ()
     id: int = 0
+
+    @property
+    def contact(self) -> Contact:
+        """Conversations that have proved one number all hold the same people and links."""
+        return Contact(self.phone, self.typed_phone, self.people, self.links, self.stopped)
 
 
 _AT_ADDRESS = (
@@ -57,6 +66,9 @@ class Conversations(Rows[Conversation]):
         """One patient's conversations, the one they last wrote in first."""
         found = self._all(_OF_PHONE, phone=phone)
         return sorted(found, key=lambda each: (each.state.heard_at or datetime.min, each.id), reverse=True)
+
+    def with_links(self) -> list[Conversation]:
+        return self._all(select(conversations).where(type_coerce(conversations.c.links, Text) != "[]"))
 
     def add_line(self, conversation: int, at: datetime, line: Line) -> None:
         self._db.execute(_ADD_LINE, {"conversation": conversation, "at": at, **vars(line)})

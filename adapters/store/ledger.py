@@ -9,14 +9,14 @@ from sqlalchemy import Connection, bindparam, or_, select
 
 from adapters.store.rows import Rows
 from adapters.store.tables import bookings, holds, operations
-from domain.conversation.decision import Request
+from domain.dialogue.requests import Agreement
 from domain.guard import Edit
 from domain.ledger import Booking, Standing, Taken
 from domain.schedule import Cell
 
-_OTHERS_HOLDS = select(holds.c.room, holds.c.start, holds.c.end, holds.c.treatments).where(
-    holds.c.expires > bindparam("now"), holds.c.conversation.not_in(bindparam("own", expanding=True))
-)
+_OTHERS_HOLDS = select(
+    holds.c.room, holds.c.start, holds.c.end, holds.c.treatments, holds.c.practitioner
+).where(holds.c.expires > bindparam("now"), holds.c.conversation.not_in(bindparam("own", expanding=True)))
 _RELEASE = holds.delete().where(holds.c.conversation == bindparam("conversation"))
 _CONCERNING = select(bookings).where(
     or_(bookings.c.phone == bindparam("phone"), bookings.c.conversation == bindparam("conversation"))
@@ -38,11 +38,17 @@ class Holds:
         treatments: tuple[str, ...],
         now: datetime,
         until: datetime,
+        practitioner: str | None = None,
     ) -> None:
         self._db.execute(
             holds.delete().where(or_(holds.c.expires <= now, holds.c.conversation == conversation))
         )
-        common = {"conversation": conversation, "treatments": treatments, "expires": until}
+        common = {
+            "conversation": conversation,
+            "treatments": treatments,
+            "expires": until,
+            "practitioner": practitioner,
+        }
         rows = [{"room": cell.room, "start": cell.start, "end": cell.end, **common} for cell in cells]
         self._db.execute(holds.insert(), rows)
 
@@ -88,7 +94,7 @@ class Operation:
     """The recorded intention to change the sheet. It is deleted in the commit that tells the patient."""
 
     conversation: int
-    request: Request
+    agreement: Agreement
     reference: str
     stage: str
     queued: float

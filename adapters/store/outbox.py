@@ -42,7 +42,8 @@ class Letter:
     at: datetime  # queued, then last tried
     queued: float
     conversation: int | None = None
-    topic: str = ""  # the key of its last phrase
+    topic: str = ""  # what it is about, for whoever reads of a failure
+    question: str = ""  # the id of the one that it asks
     priority: int = 0  # lower goes first; the same for all of a patient's letters, which keeps their order
     source: str | None = None  # the ref of reception's message, or the mark of a reminder
     status: str = Status.WAITING
@@ -56,7 +57,7 @@ class Letter:
 _NEXT = select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(2)
 _STATUS = select(outbox.c.status).where(outbox.c.id == bindparam("id"))
 _TO_PATIENT = (outbox.c.conversation == bindparam("conversation")) & (outbox.c.channel != DESK)
-_LAST = select(outbox.c.topic, outbox.c.started).where(_TO_PATIENT).order_by(outbox.c.id.desc()).limit(1)
+_LAST = select(outbox.c.question, outbox.c.started).where(_TO_PATIENT).order_by(outbox.c.id.desc()).limit(1)
 _HELD = select(outbox).where(_TO_PATIENT, outbox.c.status == Status.HELD).order_by("id")
 _LANES = (
     select(outbox.c.lane, func.min(outbox.c.queued), func.max(outbox.c.not_before))
@@ -100,10 +101,10 @@ class Outbox(Rows[Letter]):
         """Lanes with work: when their oldest letter was queued, and when they may try again."""
         return {lane: (queued, not_before) for lane, queued, not_before in self._db.execute(_LANES)}
 
-    def last_sent(self, conversation: int, before: float) -> str:
-        """The topic of our last message, if it was on its way before that time."""
+    def last_question(self, conversation: int, before: float) -> str:
+        """The question in our last message, if it was on its way before that time."""
         row = self._db.execute(_LAST, {"conversation": conversation}).first()
-        return str(row.topic) if row and row.started is not None and row.started <= before else ""
+        return str(row.question) if row and row.started is not None and row.started <= before else ""
 
     def held(self, conversation: int) -> list[Letter]:
         return self._all(_HELD, conversation=conversation)

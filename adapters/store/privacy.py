@@ -27,11 +27,17 @@ class Privacy:
         self._db = connection
 
     def conversations_of(self, phone: str) -> list[int]:
-        """Those that proved the number, and those that proved none and typed it."""
-        typed = type_coerce(conversations.c.state, Text).contains(f'"typed_phone":"{phone}"')
-        booked = conversations.c.id.in_(select(bookings.c.conversation).where(bookings.c.phone == phone))
-        theirs = or_(conversations.c.phone == phone, conversations.c.phone.is_(None) & or_(typed, booked))
-        return list(self._db.scalars(select(conversations.c.id).where(theirs).order_by("id")))
+        """Those that proved the number. Anyone can type one, so that counts only if nobody else claims it."""
+        proved = select(conversations.c.id).where(conversations.c.phone == phone).order_by("id")
+        typed = self._typed_by(phone)
+        return list(self._db.scalars(proved)) or (typed if len(typed) == 1 else [])
+
+    def _typed_by(self, phone: str) -> list[int]:
+        booked = select(bookings.c.conversation).where(bookings.c.phone == phone, ~bookings.c.verified)
+        typed = or_(conversations.c.typed_phone == phone, conversations.c.id.in_(booked))
+        return list(
+            self._db.scalars(select(conversations.c.id).where(conversations.c.phone.is_(None), typed))
+        )
 
     def export(self, phone: str) -> dict[str, list[dict[str, Any]]]:
         ids = self.conversations_of(phone)
@@ -51,8 +57,8 @@ class Privacy:
             inbox.update().where(inbox.c.lane.in_(self._lanes(ids))).values(lane=None, event=None)
         )
         # Text that reception typed may name the patient in a record that is no one's.
-        states = self._db.scalars(select(conversations.c.state).where(conversations.c.id.in_(ids)))
-        names = {state.name for state in states}
+        known = self._db.scalars(select(conversations.c.people).where(conversations.c.id.in_(ids)))
+        names = {person.name for people in known for person in people}
         names.update(self._db.scalars(select(bookings.c.name).where(bookings.c.conversation.in_(ids))))
         words = type_coerce(audit.c.words, Text)
         naming = [

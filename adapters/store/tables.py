@@ -20,12 +20,14 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
-from domain.conversation.decision import Request
-from domain.conversation.state import Draft, State
+from domain.dialogue.requests import Agreement, Request
+from domain.dialogue.state import Dialogue
 from domain.guard import Edit
 from domain.handoff import Reason
 from domain.ledger import Standing
 from domain.messages import Button, Event, Outgoing
+from domain.people import Link, Person
+from domain.planning.visit import Placement
 from domain.slot import Slot
 
 metadata = MetaData()
@@ -46,7 +48,8 @@ class Json(TypeDecorator[Any]):
         return None if value is None else self._adapter.dump_json(value).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self._adapter.validate_json(value)
+        # Or a field that was renamed with no migration would vanish in silence.
+        return None if value is None else self._adapter.validate_json(value, extra="forbid")
 
 
 class Word(TypeDecorator[Any]):
@@ -88,11 +91,14 @@ conversations = Table(
     _needed("channel", Text),
     _needed("address", Text),
     Column("phone", Text, index=True),
-    _needed("state", Json(State)),
+    _needed("state", Json(Dialogue)),
     _needed("buttons", Json(tuple[Button, ...])),
     _needed("stopped", Boolean),
     _needed("reachable", Boolean),
     Column("heard_at", DateTime),
+    Column("typed_phone", Text, index=True),
+    _needed("people", Json(tuple[Person, ...]), server_default="[]"),
+    _needed("links", Json(tuple[Link, ...]), server_default="[]"),
     sqlite_autoincrement=True,
 )
 
@@ -146,6 +152,7 @@ outbox = Table(
     _needed("at", DateTime, index=True),
     Column("ref", Text, index=True),
     Column("source", Text),
+    _needed("question", Text, server_default=""),
     sqlite_autoincrement=True,
 )
 
@@ -159,6 +166,7 @@ holds = Table(
     _needed("treatments", Json(tuple[str, ...])),
     _conversation(),
     _needed("expires", DateTime),
+    Column("practitioner", Text),
 )
 
 bookings = Table(
@@ -181,7 +189,7 @@ operations = Table(
     metadata,
     _id(),
     _conversation(),
-    _needed("request", Json(Request)),
+    _needed("agreement", Json(Agreement)),
     _needed("reference", Text),
     _needed("stage", Text),
     _needed("attempt", Text),
@@ -200,8 +208,8 @@ handoffs = Table(
     _id(),
     _conversation(),
     _needed("reason", Word(Reason)),
-    Column("draft", Json(Draft)),
-    _needed("slots", Json(tuple[Slot, ...])),
+    Column("request", Json(Request)),
+    _needed("placements", Json(tuple[Placement, ...])),
     _needed("opened_at", DateTime),
     _needed("active_at", DateTime),
     Column("waiting_since", DateTime),

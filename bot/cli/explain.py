@@ -58,7 +58,7 @@ def explain(
     schedule = site.sheet.read()
     named, start = treatments_named(treatment, schedule.table), _start(when, site, schedule.table)
     if room is not None:
-        rooms = {fold(each): each for each in rules.rooms_of(schedule)}
+        rooms = {fold(each): each for each in schedule.columns}
         if fold(room) not in rooms:
             raise BadInput(f"{room!r} is not on the grid. Its rooms: {', '.join(rooms.values())}")
         room = rooms[fold(room)]

@@ -14,7 +14,6 @@ from bot.setup import guesses
 from bot.setup.drafting import Draft
 from bot.setup.palette import Shade
 from domain.errors import BadInput
-from domain.planning.explain import rooms_of
 from domain.text import fold, one_line, words
 
 T = TypeVar("T")
@@ -25,7 +24,7 @@ def show(draft: Draft) -> None:
     out, found, say = console(), draft.found, draft.say["found"]
     schedule = found.schedule
     first, last = (day_in(draft.identity.language, day) for day in (min(schedule.days), schedule.last_day))
-    rooms = one_line(", ".join(rooms_of(schedule)), 300)
+    rooms = one_line(", ".join(schedule.columns), 300)
     out.print(say["grid"].format(count=len(schedule.days), first=first, last=last, rooms=rooms))
     table = say["table" if found.table_tab else "no_table"]
     out.print(table.format(count=len(list(schedule.table)), tab=one_line(found.table_tab or "", 100)))

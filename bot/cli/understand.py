@@ -28,12 +28,12 @@ async def _answer_all(site: "Site") -> bool:
     from adapters.readers.combined import CombinedReader
     from bot.cli.understand_lines import answer_line
 
-    table, reader, sound = site.sheet.read().table, CombinedReader(site.model), True
+    schedule, reader, sound = site.sheet.read(), CombinedReader(site.model), True
     for number, line in input_lines():
         asked = {}
         try:
             asked = json_object(line)
-            print_json(await answer_line(asked, site.clinic, table, reader, site.clock()))
+            print_json(await answer_line(asked, site.clinic, schedule, reader, site.clock()))
         except BadInput as error:
             sound = False
             print(f"creneau: line {number}: {error}", file=sys.stderr)

@@ -11,9 +11,10 @@ from adapters.readers.combined import CombinedReader
 from domain.clinic import Clinic
 from domain.errors import BadInput
 from domain.intent import Act, Awaiting, Context, Doubt, Intent
+from domain.planning.resources import Resources
+from domain.schedule import Schedule
 from domain.times.resolve import resolve
 from domain.times.wanted import Fit, Wanted
-from domain.treatment import Table
 
 
 class _Line(BaseModel):
@@ -31,7 +32,7 @@ class _Line(BaseModel):
 
 
 async def answer_line(
-    line: dict[str, Any], clinic: Clinic, table: Table, reader: CombinedReader, default_now: datetime
+    line: dict[str, Any], clinic: Clinic, schedule: Schedule, reader: CombinedReader, default_now: datetime
 ) -> dict[str, Any]:
     try:
         asked = _Line.model_validate(line)
@@ -41,8 +42,9 @@ async def answer_line(
     now, identity = asked.now or default_now, clinic.identity
     if now.tzinfo:
         now = now.astimezone(ZoneInfo(identity.timezone)).replace(tzinfo=None)
+    context = Context(now, schedule.table, asked.awaiting, identity.language, identity.country)
     reading = await reader.read(
-        asked.text, Context(now, table, asked.awaiting, identity.language, identity.country)
+        asked.text, replace(context, practitioners=Resources.of(schedule).practitioners)
     )
     intent = reading.intent
     wanted = intent.doubt or _wanted(intent, now)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bot.demo.stage import Record
 from bot.worker.chat import Chat
-from domain.intent import Awaiting
+from domain.dialogue.requests import Book, Move
+from domain.dialogue.state import Ask
 from domain.ledger import Taken
 
 
@@ -30,14 +31,14 @@ def marks(chat: Chat | None, holds: Sequence[Taken], latest: Sequence[Record]) -
 
 
 def _proposed(chat: Chat, holds: Sequence[Taken]) -> Iterator[Mark]:
-    draft = chat.state.draft
-    if not draft or not (draft.slot or chat.state.awaiting is Awaiting.CHOICE):
+    request = chat.dialogue.request
+    if not isinstance(request, Book | Move) or not (request.slot or chat.dialogue.asked is Ask.SLOT):
         return
-    search = chat.facts().search(draft)
-    for number, slot in enumerate((draft.slot,) if draft.slot else draft.offered, 1):
+    search = chat.facts().search(request)
+    for number, slot in enumerate((each.slot for each in request.timing.discussed), 1):
         held = any(hold.room == slot.room and slot.overlaps(hold.start, hold.end) for hold in holds)
         kind = "lost" if search.refusal(slot) else "held" if held else "offered"
-        yield Mark(kind, slot.room, slot.arrival, slot.end, slot.start, None if draft.slot else number)
+        yield Mark(kind, slot.room, slot.arrival, slot.end, slot.start, None if request.slot else number)
 
 
 def _written(records: Sequence[Record]) -> Iterator[Mark]:

@@ -10,8 +10,9 @@ from bot.demo.words import words
 from bot.sample import write_sample
 from bot.sample.content import PATIENTS, Patient
 from bot.site import Site
+from domain.appointments import appointments_of
 from domain.clinic import Identity, Policy
-from domain.patient import patient_of
+from domain.people import Contact
 from domain.planning import rules
 from domain.schedule import Schedule
 
@@ -48,7 +49,7 @@ def own_clinic(folder: Path, now: datetime | None) -> Setting:
 
 
 def _situation(phone: str, schedule: Schedule, policy: Policy, now: datetime) -> str | None:
-    patient = patient_of(phone, schedule, (), now)
+    patient = appointments_of(Contact(phone), schedule, (), now)
     if not patient.upcoming:
         return "regular" if patient.history else None
     coming = patient.upcoming[0]

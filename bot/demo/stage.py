@@ -16,6 +16,7 @@ from bot.demo.words import words
 from bot.rehearsal import Exchange, Rehearsal, rehearse
 from bot.worker.chat import Chat
 from domain.clinic import Language
+from domain.dialogue.requests import Book, Move
 from domain.errors import BadInput
 from domain.intent import Awaiting
 from domain.messages import RECEPTION, Button
@@ -134,8 +135,9 @@ class Stage:
                     r for r in exchange.events if chat and r.get("conversation") == chat.conversation.id
                 ]
                 if chat and theirs:
-                    draft = chat.state.draft
-                    lines.append(Trail(theirs, draft.wanted if draft else None, awaiting))
+                    request = chat.dialogue.request
+                    wanted = request.timing.wanted if isinstance(request, Book | Move) else None
+                    lines.append(Trail(theirs, wanted, awaiting))
 
         await self.runtime.look(keep)
 

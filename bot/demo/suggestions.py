@@ -6,7 +6,7 @@ from babel.dates import format_date
 
 from bot.demo.words import words
 from domain.clinic import Language
-from domain.conversation.facts import Facts
+from domain.dialogue.facts import Facts
 from domain.intent import Awaiting
 from domain.planning import rules
 from domain.treatment import Kind, Table
@@ -28,7 +28,7 @@ _DAYS_AHEAD = (4, 3, 5, 6, 2, 1)
 def suggest(
     facts: Facts, awaiting: Awaiting | None, name: str, language: Language, cancelling: bool
 ) -> dict[str, str]:
-    patient, treatment, day = facts.patient, showcase(facts.table), showcase_day(facts)
+    patient, treatment, day = facts.appointments, showcase(facts.table), showcase_day(facts)
     if cancelling:
         # A yes here would appear under the finger that has just asked to cancel.
         keys: tuple[str, ...] = ("keep",)

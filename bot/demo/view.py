@@ -14,9 +14,12 @@ from bot.plain import plain
 from bot.sample.content import Patient
 from bot.wording import Wording
 from domain.clinic import Language
-from domain.conversation.facts import Facts
-from domain.conversation.state import Goal, Pick, State
+from domain.dialogue.commands import Agree
+from domain.dialogue.facts import Facts
+from domain.dialogue.requests import Cancel
+from domain.dialogue.state import Dialogue
 from domain.intent import Awaiting
+from domain.people import Contact
 from domain.phone import dialled
 from domain.reminders import reminder_is_due
 
@@ -24,11 +27,17 @@ from domain.reminders import reminder_is_due
 def view(stage: Stage, patient: Patient, language: Language, day: date | None, tx: Transaction) -> Json:
     clinic, schedule, now = stage.runtime.clinic, stage.runtime.schedule, stage.runtime.now()
     chat = stage.chat(tx, patient.phone)
-    facts = chat.facts() if chat else Facts(clinic, schedule, now, token="", phone=patient.phone)
-    awaiting = Awaiting.RECEPTION if facts.with_reception else chat.state.awaiting if chat else None
-    cancels = _cancelling_button(chat.state) if chat and awaiting is Awaiting.CONFIRMATION else None
+    facts = chat.facts() if chat else Facts(clinic, schedule, now, token="", contact=Contact(patient.phone))
+    awaiting = (
+        Awaiting.RECEPTION
+        if chat and chat.dialogue.only_relays(chat.handoff)
+        else chat.dialogue.awaiting
+        if chat
+        else None
+    )
+    cancels = _cancelling_button(chat.dialogue) if chat and awaiting is Awaiting.CONFIRMATION else None
     lit = marks(chat, tx.holds.of_others([], now), stage.latest)
-    theirs = [mark.first for mark in lit if mark.start] + [each.start for each in facts.patient.upcoming]
+    theirs = [mark.first for mark in lit if mark.start] + [each.start for each in facts.appointments.upcoming]
     day = day or (theirs[0].date() if theirs else showcase_day(facts) or now.date())
     notes = Notes(Wording(clinic, schedule.table, language))
     lines = stage.phones.get(patient.phone, [])
@@ -68,19 +77,18 @@ def _bubble(bubble: Bubble) -> Json:
     return asdict(bubble) | {"at": plain(bubble.at)}
 
 
-def _cancelling_button(state: State) -> str | None:
+def _cancelling_button(dialogue: Dialogue) -> str | None:
     """The id of the yes, while a cancellation is being read back."""
-    if not state.draft or state.draft.goal is not Goal.CANCEL:
-        return None
-    return next((choice.id for choice in state.choices if choice.pick is Pick.YES), None)
+    cancels = isinstance(dialogue.request, Cancel)
+    return next((each.id for each in dialogue.options if cancels and isinstance(each.command, Agree)), None)
 
 
 def _next_reminder(facts: Facts, lines: list[Bubble | Trail], tomorrow: datetime) -> datetime | None:
     """The first morning on which this patient will be reminded of something."""
     records = (record for line in lines if isinstance(line, Trail) for record in line.records)
     reminded = {record["start"] for record in records if record["type"] == "reminded"}
-    settings, patient = facts.clinic.reminders, facts.patient
-    for appointment in () if facts.stopped else patient.upcoming:
+    settings, patient = facts.clinic.reminders, facts.appointments
+    for appointment in () if facts.contact.stopped else patient.upcoming:
         ahead = appointment.start.date() - timedelta(settings.days_before)
         moment = max(tomorrow, datetime.combine(ahead, settings.earliest))
         due = reminder_is_due(appointment, patient.entries[appointment], None, settings, moment)

@@ -9,7 +9,6 @@ from adapters.sheets.grid.times import read_time
 from adapters.sheets.plain import Plain, Spot, Tab, spots
 from domain.cells.look import WHITE
 from domain.clinic import NO_FILL
-from domain.planning.explain import rooms_of
 from domain.schedule import Area, Cell, Place, Schedule
 from domain.text import fold, one_line, words
 
@@ -60,7 +59,7 @@ def find_shades(tabs: Sequence[Tab], schedule: Schedule) -> list[Shade]:
             shade.cells += 1
             shade.empty += cell.use is None
             shade.conditional |= conditional
-    rooms = set(map(fold, rooms_of(schedule)))
+    rooms = set(map(fold, schedule.columns))
     for tab in tabs:
         for colour, caption in _captions(tab, grids[tab.title]):
             known = shades.get(colour)

@@ -17,7 +17,6 @@ from bot.problems.catalogue import Gravity
 from bot.problems.groups import Group, grouped, worth_mending
 from bot.setup.settings_file import assignment
 from domain.clinic import Clinic
-from domain.planning.explain import rooms_of
 from domain.schedule import Cell, Schedule, Why
 from domain.text import one_line
 
@@ -60,7 +59,7 @@ def _overview(clinic: Clinic, schedule: Schedule, today: date, say: dict[str, An
         if ahead < clinic.reception.diary_warning_days
         else Text(runs)
     )
-    yield Text(words["rooms"].format(rooms=one_line(", ".join(rooms_of(schedule)), 500)))
+    yield Text(words["rooms"].format(rooms=one_line(", ".join(schedule.columns), 500)))
     yield Text(words["counts"].format(treatments=len(list(schedule.table)), entries=len(schedule.entries)))
     if ignored := ", ".join(f'"{one_line(heading, 80)}"' for heading in schedule.table.ignored_columns):
         yield Text(words["ignored"].format(headings=ignored))

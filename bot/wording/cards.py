@@ -1,22 +1,25 @@
 """What reception reads, in the clinic's language. `discreet` keeps treatments and patients' words out."""
 
 from collections.abc import Iterable, Sequence
+from zlib import crc32
 
-from adapters.store.conversations import Conversation
 from bot.wording.wording import Wording
+from domain.appointments import Appointment
 from domain.clinic import Clinic
-from domain.conversation.decision import Handoff
-from domain.conversation.state import Draft
+from domain.dialogue.events import HandedOver
+from domain.dialogue.requests import Book, Move, Request
 from domain.handoff import Reason
 from domain.intent import Line
 from domain.messages import Button
-from domain.patient import Appointment
+from domain.people import Contact
 from domain.phone import dialled
+from domain.planning.visit import Placement
+from domain.schedule import Entry
 from domain.slot import Slot
 from domain.text import one_line
 from domain.treatment import Table
 
-_LISTED = 6
+_LISTED, _LINKS = 6, 4
 _QUOTED = {"patient": 600, "reception": 200, "assistant": 120}  # characters
 
 
@@ -32,8 +35,10 @@ class Cards(Wording):
     def names(self, codes: Sequence[str]) -> str:
         return super().names(() if self.discreet else codes)
 
-    def place(self, slot: Slot | Appointment) -> str:
-        return self.desk("place", it=slot)
+    def place(self, visit: Slot | Placement | Appointment) -> str:
+        slot = visit.slot if isinstance(visit, Placement) else visit
+        named = "" if isinstance(visit, Slot) or visit.practitioner == slot.room else self.with_whom(visit)
+        return self.desk("place", it=slot) + named
 
     def entry(self, appointment: Appointment) -> str:
         return self.desk("entry", it=appointment)
@@ -45,24 +50,36 @@ class Cards(Wording):
         """On one line, so that a patient cannot write what would pass for a line of ours."""
         return self.desk("hidden") if self.discreet else one_line(text, limit) or self.desk("file")
 
-    def who(self, conversation: Conversation, name: str = "") -> str:
+    def who(self, contact: Contact, name: str = "") -> str:
         phone = self.desk("no_phone")
-        if conversation.phone:
-            phone = dialled(conversation.phone, self._country)
-        elif typed := conversation.state.typed_phone:
+        if contact.phone:
+            phone = dialled(contact.phone, self._country)
+        elif typed := contact.typed_phone:
             phone = self.desk("unverified", phone=dialled(typed, self._country))
-        return f"{name or conversation.state.name or self.desk('unknown_name')} · {phone}"
+        return f"{name or contact.name or self.desk('unknown_name')} · {phone}"
 
     def action(self, action: str, *arguments: object, **values: object) -> Button:
         return Button(":".join([action, *map(str, arguments)]), self.desk(f"button.{action}", **values))
 
-    def request(self, draft: Draft) -> str:
-        what = self.entry(draft.appointment) if draft.appointment else ""
-        what = what or (
-            self.names(draft.treatments or draft.candidates) if draft.treatments or draft.candidates else ""
-        )
-        when = self.place(draft.slot) if draft.slot else self.wanted(draft.wanted)
-        return " · ".join(filter(None, [self.desk(f"goal.{draft.goal}"), what, when]))
+    def links(self, number: int, entries: Sequence[Entry]) -> list[Button]:
+        return [self.action("link", number, entry_key(each), entry=each) for each in entries[:_LINKS]]
+
+    def request(self, request: Request) -> str:
+        old, codes = request.appointment, request.treatments or request.care.candidates
+        parts = [self.desk(f"goal.{request.goal}"), self.entry(old) if old else ""]
+        parts += [self.names(codes)] if codes and not (old and old.treatments == codes) else []
+        if request.who.is_another or (old and old.name != request.name):
+            parts.append(self.desk("for_person", name=request.name or self.desk("someone_else")))
+        if request.placement:
+            parts.append(self.place(request.placement))
+        elif isinstance(request, Book | Move):
+            asked = request.timing.preference
+            parts += [
+                self.wanted(request.timing.wanted),
+                self.with_all(asked.wanted if asked else ()).strip(),
+            ]
+            parts += [self.desk("not_with", names=asked.refused)] if asked and asked.refused else []
+        return " · ".join(filter(None, parts))
 
     def section(self, key: str, items: Iterable[str]) -> list[str]:
         listed = [f"• {item}" for item in items]
@@ -70,15 +87,21 @@ class Cards(Wording):
         return ["", self.desk(f"card.{key}"), *listed[:_LISTED], *more] if listed else []
 
     def card(
-        self, number: int, who: str, handoff: Handoff, namesakes: Sequence[Appointment], lines: Sequence[Line]
+        self,
+        number: int,
+        who: str,
+        handoff: HandedOver,
+        namesakes: Sequence[Appointment],
+        lines: Sequence[Line],
     ) -> tuple[str, list[Button]]:
         title = "card.emergency" if handoff.reason is Reason.EMERGENCY else "card.title"
-        text = [self.desk(title, id=number, reason=self.reason(handoff.reason)), who]
-        if handoff.draft:
-            text.append(self.desk("card.request", request=self.request(handoff.draft)))
+        text = [self.desk(title, id=number, reason=handoff.reason), who]
+        if handoff.request:
+            text.append(self.desk("card.request", request=handoff.request))
+        text += self.section("queued", map(self.request, handoff.queued))
         text += self.section("upcoming", map(self.entry, handoff.upcoming))
         text += self.section("namesakes", map(self.entry, namesakes))
-        text += self.section("slots", map(self.place, handoff.slots))
+        text += self.section("slots", map(self.place, handoff.placements))
         text += self.section(
             "reserved", (f"{self.when(c.start)} · {c.room} · {c.place}" for c in handoff.reserved)
         )
@@ -90,10 +113,17 @@ class Cards(Wording):
         buttons = [self.action("take", number), self.action("close", number)]
         if handoff.reason is Reason.CHANGE_NOTICE:
             buttons.append(self.action("allow", number))
-        buttons += [self.action("offer", number, slot_key(slot), slot=slot) for slot in handoff.slots]
+        buttons += [
+            self.action("offer", number, slot_key(each.slot), slot=each) for each in handoff.placements
+        ]
         return "\n".join(
             [*text, "", self.desk("card.footer_discreet" if self.discreet else "card.footer")]
         ), buttons
+
+
+def entry_key(entry: Entry) -> str:
+    """It stops matching once reception changes the entry."""
+    return f"{entry.start:%Y%m%d%H%M}{crc32(f'{entry.room}{entry.text}'.encode()):x}"
 
 
 def slot_key(slot: Slot) -> str:

@@ -11,20 +11,23 @@ from string import Formatter
 from typing import Any
 
 from babel.dates import format_date, get_day_names
+from babel.lists import format_list
 from babel.numbers import format_currency, get_currency_symbol, get_territory_currencies
 
+from domain.appointments import Appointment
 from domain.clinic import Clinic, Language
-from domain.conversation.decision import Phrase
-from domain.conversation.state import Choice, Pick
+from domain.dialogue import commands as c
+from domain.dialogue import state
+from domain.dialogue.events import Phrase
+from domain.dialogue.requests import Goal
 from domain.messages import Button
-from domain.patient import Appointment
+from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.opening import Spans
 from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table
 
 _LOCALES = {"fr": "fr_FR", "en": "en_GB"}
-_LISTED = (Pick.SLOT, Pick.APPOINTMENT, Pick.TREATMENT, Pick.NAME)
 
 
 @cache
@@ -59,22 +62,22 @@ class Wording(Formatter):
     def say(self, key: str, /, **values: object) -> str:
         return self.vformat(catalogue(self.language)[key], (), {"clinic": self._identity, **values})
 
-    def message(self, phrases: Sequence[Phrase], choices: Sequence[Choice]) -> tuple[str, bool]:
-        """One text for a whole turn, and whether it already numbers the choices."""
-        listing = "\n".join(f"{number}. {self._long(choice)}" for number, choice in enumerate(choices, 1))
-        question = self.say("form.which" if choices[1:] else "form.suits")
+    def message(self, phrases: Sequence[Phrase], options: Sequence[state.Option]) -> tuple[str, bool]:
+        """One text for a whole turn, and whether it already numbers the options."""
+        listing = "\n".join(f"{number}. {self._long(each.command)}" for number, each in enumerate(options, 1))
+        question = self.say("form.which" if options[1:] else "form.suits")
         text = last_key = ""
         for phrase in phrases:
             said = self.say(phrase.key, choices=listing, question=question, **phrase.values)
             text += ("\n" if said.startswith("•") or phrase.key == last_key else "\n\n") + said
             last_key = phrase.key
-        return text.strip(), bool(choices) and choices[0].pick in _LISTED
+        return text.strip(), bool(options) and "{choices}" in catalogue(self.language)[last_key]
 
-    def button(self, choice: Choice) -> Button:
-        moment = choice.slot or choice.appointment
-        if choice.pick in (Pick.SLOT, Pick.APPOINTMENT) and moment:
-            return Button(choice.id, self.short(moment.start))
-        return Button(choice.id, self._long(choice))
+    def button(self, option: state.Option) -> Button:
+        match option.command:
+            case c.ChooseSlot(visit) | c.ChooseAppointment(visit):
+                return Button(option.id, self.short(visit.start))
+        return Button(option.id, self._long(option.command))
 
     def format_field(self, value: Any, format_spec: str) -> str:
         return str(getattr(self, format_spec)(value) if format_spec else value)
@@ -106,6 +109,18 @@ class Wording(Formatter):
     def numbers(self, items: Sequence[str]) -> str:
         return self.say("form.or_number").join(items)
 
+    def both(self, names: Sequence[str]) -> str:
+        return format_list(list(dict.fromkeys(names)), "standard", _LOCALES[self.language])
+
+    def either(self, names: Sequence[str]) -> str:
+        return format_list(names, "or", _LOCALES[self.language])
+
+    def with_all(self, names: Sequence[str]) -> str:
+        return self.say("form.with", name=self.both(names)) if names else ""
+
+    def with_whom(self, visit: Placement | Appointment) -> str:
+        return self.with_all([visit.practitioner] if visit.practitioner else [])
+
     def price(self, typed: str) -> str:
         """An amount in the country's currency is written the patient's way; the rest is told as typed."""
         currency, *_ = get_territory_currencies(self._identity.country) or [""]
@@ -116,6 +131,9 @@ class Wording(Formatter):
         amount = float(found[1].replace(",", "."))
         shown = format_currency(amount, currency, locale=_LOCALES[self.language])
         return re.sub(r"[.,]00\b", "", shown) if amount else self.say("form.free")
+
+    def offer(self, placement: Placement) -> str:
+        return self.when(placement.start) + self.with_whom(placement)
 
     def arriving(self, slot: Slot) -> str:
         return self.say("form.arriving", slot=slot) if slot.arrival != slot.start else ""
@@ -173,11 +191,29 @@ class Wording(Formatter):
     def _name(self, code: str) -> str:
         return self._table[code].name if code in self._table else code
 
-    def _long(self, choice: Choice) -> str:
-        if choice.pick is Pick.SLOT and choice.slot:
-            return self.when(choice.slot.start)
-        if choice.pick is Pick.APPOINTMENT and choice.appointment:
-            return self.appointment(choice.appointment)
-        if choice.pick is Pick.TREATMENT:
-            return self._name(choice.value)
-        return choice.value if choice.pick is Pick.NAME else self.say(f"button.{choice.pick}")
+    def _long(self, command: c.Tap) -> str:
+        match command:
+            case c.ChooseSlot(placement):
+                return self.offer(placement)
+            case c.ChooseAppointment(appointment):
+                return self.appointment(appointment)
+            case c.SetCare(codes) | c.Reply(treatments=codes):
+                return self.names(codes)
+            case c.SetPerson(name):
+                return name
+            case c.SetPractitioner(preference) if preference.wanted:
+                return preference.wanted[0]
+        return self.say(f"button.{_button_key(command)}")
+
+
+def _button_key(command: c.Tap) -> str:
+    match command:
+        case c.Agree(terms) | c.Decline(terms) if terms.about.goal is Goal.CANCEL:
+            return f"{command.kind}_cancel"  # a yes that destroys says so
+        case c.Start(Goal.BOOK, details) if details:
+            return "second"
+        case c.Start(goal):
+            return goal
+        case c.HandOver(reason):
+            return reason
+    return command.kind

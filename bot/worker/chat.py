@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from adapters.store.conversations import Conversation
-from adapters.store.handoffs import Ticket
 from adapters.store.ledger import Operation, Stage
 from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
@@ -13,11 +12,12 @@ from bot.wording import Wording
 from bot.worker.posting import ORDINARY, URGENT, post, tell_reception
 from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
-from domain.conversation.decision import Record
-from domain.conversation.facts import Facts
-from domain.conversation.state import State
-from domain.handoff import Reason
+from domain.dialogue.events import Record
+from domain.dialogue.facts import Facts
+from domain.dialogue.state import Dialogue
+from domain.handoff import Handoff, Reason
 from domain.messages import DESK, RECEPTION, Button, Media, Outgoing
+from domain.people import Contact
 
 PAUSED = "paused"
 
@@ -27,11 +27,11 @@ class Chat:
         self.runtime, self.tx, self.conversation = runtime, tx, conversation
         self.now = runtime.now()
         phone = conversation.phone
-        # The same proved number on another channel is the same patient.
+        # The same proved number on another channel is the same contact.
         same = tx.conversations.of_phone(phone) if phone else []
-        self.twins = [each for each in same if each.id != conversation.id]
-        found = (tx.handoffs.open_for(each.id) for each in (conversation, *self.twins))
-        self.ticket = next(filter(None, found), None)
+        self.other_channels = [each for each in same if each.id != conversation.id]
+        found = (tx.handoffs.open_for(each.id) for each in (conversation, *self.other_channels))
+        self.handoff = next(filter(None, found), None)
 
     @classmethod
     def of(cls, runtime: Runtime, tx: Transaction, conversation: int) -> "Chat":
@@ -40,46 +40,54 @@ class Chat:
         return cls(runtime, tx, found)
 
     @property
-    def state(self) -> State:
+    def dialogue(self) -> Dialogue:
         return self.conversation.state
 
     @property
+    def contact(self) -> Contact:
+        return self.conversation.contact
+
+    @property
     def wording(self) -> Wording:
-        return Wording(self.runtime.clinic, self.runtime.schedule.table, self.state.language)
+        return Wording(self.runtime.clinic, self.runtime.schedule.table, self.dialogue.language)
 
     @cached_property
     def who(self) -> str:
-        return self.runtime.cards.who(
-            self.conversation, " / ".join(self.facts().patient.people(self.state.name))
-        )
+        return self.runtime.cards.who(self.contact, " / ".join(self.facts().people))
 
-    def facts(self, last_sent: str = "") -> Facts:
+    def facts(self) -> Facts:
         runtime, tx, conversation = self.runtime, self.tx, self.conversation
         entries = runtime.schedule.entries_of(conversation.phone) if conversation.phone else []
         references = [entry.reference for entry in entries if entry.reference]
         own = tx.operations.of(conversation.id)
-        operation = own or next(filter(None, (tx.operations.of(twin.id) for twin in self.twins)), None)
+        operation = own or next(
+            filter(None, (tx.operations.of(each.id) for each in self.other_channels)), None
+        )
         return Facts(
             runtime.clinic,
             runtime.schedule,
             self.now,
             token=secrets.token_urlsafe(6),
             readable=runtime.readable,
-            phone=conversation.phone,
+            contact=conversation.contact,
             bookings=tx.bookings.concerning(conversation.id, conversation.phone, references),
             conversation=conversation.id,
-            holds=tx.holds.of_others([conversation.id, *(each.id for each in self.twins)], self.now),
-            handoff=self.ticket.reason if self.ticket else None,
-            taken=bool(self.ticket and self.ticket.taken_by is not None),
-            pending=operation.request.draft if operation else None,
+            holds=tx.holds.of_others([conversation.id, *(each.id for each in self.other_channels)], self.now),
+            handoff=self.handoff,
+            pending=operation.agreement.request if operation else None,
             withdrawable=bool(own and own.stage != Stage.WRITING),
             paused=tx.marks.value(PAUSED) is not None,
-            stopped=conversation.stopped,
-            last_sent=last_sent,
         )
 
-    def trace(self, record: Record, thread: str = "") -> None:
-        trace(self.tx, self.now, record, self.conversation.id, thread)
+    def trace(self, record: Record) -> None:
+        trace(self.tx, self.now, record, self.conversation.id)
+
+    def keep(self, contact: Contact) -> None:
+        self.conversation.typed_phone = contact.typed_phone
+        for each in (self.conversation, *self.other_channels):
+            each.reachable = each.reachable if each.stopped == contact.stopped else not contact.stopped
+            each.people, each.links, each.stopped = contact.people, contact.links, contact.stopped
+            self.tx.conversations.save(each)
 
     def send(self, kind: Kind, message: Outgoing, **fields: Any) -> None:
         conversation = self.conversation
@@ -88,29 +96,29 @@ class Chat:
         )
 
     def card(self, text: str, buttons: list[Button], media: Media | None = None, **fields: Any) -> None:
-        """A message that reception can reply to. It stands alone, in case she has deleted the first card."""
+        """A message that reception can reply to. It stands alone, in case the first card was deleted."""
         reply_to = None if fields.get("topic") else self.tx.outbox.card_ref(self.conversation.id)
         language = self.runtime.clinic.identity.language
         message = Outgoing(RECEPTION, text, tuple(buttons), media=media, language=language, reply_to=reply_to)
-        fields["priority"] = URGENT if self.ticket and self.ticket.reason is Reason.EMERGENCY else ORDINARY
+        fields["priority"] = URGENT if self.handoff and self.handoff.reason is Reason.EMERGENCY else ORDINARY
         post(self.runtime, self.tx, DESK, Kind.CARD, message, conversation=self.conversation.id, **fields)
 
     def notice(self, key: str, *buttons: Button, reply_to: str | None = None, **values: object) -> None:
         text = self.runtime.cards.desk(key, **{"who": self.who, **values})
         tell_reception(self.runtime, self.tx, text, buttons, about=self.conversation.id, reply_to=reply_to)
 
-    def open_ticket(self, reason: Reason) -> Ticket:
-        self.ticket = self.ticket or self.tx.handoffs.add(
-            Ticket(self.conversation.id, reason, self.now, self.now)
+    def open_handoff(self, reason: Reason) -> Handoff:
+        self.handoff = self.handoff or self.tx.handoffs.add(
+            Handoff(self.conversation.id, reason, self.now, self.now)
         )
-        return self.ticket
+        return self.handoff
 
-    def close_ticket(self, rule: str, by: str = "") -> None:
-        if self.ticket:
-            self.ticket.closed_at, self.ticket.draft = self.now, None
-            self.tx.handoffs.save(self.ticket)
-            self.trace(Record("handed_back", rule, {"id": self.ticket.id, "by": by}))
-            self.ticket = None
+    def close_handoff(self, rule: str, by: str = "") -> None:
+        if self.handoff:
+            self.handoff.close(self.now)
+            self.tx.handoffs.save(self.handoff)
+            self.trace(Record("handed_back", rule, {"id": self.handoff.id, "by": by}))
+            self.handoff = None
 
     def close_operation(self, operation: Operation) -> None:
         self.tx.operations.close(operation)

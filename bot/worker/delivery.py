@@ -8,7 +8,7 @@ from adapters.store.store import Transaction
 from bot.worker.chat import Chat
 from bot.worker.posting import post
 from bot.worker.runtime import Runtime
-from domain.conversation.decision import Record
+from domain.dialogue.events import Record
 from domain.errors import Undeliverable, Unreachable, WindowClosed
 from domain.messages import DESK, RECEPTION, Delivery, Outgoing, Receipt, Template, Traits
 
@@ -127,7 +127,8 @@ def _hold(chat: Chat, letter: Letter) -> None:
     if not chat.tx.outbox.held(chat.conversation.id) and chat.conversation.reachable:
         template = Template("reopen", {"clinic": chat.runtime.clinic.identity.name})
         chat.send(
-            Kind.REOPEN, Outgoing(chat.conversation.address, template=template, language=chat.state.language)
+            Kind.REOPEN,
+            Outgoing(chat.conversation.address, template=template, language=chat.dialogue.language),
         )
     _rest(chat.tx, letter, Status.HELD)
     chat.notice("delivery.held", reply_to=letter.source if letter.kind == Kind.RELAY else None)

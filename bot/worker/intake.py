@@ -1,4 +1,4 @@
-"""From what arrived (text, taps, voice notes, files) to what `decide` takes."""
+"""From what arrived (text, taps, voice notes, files) to what `interpret` takes."""
 
 import asyncio
 from dataclasses import replace
@@ -11,7 +11,8 @@ from adapters.store.conversations import Conversation
 from adapters.store.inbox import Item
 from bot.worker.outages import Outages
 from bot.worker.runtime import Runtime
-from domain.conversation.facts import Heard, Oddity
+from domain.dialogue.facts import Heard, Oddity
+from domain.dialogue.state import Ask
 from domain.errors import ReaderUnavailable, RetryLater, Undeliverable
 from domain.intent import Act, Context, Intent
 from domain.messages import Media, MediaKind, PatientMessage
@@ -107,6 +108,7 @@ def as_tapped(message: PatientMessage, conversation: Conversation | None, relayi
         label = next((button.label for button in buttons if button.id == message.choice), "")
         return replace(message, text=message.text or label)
     typed = words(message.text)
+    relaying = relaying and not (conversation and conversation.state.asked is Ask.REMINDER)
     for number, button in enumerate(() if relaying or message.edited else buttons, 1):
         # "Oui" is also a label, but a typed yes has stricter conditions than a tap.
         if typed == (str(number),) or (typed == words(button.label) and typed[1:]):

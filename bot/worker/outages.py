@@ -7,7 +7,7 @@ from bot.wording import catalogue
 from bot.worker.posting import tell_reception
 from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
-from domain.conversation.decision import Record
+from domain.dialogue.events import Record
 
 _FAILURES_IN_A_ROW = 3  # fewer is a hiccup, which retries hide
 

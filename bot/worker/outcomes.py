@@ -6,12 +6,15 @@ from dataclasses import replace
 from datetime import datetime
 
 from adapters.store.ledger import Operation, Stage, Told
+from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
 from bot.worker.chat import Chat
-from bot.worker.effects import carry_out
+from bot.worker.effects import apply
 from bot.worker.runtime import Runtime
-from domain.conversation import events
-from domain.conversation.decision import Record
+from bot.worker.to_reception import announce
+from domain.dialogue.commands import ChangedElsewhere, Delayed, NotWritten, TellOfEdit, Written
+from domain.dialogue.events import Record
+from domain.dialogue.news import DONE
 from domain.handoff import Reason
 from domain.ledger import Booking, Standing, follow
 from domain.planning.rules import Refusal
@@ -23,61 +26,72 @@ _SILENCE_SECONDS = 8  # the longest that a yes goes unanswered
 
 def enter(chat: Chat, operation: Operation, schedule: Schedule) -> None:
     """The ledger and the audit trail take the change that the sheet now shows."""
-    request, reference, tx = operation.request, operation.reference, chat.tx
-    draft, old = request.draft, request.draft.appointment
-    values: dict[str, object] = {"treatment": draft.treatments, "name": draft.name, "phone": request.phone}
-    if slot := draft.slot:
+    agreement, reference, tx = operation.agreement, operation.reference, chat.tx
+    request, old, earlier = agreement.request, agreement.request.appointment, tx.bookings.get(reference)
+    values: dict[str, object] = {
+        "treatment": request.treatments,
+        "name": request.name,
+        "phone": agreement.phone,
+    }
+    if (placement := request.placement) and (slot := placement.slot):
         cell = min(edit.start for edit in operation.edits if edit.after)
-        owner = (reference, chat.conversation.id, request.phone, request.verified, draft.name)
-        agreed = Booking(*owner, draft.treatments, slot, cell, chat.now.date())
-        # Where she has moved it already, `confirm` says so. Any other edit is left for `adopt` to report.
+        owner = (reference, chat.conversation.id, agreement.phone, agreement.verified, request.name)
+        agreed = Booking(*owner, request.treatments, slot, cell, chat.now.date())
+        # Where reception has moved it already, `confirm` says so. `adopt` reports any other edit.
         tx.bookings.put(replace(follow(agreed, schedule), standing=Standing.BOOKED))
-        values |= slot._asdict()
-    elif booking := tx.bookings.get(reference):
-        tx.bookings.save(replace(booking, standing=Standing.CANCELLED))
+        values |= slot._asdict() | {"practitioner": placement.practitioner}
+    elif earlier:
+        tx.bookings.save(replace(earlier, standing=Standing.CANCELLED))
     if old:
         before = {"room": old.room, "arrival": old.arrival, "start": old.start, "end": old.end}
-        values |= {"from": before} if slot else before
+        values |= {"from": before} if placement else before
     cells = [
         {"cell": str(edit.place), "before": edit.before, "after": edit.after} for edit in operation.edits
     ]
     values |= {"reference": reference, "cells": cells, "approved_by": operation.approver or None}
-    chat.trace(Record(events.DONE[draft.goal], "rechecked_on_fresh_read", values), draft.id)
+    chat.trace(Record(DONE[request.goal], "rechecked_on_fresh_read", values, request.id))
     chat.close_operation(operation)
-    tx.after_commit.append(chat.runtime.metrics.changes.labels(events.DONE[draft.goal]).inc)
+    tx.after_commit.append(chat.runtime.metrics.changes.labels(DONE[request.goal]).inc)
+    for other in chat.other_channels:
+        if (
+            earlier
+            and earlier.conversation == other.id
+            and other.reachable
+            and other.channel in chat.runtime.channels
+        ):
+            apply(Chat(chat.runtime, tx, other), ChangedElsewhere(request), Kind.ASIDE)
 
 
 def confirm(chat: Chat, operation: Operation) -> None:
-    booking, agreed = chat.tx.bookings.get(operation.reference), operation.request.draft.slot
+    booking, agreed = chat.tx.bookings.get(operation.reference), operation.agreement.request.slot
     if agreed and booking and booking.slot != agreed:
-        _tell_of_her_move(chat, booking, agreed)
+        _tell_of_receptions_move(chat, booking, agreed)
         return
-    carry_out(chat, events.written(chat.state, operation.request, operation.reference, chat.facts()))
+    apply(chat, Written(operation.agreement, operation.reference))
     if operation.told == Told.HANDED_OVER and not chat.runtime.clinic.reception.notices:
-        # She has a card that asks her to see to it, and must not book it a second time.
-        draft = operation.request.draft
-        chat.notice(events.DONE[draft.goal], draft=draft, slot=draft.slot)
+        # Reception has a card that asks for it, and must not book it a second time.
+        announce(chat, operation.agreement.request)
 
 
-def _tell_of_her_move(chat: Chat, booking: Booking, agreed: Slot) -> None:
-    """She moved our write before we could confirm it. Her place stands; other times are offered."""
+def _tell_of_receptions_move(chat: Chat, booking: Booking, agreed: Slot) -> None:
+    """Reception moved our write before we could confirm it. That stands, and other times are offered."""
     values = {"reference": booking.reference, "edit": "moved", **booking.slot._asdict()}
     chat.trace(Record("followed", "reception_wins", values))
-    who = chat.runtime.cards.who(chat.conversation, booking.name)
+    who = chat.runtime.cards.who(chat.contact, booking.name)
     chat.notice("edit.carried", who=who, before=agreed, after=booking.slot)
-    carry_out(chat, events.told_of_edit(chat.state, booking, chat.facts()))
+    apply(chat, TellOfEdit(booking))
 
 
 def give_up(chat: Chat, operation: Operation, why: Refusal | Reason) -> None:
     chat.close_operation(operation)
-    carry_out(chat, events.not_written(chat.state, operation.request, why, chat.facts()))
+    apply(chat, NotWritten(operation.agreement, why))
 
 
 def leave_strays(chat: Chat, operation: Operation, entries: Sequence[Entry]) -> None:
     places = ", ".join(str(entry.cells[0].place) for entry in entries)
     chat.notice(
         "edit.stray",
-        who=chat.runtime.cards.who(chat.conversation, operation.request.draft.name),
+        who=chat.runtime.cards.who(chat.contact, operation.agreement.request.name),
         where=places,
     )
     give_up(chat, operation, Reason.COLLISION)
@@ -99,7 +113,7 @@ def tell_delays(runtime: Runtime, sheet_failed: bool, tx: Transaction) -> None:
         elif operation.told == Told.NOTHING:
             chat = Chat.of(runtime, tx, operation.conversation)
             tx.operations.save(replace(operation, told=Told.NOTED))
-            carry_out(chat, events.delayed(chat.state, "sheet", chat.facts()))
+            apply(chat, Delayed("sheet"))
             chat.wake_patient()
 
 
@@ -109,5 +123,5 @@ def _hand_over(chat: Chat, operation: Operation) -> None:
         return
     # It may be on the sheet, so it is kept until the sheet can say.
     chat.tx.operations.save(replace(operation, told=Told.HANDED_OVER))
-    carry_out(chat, events.not_written(chat.state, operation.request, Reason.SHEET, chat.facts()))
+    apply(chat, NotWritten(operation.agreement, Reason.SHEET))
     chat.wake_patient()

@@ -6,7 +6,7 @@ from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
 from bot.worker.chat import Chat
 from bot.worker.runtime import Runtime
-from domain.patient import typed_appointment
+from domain.appointments import typed_appointment
 
 
 def minutes_since(moment: datetime, now: datetime) -> int:
@@ -15,20 +15,20 @@ def minutes_since(moment: datetime, now: datetime) -> int:
 
 def waiting(runtime: Runtime, tx: Transaction) -> str:
     cards, now, lines = runtime.cards, runtime.now(), []
-    for ticket in tx.handoffs.open():
+    for handoff in tx.handoffs.open():
         lines.append(
             cards.desk(
-                "open.waiting" if ticket.waiting_since else "open.taken",
-                id=ticket.id,
-                who=Chat.of(runtime, tx, ticket.conversation).who,
-                reason=cards.reason(ticket.reason),
-                waited=minutes_since(ticket.waiting_since or now, now),
-                author=ticket.taken_by,
+                "open.waiting" if handoff.waiting_since else "open.taken",
+                id=handoff.id,
+                who=Chat.of(runtime, tx, handoff.conversation).who,
+                reason=handoff.reason,
+                waited=minutes_since(handoff.waiting_since or now, now),
+                author=handoff.taken_by,
             )
         )
     for operation in tx.operations.open():
         if operation.stage == Stage.APPROVAL:
-            who, since = Chat.of(runtime, tx, operation.conversation).who, operation.request.agreed_at
+            who, since = Chat.of(runtime, tx, operation.conversation).who, operation.agreement.agreed_at
             lines.append(cards.desk("open.approval", who=who, waited=minutes_since(since, now)))
     return "\n".join([cards.desk("open.heading"), *lines]) if lines else cards.desk("open.none")
 
@@ -40,7 +40,7 @@ def today(runtime: Runtime) -> str:
     entries = sorted(
         (each for each in runtime.schedule.entries_on(day) if not each.void), key=lambda each: each.start
     )
-    lines = [cards.desk("today.item", it=typed_appointment(entry)) for entry in entries]
+    lines = [cards.desk("today.item", it=typed_appointment(entry, runtime.schedule)) for entry in entries]
     return (
         "\n".join([cards.desk("today.heading", day=day), *lines])
         if lines

@@ -14,19 +14,22 @@ from adapters.store.inbox import Item
 from adapters.store.ledger import Told
 from adapters.store.store import Transaction
 from bot.worker.chat import Chat
-from bot.worker.effects import carry_out
+from bot.worker.effects import apply, store
 from bot.worker.flood import Flood
+from bot.worker.identity import identify
 from bot.worker.intake import Intake, as_tapped, together
-from bot.worker.referral import relay
 from bot.worker.runtime import Runtime
-from domain.conversation import events
-from domain.conversation.decide import decide
-from domain.conversation.decision import Record
-from domain.conversation.facts import Heard
-from domain.conversation.state import State
-from domain.handoff import Reason, silences_assistant
-from domain.intent import Act, Awaiting, Context, Courtesy, Line
+from bot.worker.to_reception import relay
+from domain.dialogue.commands import HandOver
+from domain.dialogue.events import HandedOver, Record, Relayed
+from domain.dialogue.facts import Heard
+from domain.dialogue.handle import handle
+from domain.dialogue.interpret import interpret
+from domain.dialogue.state import Dialogue
+from domain.handoff import Reason
+from domain.intent import Act, Awaiting, Context, Line
 from domain.messages import PatientMessage, Reachability
+from domain.planning.resources import Resources
 
 log = structlog.get_logger()
 
@@ -95,14 +98,20 @@ class PatientTurns:
             message,
             text="\n".join(item.event.text for item in items if isinstance(item.event, PatientMessage)),
         )
-        state = known.state if known else self._first_state(message)
-        ticket = known and tx.handoffs.open_for(known.id)
-        relaying = ticket and silences_assistant(ticket.reason, taken=ticket.taken_by is not None)
-        history = tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else ()
-        awaiting = Awaiting.RECEPTION if relaying else state.awaiting
-        country = runtime.clinic.identity.country
-        context = Context(runtime.now(), runtime.schedule.table, awaiting, state.language, country, history)
-        return Waiting(items, as_tapped(message, known, bool(relaying)), context, several)
+        dialogue = known.state if known else self._first_dialogue(message)
+        relaying = dialogue.only_relays(tx.handoffs.open_for(known.id) if known else None)
+        terms = dialogue.question.terms if dialogue.question and not relaying else None
+        context = Context(
+            runtime.now(),
+            runtime.schedule.table,
+            Awaiting.RECEPTION if relaying else Awaiting.CONFIRMATION if terms else dialogue.awaiting,
+            dialogue.language,
+            runtime.clinic.identity.country,
+            tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else (),
+            practitioners=Resources.of(runtime.schedule).practitioners,
+            read_back=Act(terms.about.goal) if terms else None,
+        )
+        return Waiting(items, as_tapped(message, known, relaying), context, several)
 
     def _decide(self, waiting: Waiting, heard: Heard, reading: Reading, tx: Transaction) -> None:
         message, first = waiting.message, waiting.items[0]
@@ -110,60 +119,53 @@ class PatientTurns:
             return
         chat, proved = self._open(tx, message, heard.text)
         written = first.received - (message.age if message.age > _CLOCK_SKEW_SECONDS else 0)
-        last_sent = tx.outbox.last_sent(chat.conversation.id, before=written)
+        answers = tx.outbox.last_question(chat.conversation.id, before=written)
         typed = isinstance(first.event, PatientMessage) and first.event.choice != heard.choice
-        heard = replace(heard, typed=typed, proved_phone=proved and not heard.text and not heard.command)
-        decision = decide(chat.state, heard, chat.facts(last_sent))
+        proved = proved and not heard.text and not heard.command
+        heard, facts = replace(heard, typed=typed, proved_phone=proved, answers=answers), chat.facts()
+        decision = handle(chat.dialogue, interpret(heard, chat.dialogue, facts), facts)
         read = {
             "text": heard.text,
             "intent": reading.intent,
             "reader": reading.reader,
             "fallback": reading.fallback,
         }
-        chat.trace(Record("message", "button" if heard.choice else "read", read), decision.thread)
-        carry_out(chat, decision)
-        if decision.relays or (decision.handoff and message.media):
-            closing = (
-                heard.intent.acts <= {Act.CHAT, Act.CONFIRM} and heard.intent.courtesy is Courtesy.THANKS
-            )
-            relay(chat, heard.text, message.media, needs_answer=not closing)
+        chat.trace(Record("message", "button" if heard.choice else "read", read, decision.thread))
+        store(chat, decision)
+        for event in decision.events:
+            if isinstance(event, Relayed) or (isinstance(event, HandedOver) and message.media):
+                relay(chat, heard.text, message.media, not isinstance(event, Relayed) or event.needs_answer)
 
     def _park(self, tx: Transaction, message: PatientMessage) -> None:
         log.error("message_parked", attempts=MOST_ATTEMPTS)
         chat, _ = self._open(tx, message, message.text)
         chat.trace(Record("parked", "keeps_crashing", {"text": message.text}))
-        # The draft may be what crashes, so nothing is built on it.
-        carry_out(chat, events.handed_over(replace(chat.state, draft=None), Reason.FAILURE, chat.facts()))
+        # The agenda may be what crashes, so nothing is built on it.
+        chat.conversation.state = replace(chat.dialogue, agenda=())
+        apply(chat, HandOver(Reason.FAILURE))
 
     def _open(self, tx: Transaction, message: PatientMessage, text: str) -> tuple[Chat, bool]:
         """The sender's conversation, with the message noted. Also whether it proves a new number."""
         runtime, known_as = self._runtime, (message.address, *message.aliases)
         conversation = tx.conversations.at(message.channel, known_as)
         if not conversation or message.aliases:
-            new = Conversation(message.channel, message.address, self._first_state(message))
+            new = Conversation(message.channel, message.address, self._first_dialogue(message))
             conversation = conversation or tx.conversations.add(new)
             tx.conversations.link(conversation, known_as)
-        proved = message.phone is not None and message.phone != conversation.phone
-        conversation.phone = message.phone or conversation.phone
+        proved = identify(tx, conversation, message.phone, runtime.now())
         conversation.address, conversation.reachable = message.address, True
         sent_at = runtime.now() - timedelta(seconds=message.age)
         conversation.heard_at = max(sent_at, conversation.heard_at or sent_at)
         chat = Chat(runtime, tx, conversation)
-        for booking in tx.bookings.concerning(conversation.id, None, ()) if proved else ():
-            if booking.phone == conversation.phone:  # typed then, proved now
-                tx.bookings.save(replace(booking, verified=True))
-        if proved and chat.twins:
-            conversation.stopped = any(twin.stopped for twin in chat.twins)
-            conversation.state = replace(chat.state, name=chat.state.name or chat.twins[0].state.name)
         if runtime.channels[message.channel].traits.window:
             for letter in tx.outbox.held(conversation.id):
                 tx.outbox.requeue(letter)
         tx.conversations.add_line(conversation.id, chat.now, Line("patient", text or _command(message)))
         return chat, proved
 
-    def _first_state(self, message: PatientMessage) -> State:
+    def _first_dialogue(self, message: PatientMessage) -> Dialogue:
         device = (message.language or "")[:2]
-        return State(
+        return Dialogue(
             "en" if device == "en" else "fr" if device == "fr" else self._runtime.clinic.identity.language
         )
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 from adapters.store.ledger import Stage
 from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
-from bot.wording.cards import slot_key
+from bot.wording.cards import entry_key, slot_key
 from bot.worker import overview
 from bot.worker.chat import PAUSED, Chat
-from bot.worker.effects import SHEET_PATIENCE, carry_out
+from bot.worker.effects import SHEET_PATIENCE, apply
 from bot.worker.outcomes import give_up
 from bot.worker.posting import tell_reception
 from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
-from domain.conversation import events
-from domain.conversation.decision import Record
-from domain.conversation.state import Draft
-from domain.handoff import CLINICAL, Reason
+from domain.appointments import can_be_linked, typed_appointment
+from domain.dialogue.commands import Allow, HandBack, HandOver, LinkEntry, StepAside, TellOfEdit
+from domain.dialogue.events import Record
+from domain.dialogue.requests import Book, Move, Request
+from domain.handoff import Reason
 from domain.intent import Line
 from domain.ledger import Standing
 from domain.messages import DeskMessage, Outgoing
@@ -58,15 +59,15 @@ class Desk:
         return Chat.of(self._runtime, tx, card.conversation) if card and card.conversation else None
 
     def _chat_of(self, number: str, still_open: bool = True) -> Chat | None:
-        ticket = self._tx.handoffs.get(int(number)) if _is_id(number) else None
-        if not ticket or (still_open and ticket.closed_at):
+        handoff = self._tx.handoffs.get(int(number)) if _is_id(number) else None
+        if not handoff or (still_open and handoff.closed_at):
             return None
-        return Chat.of(self._runtime, self._tx, ticket.conversation)
+        return Chat.of(self._runtime, self._tx, handoff.conversation)
 
     def _relay(self, chat: Chat) -> None:
         message = self._message
-        if chat.ticket and chat.ticket.conversation != chat.conversation.id:
-            chat = Chat.of(self._runtime, self._tx, chat.ticket.conversation)  # where they last wrote
+        if chat.handoff and chat.handoff.conversation != chat.conversation.id:
+            chat = Chat.of(self._runtime, self._tx, chat.handoff.conversation)  # where they last wrote
         conversation, wording = chat.conversation, chat.wording
         if not message.text.strip() and not message.media:
             return
@@ -86,40 +87,36 @@ class Desk:
         chat.trace(Record("relayed", "reply_to_card", {"by": self._author, "text": message.text}))
 
     def _take(self, chat: Chat, answered: bool = False) -> None:
-        if not chat.ticket:
-            ticket = chat.open_ticket(Reason.TAKEN_OVER)
-            chat.trace(Record("handoff", ticket.reason, {"id": ticket.id, "reason": ticket.reason}))
+        if not chat.handoff:
+            handoff = chat.open_handoff(Reason.TAKEN_OVER)
+            chat.trace(Record("handoff", handoff.reason, {"id": handoff.id, "reason": handoff.reason}))
             cards = self._runtime.cards
             chat.card(
-                cards.desk("done.yours", id=ticket.id, who=chat.who), [cards.action("close", ticket.id)]
+                cards.desk("done.yours", id=handoff.id, who=chat.who), [cards.action("close", handoff.id)]
             )
-        ticket = chat.open_ticket(Reason.TAKEN_OVER)
-        if ticket.taken_by is None and ticket.reason is Reason.QUESTION and chat.state.draft:
-            self.answer("done.interrupts", id=ticket.id)
-        ticket.taken_by, ticket.active_at = self._author, chat.now
-        if answered:
-            ticket.answered, ticket.waiting_since, ticket.nudge_at = True, None, None
-        self._tx.handoffs.save(ticket)
-        carry_out(chat, events.taken(chat.state, chat.facts()))
-        operation = self._tx.operations.of(chat.conversation.id)
-        if operation and operation.stage == Stage.WAITING and ticket.reason is not Reason.QUESTION:
-            # She may be about to book it herself.
+        handoff = chat.open_handoff(Reason.TAKEN_OVER)
+        if handoff.taken_by is None and not handoff.takes_requests and chat.dialogue.request:
+            self.answer("done.interrupts", id=handoff.id)
+        handoff.take(self._author, chat.now, answered)
+        self._tx.handoffs.save(handoff)
+        operation, unwritten = self._tx.operations.of(chat.conversation.id), None
+        if operation and operation.stage == Stage.WAITING and handoff.takes_requests:
             chat.close_operation(operation)
-            carry_out(chat, events.not_to_be_written(chat.state, operation.request.draft, chat.facts()))
-            chat.notice("not_written", request=self._runtime.cards.request(operation.request.draft))
+            chat.notice("not_written", request=(unwritten := operation.agreement.request))
+        apply(chat, StepAside(unwritten))
 
     def _close(self, chat: Chat | None) -> None:
-        if not chat or not chat.ticket:
+        if not chat or not chat.handoff:
             self.answer("done.stale" if chat else "done.which")
             return
-        self.answer("done.closed", id=chat.ticket.id)
-        self._hand_back(chat, chat.state.draft)
+        self.answer("done.closed", id=chat.handoff.id)
+        self._hand_back(chat)
 
-    def _hand_back(self, chat: Chat, draft: Draft | None) -> None:
+    def _hand_back(self, chat: Chat, request: Request | None = None) -> None:
         was_silent = chat.facts().with_reception
-        chat.close_ticket("reception", self._author)
+        chat.close_handoff("reception", self._author)
         if was_silent and chat.conversation.reachable:
-            carry_out(chat, events.handed_back(replace(chat.state, draft=draft), chat.facts()), Kind.ASIDE)
+            apply(chat, HandBack(request), Kind.ASIDE)
 
     def _command(self, command: str, argument: str) -> None:
         runtime, tx = self._runtime, self._tx
@@ -131,9 +128,9 @@ class Desk:
             case "pause" | "resume":
                 if tx.marks.set(PAUSED) if command == "pause" else tx.marks.clear(PAUSED):
                     trace(tx, runtime.now(), Record(f"{command}d", "reception", {"by": self._author}))
-                for ticket in tx.handoffs.open() if command == "resume" else ():
-                    if ticket.reason is Reason.PAUSED and ticket.taken_by is None:
-                        self._hand_back(Chat.of(runtime, tx, ticket.conversation), ticket.draft)
+                for handoff in tx.handoffs.open() if command == "resume" else ():
+                    if handoff.ends_on_resume:
+                        self._hand_back(Chat.of(runtime, tx, handoff.conversation), handoff.request)
                 self.answer(f"done.{command}d", count=len(tx.handoffs.open()))
             case "open":
                 self._say(overview.waiting(runtime, tx))
@@ -152,7 +149,7 @@ class Desk:
         if not chat:
             self.answer("done.no_such_phone")
             return
-        carry_out(chat, events.handed_over(chat.state, Reason.TAKEN_OVER, chat.facts()))
+        apply(chat, HandOver(Reason.TAKEN_OVER))
         self._take(chat, answered=True)
 
     def _tap(self, action: str, key: str = "", slot: str = "", *_: str) -> None:
@@ -160,32 +157,53 @@ class Desk:
             self._judge(key, approved=action == "approve")
         elif action == "tell":
             self._tell(key)
-        elif not (chat := self._chat_of(key)) or not chat.ticket:
+        elif not (chat := self._chat_of(key)) or not chat.handoff:
             self.answer("done.stale")
         elif action == "take":
             self._take(chat)
-            self.answer("done.taken", id=chat.ticket.id)
+            self.answer("done.taken", id=chat.handoff.id)
         elif action == "close":
             self._close(chat)
+        elif action == "link":
+            self._link(chat, slot)
         elif action in ("allow", "offer"):
             self._allow(chat, slot if action == "offer" else None)
 
     def _allow(self, chat: Chat, offered: str | None) -> None:
-        ticket, facts = chat.ticket, chat.facts()
-        assert ticket
-        draft = ticket.draft
-        slot = next((slot for slot in ticket.slots if slot_key(slot) == offered), None)
-        if not draft or (offered is not None and not slot) or not chat.conversation.reachable:
+        handoff, facts = chat.handoff, chat.facts()
+        assert handoff
+        request = handoff.request
+        offer = next((each for each in handoff.placements if slot_key(each.slot) == offered), None)
+        if not request or (offered is not None and not offer) or not chat.conversation.reachable:
             self.answer("done.stale")
         elif facts.pending:
-            self.answer("done.pending", id=ticket.id)
-        elif slot and (rules.check_known(facts.table, draft.treatments) or facts.search(draft).refusal(slot)):
-            self.answer("done.slot_gone", id=ticket.id)
+            self.answer("done.pending", id=handoff.id)
+        elif (offer and isinstance(request, Book | Move)) and (
+            rules.check_known(facts.table, request.treatments) or facts.search(request).recheck(offer)
+        ):
+            self.answer("done.slot_gone", id=handoff.id)
         else:
-            self.answer("done.offered" if slot else "done.allowed", id=ticket.id)
-            chat.trace(Record("allowed", ticket.reason, {"by": self._author, "slot": slot}), draft.id)
-            chat.close_ticket("reception", self._author)
-            carry_out(chat, events.allowed(chat.state, draft, slot, chat.facts()))
+            self.answer("done.offered" if offer else "done.allowed", id=handoff.id)
+            chat.trace(Record("allowed", handoff.reason, {"by": self._author, "slot": offer}, request.id))
+            chat.close_handoff("reception", self._author)
+            apply(chat, Allow(request, offer))
+
+    def _link(self, chat: Chat, key: str) -> None:
+        handoff, schedule = chat.handoff, self._runtime.schedule
+        assert handoff
+        coming = (
+            each for day in schedule.days if day >= chat.now.date() for each in schedule.entries_on(day)
+        )
+        entry, request = next((each for each in coming if entry_key(each) == key), None), handoff.request
+        if not (entry and chat.contact.phone and can_be_linked(entry, self._runtime.clinic.identity.country)):
+            self.answer("done.stale")
+            return
+        self.answer("done.linked", id=handoff.id)
+        chat.trace(
+            Record("linked", "reception", {"by": self._author, "room": entry.room, "start": entry.start})
+        )
+        chat.close_handoff("reception", self._author)
+        apply(chat, LinkEntry(request, typed_appointment(entry, schedule)))
 
     def _judge(self, key: str, approved: bool) -> None:
         operation = self._tx.operations.get(int(key)) if _is_id(key) else None
@@ -193,8 +211,8 @@ class Desk:
             self.answer("done.stale")
             return
         chat = Chat.of(self._runtime, self._tx, operation.conversation)
-        record = Record("approved" if approved else "not_approved", "approve_changes", {"by": self._author})
-        chat.trace(record, operation.request.draft.id)
+        verdict, thread = "approved" if approved else "not_approved", operation.agreement.request.id
+        chat.trace(Record(verdict, "approve_changes", {"by": self._author}, thread))
         if not approved:
             give_up(chat, operation, Reason.NOT_APPROVED)
             return
@@ -219,9 +237,9 @@ class Desk:
         else:
             self.answer("done.told")
             chat.trace(Record("told", "reception", {"by": self._author, "reference": reference}))
-            if chat.ticket and not chat.ticket.waiting_since and chat.ticket.reason not in CLINICAL:
-                chat.close_ticket("reception", self._author)
-            carry_out(chat, events.told_of_edit(chat.state, booking, chat.facts()))
+            if chat.handoff and chat.handoff.gives_way:
+                chat.close_handoff("reception", self._author)
+            apply(chat, TellOfEdit(booking))
 
 
 def _is_id(text: str) -> bool:

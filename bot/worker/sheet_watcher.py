@@ -7,9 +7,9 @@ from bot.worker.chat import Chat
 from bot.worker.posting import tell_reception
 from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
-from domain.conversation.decision import Record
+from domain.appointments import appointment_of
+from domain.dialogue.events import Record
 from domain.ledger import Booking, Standing, follow
-from domain.patient import appointment_of
 from domain.ports import Surprise
 from domain.schedule import Schedule
 
@@ -43,5 +43,11 @@ def _report(chat: Chat, before: Booking, after: Booking) -> None:
     chat.trace(Record("followed", "reception_wins", values))
     cards = chat.runtime.cards
     buttons = [cards.action("tell", after.reference)] if edit in ("moved", "lost") else []
-    who = cards.who(chat.conversation, after.name)
-    chat.notice(f"edit.{edit}", *buttons, who=who, before=appointment_of(before), after=after.slot)
+    who = cards.who(chat.contact, after.name)
+    chat.notice(
+        f"edit.{edit}",
+        *buttons,
+        who=who,
+        before=appointment_of(before, chat.runtime.schedule),
+        after=after.slot,
+    )

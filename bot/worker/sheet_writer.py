@@ -18,7 +18,7 @@ from bot.worker.chat import Chat
 from bot.worker.outages import Outages
 from bot.worker.runtime import Runtime
 from bot.worker.sheet_watcher import adopt, report_surprises
-from domain.conversation import checks
+from domain.dialogue import writes
 from domain.errors import BadInput, LeaseLost, SheetBusy, SheetUnavailable, StaleChange, StoreUnavailable
 from domain.guard import Change
 from domain.handoff import Reason
@@ -138,7 +138,7 @@ class SheetWriter:
         """We died or lost the line in the middle of this write. The sheet says how it ended."""
         surprises = await self._call(lambda: self._sheet.settle(operation.attempt, operation.edits))
         schedule = await self._fresh()
-        landed = checks.landed(operation.request, operation.reference, operation.edits, schedule)
+        landed = writes.landed(operation.agreement, operation.reference, operation.edits, schedule)
         written = Written(landed and not surprises, schedule, surprises)
         await self._runtime.commit(partial(self._conclude, operation.id, written))
 
@@ -153,7 +153,7 @@ class SheetWriter:
         attempt = uuid4().hex
         planned: Change | Refusal | Reason = Reason.SHEET
         if operation.tries <= _MOST_TRIES:
-            planned = checks.plan(operation.request, chat.facts(), attempt, operation.reference)
+            planned = writes.plan(operation.agreement, chat.facts(), attempt, operation.reference)
         if not isinstance(planned, Change):
             outcomes.give_up(chat, operation, planned)
             return None
@@ -173,15 +173,15 @@ class SheetWriter:
             adopt(runtime, written.schedule, tx)  # the patient was forgotten meanwhile
             return
         chat = Chat.of(runtime, tx, operation.conversation)
-        stands = written.applied or checks.outlived_undo(
-            operation.request, operation.reference, operation.edits, written.schedule
+        stands = written.applied or writes.outlived_undo(
+            operation.agreement, operation.reference, operation.edits, written.schedule
         )
         if stands:
             outcomes.enter(chat, operation, written.schedule)
         adopt(runtime, written.schedule, tx)
         if stands:
             outcomes.confirm(chat, operation)
-        elif strays := checks.strays(operation.request, operation.reference, written.schedule):
+        elif strays := writes.strays(operation.agreement, operation.reference, written.schedule):
             outcomes.leave_strays(chat, operation, strays)
         elif operation.told == Told.HANDED_OVER:
             chat.close_operation(operation)

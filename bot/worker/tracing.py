@@ -6,15 +6,13 @@ from typing import Any
 from adapters.store.audit import Trace
 from adapters.store.store import Transaction
 from bot.plain import plain
-from domain.conversation.decision import Record
+from domain.dialogue.events import Record
 
 _PERSON = ("name", "phone", "cells")
 _WORDS = ("text", "intent")
 
 
-def trace(
-    tx: Transaction, at: datetime, record: Record, conversation: int | None = None, thread: str = ""
-) -> None:
+def trace(tx: Transaction, at: datetime, record: Record, conversation: int | None = None) -> None:
     facts = plain(record.values)
     if isinstance(facts.get("treatment"), list):
         facts |= {"treatments": facts["treatment"], "treatment": "+".join(facts["treatment"]) or None}
@@ -23,7 +21,7 @@ def trace(
     )
     reference = facts.pop("reference", None)
     tx.audit.add(
-        Trace(at, record.type, str(record.rule), facts, thread, reference, conversation, person, words)
+        Trace(at, record.type, str(record.rule), facts, record.thread, reference, conversation, person, words)
     )
 
 

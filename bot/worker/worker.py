@@ -12,7 +12,7 @@ from adapters.readers.combined import CombinedReader
 from adapters.store.inbox import RECEIPTS, lane_of
 from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
-from bot.worker import delivery, outcomes, timers
+from bot.worker import delivery, outcomes, reminding, timers
 from bot.worker.intake import Intake
 from bot.worker.lanes import Lanes
 from bot.worker.outages import Outages
@@ -102,7 +102,7 @@ class Worker:
                 ):
                     await asyncio.sleep(0.5)
                     await self.read_sheet()
-        await self.runtime.commit(partial(timers.withdraw_reminders, self.runtime))
+        await self.runtime.commit(partial(reminding.withdraw_reminders, self.runtime))
         self._inbox.accepting = self._outbox.accepting = True
 
     async def halt(self) -> None:
@@ -168,10 +168,10 @@ class Worker:
         """Run the timers that are due."""
         runtime = self.runtime
         await runtime.commit(partial(timers.run_timers, runtime))
-        if await runtime.look(partial(timers.reminders_wait, runtime)):
+        if await runtime.look(partial(reminding.reminders_wait, runtime)):
             await self.read_sheet()
             if not self.sheet_writer.failure:
-                await runtime.commit(partial(timers.remind, runtime))
+                await runtime.commit(partial(reminding.remind, runtime))
 
     async def _handle(self, lane: str) -> None:
         if lane not in (DESK, RECEIPTS):

@@ -39,13 +39,16 @@ def clean_name(text: str) -> str:
     return one_line(re.sub(r"[\d#]", "", text), 60).strip(" ,.;:!-")
 
 
+def shown_name(name: str) -> str:
+    """Stored as text either way, but a spreadsheet would parse it again if reception edited the cell."""
+    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+
+
 def heading(name: str, treatments: Sequence[str], phone: str, verified: bool, identity: Identity) -> str:
-    # Stored as text either way, but a spreadsheet would parse it again if reception edited the cell.
-    shown = f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
     number = dialled(phone, identity.country)
     if not verified:
         number += " " + _UNVERIFIED[identity.language]
-    return "\n".join([shown, " + ".join(treatments), number])
+    return "\n".join([shown_name(name), " + ".join(treatments), number])
 
 
 def stamped(text: str, arrival: datetime, reference: str, identity: Identity) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 from domain.clinic import Clinic
 from domain.planning.rules import Refusal, check_known, check_treatments, listed_order
 from domain.planning.search import Search
-from domain.planning.visit import Visit, resources_of
+from domain.planning.visit import Visit
 from domain.schedule import Cell, Schedule
 from domain.slot import Slot
 
@@ -40,10 +40,6 @@ class Explanation:
         return tuple(dict.fromkeys(cell for verdict in tried for cell in verdict.cells))
 
 
-def rooms_of(schedule: Schedule) -> list[str]:
-    return list(dict.fromkeys(room for rooms in schedule.days.values() for room in rooms))
-
-
 def explain(
     schedule: Schedule,
     clinic: Clinic,
@@ -58,18 +54,19 @@ def explain(
     if check_known(table, codes):
         return Explanation(referral, ())
     search = Search(schedule, clinic, Visit(table, listed_order(table, codes, clinic.policy) or codes), now)
-    rooms = [room] if room else schedule.days.get(start.date()) or rooms_of(schedule)
+    rooms = [room] if room else schedule.days.get(start.date()) or schedule.columns
     verdicts = (_judge(search, search.visit.at(each, start)) for each in rooms)
     return Explanation(referral, tuple(sorted(verdicts, key=_distance)))
 
 
 def _judge(search: Search, slot: Slot) -> Verdict:
     schedule, day, refusal = search.schedule, slot.start.date(), search.refusal(slot)
-    lane = schedule.lane(day, slot.room) if search.visit.allows(slot.room) else ()
+    lane = schedule.lane(day, slot.room) if slot.room in search.demand.columns else ()
     cells = [cell for cell in lane if slot.overlaps(cell.start, cell.end)]
     if refusal is Refusal.RESOURCE:
+        needed = {name for need in search.demand.needs for name in need.any_of}
         for entry in schedule.entries_on(day):
-            if search.visit.resources & resources_of(schedule.table, entry.treatments):
+            if any(use & needed for use in search.resources.used_by(entry)):
                 cells += (cell for cell in entry.cells if slot.overlaps(cell.start, cell.end))
     return Verdict(slot, refusal, tuple(cells))
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from domain.planning.search import Search
+from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.wanted import ANY_HOUR, Days, Fit, Hours, Option, Wanted, minutes
 
@@ -68,6 +69,10 @@ def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ..
         if len(chosen) < MOST and all(abs(slot.start - other.start) >= _APART for other in chosen):
             chosen.append(slot)
     return tuple(sorted(chosen, key=attrgetter("start")))
+
+
+def placed(search: Search, slots: tuple[Slot, ...]) -> tuple[Placement, ...]:
+    return tuple(map(search.place, slots))
 
 
 def _thirds(items: list[T]) -> list[list[T]]:

@@ -7,14 +7,17 @@ from functools import cache
 
 import holidays
 
+from domain.appointments import Appointment, Appointments
 from domain.clinic import Identity, Policy
 from domain.guard import can_free
 from domain.ledger import Taken
-from domain.patient import Appointment, Patient
-from domain.planning.visit import Visit, resources_of
+from domain.planning.resources import Use, available
+from domain.planning.visit import Visit
 from domain.schedule import Entry, Schedule
 from domain.slot import Slot
 from domain.treatment import Kind, Table
+
+_HOUSEHOLD = 4
 
 
 class Refusal(StrEnum):
@@ -23,6 +26,7 @@ class Refusal(StrEnum):
     NOT_BOOKABLE = "not_bookable"
     FAULTY_ROW = "faulty_row"
     COMBINATION = "combination"
+    SWAP = "swap"
     # Of the patient
     CONSULTATION_FIRST = "consultation_first"
     MAX_UPCOMING = "max_upcoming"
@@ -79,6 +83,11 @@ def check_treatments(table: Table, codes: Sequence[str], policy: Policy) -> Refu
     )
 
 
+def check_swap(swaps: bool, policy: Policy) -> Refusal | None:
+    """Changing the treatment of a booked appointment."""
+    return Refusal.SWAP if swaps and not policy.swaps else None
+
+
 def is_consultation(table: Table, codes: Iterable[str]) -> bool:
     return any(code in table and table[code].kind is Kind.CONSULTATION for code in codes)
 
@@ -90,8 +99,10 @@ def check_consultation_first(visit: Visit, history: Sequence[Appointment], table
     return Refusal.CONSULTATION_FIRST if unseen and not is_consultation(table, had) else None
 
 
-def check_max_upcoming(upcoming: int, policy: Policy) -> Refusal | None:
-    return Refusal.MAX_UPCOMING if upcoming >= policy.max_upcoming else None
+def check_max_upcoming(upcoming: int, policy: Policy, on_the_phone: int = 0) -> Refusal | None:
+    """The limit is each person's. A household's keeps one number from filling the diary under new names."""
+    full = upcoming >= policy.max_upcoming or on_the_phone >= _HOUSEHOLD * policy.max_upcoming
+    return Refusal.MAX_UPCOMING if full else None
 
 
 def check_interval(day: date, visit: Visit, own: Sequence[Appointment]) -> Refusal | None:
@@ -132,15 +143,13 @@ def check_held(slot: Slot, holds: Sequence[Taken]) -> Refusal | None:
     return Refusal.HELD if held else None
 
 
-def check_resources(slot: Slot, visit: Visit, taken: Sequence[Taken], table: Table) -> Refusal | None:
-    """A practitioner or a device is in one room at a time."""
-    during = (each for each in taken if slot.overlaps(each.start, each.end))
-    shared = any(visit.resources & resources_of(table, each.treatments) for each in during)
-    return Refusal.RESOURCE if shared else None
+def check_resources(choices: Iterable[Sequence[str]], uses: Sequence[Use]) -> Refusal | None:
+    """A practitioner or a machine is in one place at a time, and each need takes one."""
+    return None if all(available(choice, uses) for choice in choices) else Refusal.RESOURCE
 
 
-def check_owner(appointment: Appointment, patient: Patient) -> Refusal | None:
-    return None if appointment in patient.entries else Refusal.NOT_OWNER
+def check_owner(appointment: Appointment, own: Appointments) -> Refusal | None:
+    return None if appointment in own.entries else Refusal.NOT_OWNER
 
 
 def check_freeable(entry: Entry | None, schedule: Schedule) -> Refusal | None:

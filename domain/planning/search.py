@@ -8,17 +8,20 @@ from operator import attrgetter
 from zlib import crc32
 
 from domain import guard
+from domain.appointments import Appointment
 from domain.clinic import Clinic
 from domain.ledger import Taken
-from domain.patient import Appointment
 from domain.planning import rules
+from domain.planning.resources import Demand, Preference, Resources, Use, available
 from domain.planning.rules import Refusal
-from domain.planning.visit import Visit
+from domain.planning.visit import Placement, Visit
 from domain.schedule import Cell, Entry, Schedule, Why
 from domain.slot import Slot
-from domain.treatment import Kind
+from domain.text import words
+from domain.treatment import Kind, Need
 
 Run = Sequence[Cell]
+Busy = tuple[datetime, datetime, Use]
 
 
 def runs(lane: Sequence[Cell], usable: Callable[[Cell], bool]) -> Iterator[Run]:
@@ -61,7 +64,17 @@ class Search:
     own: Sequence[Appointment] = ()
     moving: Entry | None = None  # its cells count as free
     shuffle: str = ""  # a seed: those who have just lost one slot should not all be sent after the same next
+    preference: Preference = field(default_factory=Preference)
     _found: dict[date, dict[Slot, Run]] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _busy: dict[date, list[Busy]] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @cached_property
+    def resources(self) -> Resources:
+        return Resources.of(self.schedule)
+
+    @cached_property
+    def demand(self) -> Demand:
+        return self.resources.demand(self.visit.codes)
 
     @cached_property
     def days(self) -> list[date]:
@@ -92,6 +105,22 @@ class Search:
             or next(filter(None, (check(slot) for check in self._checks(day))), None)
         )
 
+    def practitioners(self, slot: Slot) -> list[str]:
+        """Who could take a slot that no rule refuses."""
+        if in_column := self.resources.practitioner_in(slot.room):
+            return [in_column]
+        lead = self.demand.lead
+        return available(self._choice(lead, slot), self._uses(slot)) if lead else []
+
+    def place(self, slot: Slot) -> Placement:
+        return Placement(slot, next(iter(self.practitioners(slot)), None))
+
+    def recheck(self, placement: Placement) -> Refusal | None:
+        """The slot's rules, and that it is still with the practitioner named."""
+        slot, named = placement.slot, placement.practitioner
+        refusal = self.refusal(slot)
+        return refusal or (Refusal.RESOURCE if named and named not in self.practitioners(slot) else None)
+
     def cells(self, slot: Slot) -> tuple[Cell, ...]:
         return guard.cells_under(self._lane(slot.start.date(), slot.room), slot)
 
@@ -112,6 +141,13 @@ class Search:
                     yield from (cell for cell in self.cells(slot) if cell.why is Why.RESERVED)
 
     @cached_property
+    def _columns(self) -> set[str]:
+        named = {column: self.resources.practitioner_in(column) for column in self.demand.columns}
+        able = self.preference.among(self.demand.practitioners)
+        in_a_room = self.demand.lead is not None or not set(able) & set(self.preference.wanted)
+        return {column for column, name in named.items() if (name in able if name else in_a_room)}
+
+    @cached_property
     def _shortest(self) -> timedelta:
         usual = (
             each.minutes for each in self.schedule.table if each.kind is Kind.TREATMENT and not each.fault
@@ -124,7 +160,7 @@ class Search:
         return self.schedule.lane(day, room)
 
     def _lanes(self, day: date) -> Iterator[tuple[Cell, ...]]:
-        return (self._lane(day, room) for room in self.schedule.days[day] if self.visit.allows(room))
+        return (self._lane(day, room) for room in self.schedule.days[day] if room in self._columns)
 
     def _refuse_day(self, day: date) -> Refusal | None:
         return (
@@ -135,7 +171,7 @@ class Search:
         )
 
     def _refuse_cells(self, slot: Slot) -> Refusal | None:
-        if not self.visit.allows(slot.room):
+        if slot.room not in self._columns:
             return Refusal.ROOM
         if not any(cell.start == slot.start for cell in self.schedule.lane(slot.start.date(), slot.room)):
             return Refusal.NOT_ON_GRID
@@ -153,10 +189,52 @@ class Search:
             checks.append(lambda slot: rules.check_notice(slot, self.clinic.policy, self.now))
         if holds := [hold for hold in self.holds if hold.start.date() == day]:
             checks.append(lambda slot: rules.check_held(slot, holds))
-        if self.visit.resources:
-            others = (entry for entry in self.schedule.entries_on(day) if entry is not self.moving)
-            taken = [*holds, *(Taken(each.room, each.start, each.end, each.treatments) for each in others)]
-            checks.append(lambda slot: rules.check_resources(slot, self.visit, taken, self.schedule.table))
+        if self.demand.needs or self._busy_on(day):
+            checks.append(self._refuse_resources)
         if own := [each for each in self.own if each.start.date() == day]:
             checks.append(lambda slot: rules.check_own_overlap(slot, own))
         return checks
+
+    def _refuse_resources(self, slot: Slot) -> Refusal | None:
+        holder, uses = self.resources.holders[slot.room], self._uses(slot)
+        own = next((need for need in self.demand.needs if holder in need.any_of), Need((holder,)))
+        if holder not in available(self._choice(own, slot), uses):
+            return Refusal.RESOURCE
+        return rules.check_resources((self._choice(n, slot) for n in self.demand.needs if n != own), uses)
+
+    def _choice(self, need: Need, slot: Slot) -> list[str]:
+        """Those of a need whom the patient accepts, and whose own column, if any, is open then."""
+
+        def is_there(name: str) -> bool:
+            columns = self.resources.columns_of(name)
+            lanes = (self._lane(slot.start.date(), column) for column in columns)
+            if not columns:
+                return name not in self.resources.missing or not any(
+                    map(self.resources.columns_of, need.any_of)
+                )
+            return slot.room in columns or any(
+                guard.all_open(guard.cells_under(each, slot)) for each in lanes
+            )
+
+        return list(filter(is_there, self.preference.among(need.any_of)))
+
+    def _uses(self, slot: Slot) -> list[Use]:
+        return [use for start, end, use in self._busy_on(slot.start.date()) if slot.overlaps(start, end)]
+
+    def _busy_on(self, day: date) -> list[Busy]:
+        """What entries and holds take of this visit's needs, or of its columns from elsewhere."""
+        if day not in self._busy and self.resources.shared:
+            resources = self.resources
+            entries = (entry for entry in self.schedule.entries_on(day) if entry is not self.moving)
+            taken = [(entry.start, entry.end, resources.used_by(entry)) for entry in entries]
+            for room, start, end, codes, name in (hold for hold in self.holds if hold.start.date() == day):
+                taken.append((start, end, resources.uses(room, codes, frozenset(words(name or "")))))
+            needed = {name for need in self.demand.needs for name in need.any_of}
+            columns = {resources.holders[column] for column in self._columns}
+            self._busy[day] = [
+                (start, end, use)
+                for start, end, uses in taken
+                for elsewhere, use in enumerate(uses)
+                if use & needed or (elsewhere and use & columns)
+            ]
+        return self._busy.get(day, [])

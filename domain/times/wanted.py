@@ -71,6 +71,15 @@ class Wanted:
     excluded: tuple[Option, ...] = ()
     soonest: bool = False
 
+    @classmethod
+    def on(cls, day: date) -> "Wanted":
+        return cls((Option(Days(day, day)),))
+
+    @classmethod
+    def at(cls, start: datetime) -> "Wanted":
+        hours = Hours(minutes(start), minutes(start) + 1, Fit.AT)
+        return cls((Option(Days(start.date(), start.date()), hours),))
+
     def __bool__(self) -> bool:
         return bool(self.options or self.excluded or self.soonest)
 

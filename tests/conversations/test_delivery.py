@@ -214,11 +214,11 @@ def test_a_message_delivered_three_times_gets_one_turn(clinic):
 
 
 def test_a_message_that_keeps_crashing_is_parked_and_handed_over(camille, nadia, monkeypatch):
-    decide = patient_turn.decide
+    interpret = patient_turn.interpret
     monkeypatch.setattr(
         patient_turn,
-        "decide",
-        lambda state, heard, facts: 1 / 0 if "boum" in heard.text else decide(state, heard, facts),
+        "interpret",
+        lambda heard, *rest: 1 / 0 if "boum" in heard.text else interpret(heard, *rest),
     )
 
     reply = camille.says("boum")

@@ -8,13 +8,14 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from bot.testing import Harness, ScriptedReader
-from domain.conversation import checks
-from domain.conversation.decision import Request
-from domain.conversation.facts import Facts
-from domain.conversation.state import Draft, Goal
+from domain.dialogue.facts import Facts
+from domain.dialogue.requests import Agreement, Book, Care, Move, Timing, Who, aim
+from domain.dialogue.writes import plan
 from domain.guard import Change
 from domain.intent import Act, Intent, Shift, Topic
+from domain.people import Contact
 from domain.planning import search
+from domain.planning.visit import Placement
 from domain.schedule import Cell, Why
 from domain.wish import Wish
 from tests.clinic import CAMILLE, GREEN, GREY, NADIA, NOW, PAUL, TABLE, YELLOW, Grid
@@ -96,9 +97,9 @@ def converse(grid, script):
             reply = clinic.patient(phone).says(text)
             assert not reply.event("parked")
             for change in grid.writes[count:]:
-                assert last[phone].awaiting == "confirmation" and text in [*YESES, "1"], (
-                    "written without a yes"
-                )
+                lone = len(last[phone].offered) == 1 and text in YESES
+                asked = lone or last[phone].awaiting == "confirmation"
+                assert asked and text in [*YESES, "1"], "written without a yes"
                 check_cells(change, before, phone)
             with clinic.rehearsal.worker.runtime.store.transaction(write=False) as tx:
                 ledger = tx.bookings.coming(NOW)
@@ -134,15 +135,14 @@ def check_cells(change, before, phone):
 
 def can_be_booked(grid, slot, treatments, phone, ledger=()):
     """As a new booking, or as the move of one of the patient's own."""
-    facts = Facts(grid.clinic, grid.read(), NOW, "token", phone=phone, bookings=ledger)
-    drafts = [Draft(Goal.BOOK, treatments=tuple(treatments), name="Paul", slot=slot)]
-    drafts += [
-        Draft(Goal.MOVE, treatments=each.treatments, appointment=each, slot=slot)
-        for each in facts.patient.upcoming
-    ]
-    return any(
-        isinstance(checks.plan(Request(d, phone, True, NOW), facts, "op", "BCDFGH"), Change) for d in drafts
-    )
+    facts = Facts(grid.clinic, grid.read(), NOW, "token", Contact(phone), bookings=ledger)
+    timing = Timing(chosen=Placement(slot))
+    tried = [Book(who=Who("Paul"), care=Care(tuple(treatments)), timing=timing)]
+    for appointment in facts.upcoming:
+        tried.append(Move(timing=timing))
+        aim(tried[-1], appointment)
+    plans = (plan(Agreement(each, phone, True, NOW), facts, "op", "BCDFGH") for each in tried)
+    return any(isinstance(each, Change) for each in plans)
 
 
 def test_nothing_closed_is_written_nothing_without_a_yes_and_nothing_overlaps():

@@ -8,9 +8,12 @@ import pytest
 import bot.worker
 import domain
 from bot.wording import Wording, catalogue
-from domain.conversation.state import Choice, Goal, Pick
+from domain.dialogue.commands import ChooseSlot
+from domain.dialogue.requests import Book, Goal
+from domain.dialogue.state import Option
 from domain.handoff import Reason
 from domain.intent import Doubt, Shift
+from domain.planning.visit import Placement
 from domain.slot import Slot
 from tests.clinic import TABLE, settings
 
@@ -30,7 +33,7 @@ def test_every_key_in_the_code_is_in_the_catalogues():
         for p in (domain, bot.worker, bot.wording)
         for f in Path(p.__file__).parent.rglob("*.py")
     )
-    keys = set(re.findall(r'\.say\(\s*"([\w.]+)"', source))
+    keys = set(re.findall(r'(?:\.say|\.say_once|Remark)\(\s*"([\w.]+)"', source))
     keys |= {f"desk.{key}" for key in re.findall(r'\.(?:desk|answer|notice)\(\s*"([\w.]+)"', source)}
     keys |= {f"desk.reason.{each}" for each in Reason} | {f"desk.goal.{each}" for each in Goal}
     keys |= {f"handoff.{each}" for each in Reason if each is not Reason.TAKEN_OVER}
@@ -43,7 +46,8 @@ def test_every_key_in_the_code_is_in_the_catalogues():
 def test_buttons_fit_whatsapps_twenty_characters(language):
     wording = Wording(settings(), TABLE, language)
     moments = [datetime(2027, month, day, 15, 45) for month in range(1, 13) for day in range(20, 27)]
-    labels = [wording.button(Choice(Pick.SLOT, slot=Slot("", at, at, at))).label for at in moments]
+    offers = (ChooseSlot(Placement(Slot("", at, at, at), "Marie"), Book().about) for at in moments)
+    labels = [wording.button(Option("", offer)).label for offer in offers]
     labels += [text for key, text in catalogue(language).items() if key.startswith("button.")]
 
     assert max(map(len, labels)) <= 20

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.intent import Act, Awaiting, Relation
+from domain.intent import Act, Awaiting, Relation, Topic
 from domain.wish import FRIDAY, SATURDAY, THURSDAY, Day, Wish
 from tests.readers.clinics import read, requests
 
@@ -62,6 +62,21 @@ def test_anyone_will_do(text):
 )
 def test_a_yes_that_asks_for_someone_is_read_back_again(text, yes):
     assert (Act.CONFIRM in read(text, Awaiting.CONFIRMATION, practitioners=STAFF).acts) is yes
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("C'est avec qui mon rdv ?", Topic.PRACTITIONER),
+        ("who is my appointment with?", Topic.PRACTITIONER),
+        ("Je dois arriver à quelle heure ?", Topic.ARRIVAL),
+        ("Do you speak English?", Topic.LANGUAGE),
+    ],
+)
+def test_a_question_about_the_visit_has_its_topic(text, topic):
+    intent = read(text)
+
+    assert (intent.acts, intent.topics) == ({Act.QUESTION}, (topic,))
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,14 @@ from datetime import datetime, time
 
 import pytest
 
-from domain.handoff import Reason, needs_a_person, reason_for
+from domain.appointments import Appointment, appointments_of, namesakes
+from domain.dialogue.commands import HandOver
+from domain.dialogue.facts import Facts, Heard
+from domain.dialogue.interpret import interpret
+from domain.dialogue.state import Dialogue
+from domain.handoff import Reason, reason_for
 from domain.intent import Act, Intent
-from domain.patient import Appointment, namesakes, patient_of
+from domain.people import Contact
 from domain.planning import rules
 from domain.planning.rules import Refusal
 from domain.planning.visit import Visit
@@ -67,10 +72,10 @@ def test_an_entry_with_any_coloured_cell_is_not_freed(grid, colour):
 
 def test_only_a_proved_number_owns_an_entry(grid):
     grid.write("Thu 15:00", "Martin peeling 06 39 98 00 01")
-    (hers,) = patient_of(CAMILLE, grid.read(), [], NOW).upcoming
+    (hers,) = appointments_of(Contact(CAMILLE), grid.read(), [], NOW).upcoming
 
     assert (hers.start, hers.arrival) == (at("Thu 15:00"), None)
-    assert rules.check_owner(hers, patient_of(None, grid.read(), [], NOW)) is Refusal.NOT_OWNER
+    assert rules.check_owner(hers, appointments_of(Contact(None), grid.read(), [], NOW)) is Refusal.NOT_OWNER
 
 
 def test_history_is_per_name_on_a_shared_phone_and_skips_absences(grid):
@@ -79,10 +84,10 @@ def test_history_is_per_name_on_a_shared_phone_and_skips_absences(grid):
     grid.write("last Wed 10:00", "Lucie Girard - consultation - 0639980001 - absente")
     grid.write("last Thu 10:00", "Girard botox 0639980001")
 
-    patient = patient_of(CAMILLE, grid.read(), [], NOW)
+    patient = appointments_of(Contact(CAMILLE), grid.read(), [], NOW)
 
-    assert patient.people() == ["Anne Girard", "Lucie Girard"]
-    assert [each.treatments for each in patient.named("lucie GIRARD").history] == [("peeling",)]
+    assert sorted(patient.names) == ["Anne Girard", "Lucie Girard"]
+    assert [each.treatments for each in patient.of("lucie GIRARD").history] == [("peeling",)]
 
 
 def test_namesakes_are_the_coming_entries_under_a_name_that_was_said(grid):
@@ -98,10 +103,18 @@ def test_namesakes_are_the_coming_entries_under_a_name_that_was_said(grid):
     assert [each.start for each in found] == [at("Thu 9:00")]
 
 
-def test_the_gravest_reason_for_a_person_comes_first():
-    assert needs_a_person(Intent(frozenset({Act.HUMAN, Act.URGENT, Act.BOOK}))) is Reason.EMERGENCY
-    assert needs_a_person(Intent(frozenset({Act.BOOK}), series=True)) is Reason.SERIES
-    assert needs_a_person(Intent(frozenset({Act.BOOK}))) is None
+@pytest.mark.parametrize(
+    ("intent", "reasons"),
+    [
+        (Intent(frozenset({Act.HUMAN, Act.URGENT, Act.BOOK})), [Reason.EMERGENCY]),
+        (Intent(frozenset({Act.BOOK}), series=True), [Reason.SERIES]),
+        (Intent(frozenset({Act.BOOK})), []),
+    ],
+)
+def test_the_gravest_reason_for_a_person_comes_first(grid, intent, reasons):
+    commands = interpret(Heard(intent), Dialogue(), Facts(grid.clinic, grid.read(), NOW, "token"))
+
+    assert [each.reason for each in commands if isinstance(each, HandOver)] == reasons
 
 
 def test_a_refusal_of_the_slot_alone_is_a_conflict():

@@ -2,8 +2,8 @@ from datetime import date, datetime, time
 
 import pytest
 
+from domain.appointments import Appointment
 from domain.ledger import Taken
-from domain.patient import Appointment
 from domain.planning import offers
 from domain.planning.rules import Refusal
 from domain.planning.visit import Visit

@@ -5,7 +5,7 @@ from adapters.store.conversations import Conversation
 from adapters.store.engine import database_url
 from adapters.store.store import Store
 from bot.testing import Harness
-from domain.conversation.state import State
+from domain.dialogue.state import Dialogue
 from domain.errors import BadInput
 from tests.clinic import CAMILLE, NADIA, NOW
 from tests.conversations.steps import book, reach_read_back
@@ -34,7 +34,7 @@ def test_a_backup_taken_while_working_carries_on_in_either_database(clinic, stor
 def test_nothing_is_ever_overwritten(store, tmp_path):
     back_up(store, tmp_path / "backup.db")
     with store.transaction() as tx:
-        tx.conversations.add(Conversation("terminal", CAMILLE, State()))
+        tx.conversations.add(Conversation("terminal", CAMILLE, Dialogue()))
 
     with pytest.raises(BadInput, match="exists already"):
         back_up(store, tmp_path / "backup.db")

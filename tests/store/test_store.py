@@ -16,7 +16,7 @@ from adapters.store.conversations import Conversation
 from adapters.store.engine import database_url
 from adapters.store.store import Store
 from adapters.store.tables import metadata
-from domain.conversation.state import State
+from domain.dialogue.state import Dialogue
 from domain.errors import BadInput, LeaseLost
 from domain.messages import PatientMessage
 from tests.clinic import CAMILLE, NOW, Grid
@@ -42,7 +42,7 @@ def test_an_event_is_stored_once_even_after_it_was_handled(store):
 def test_the_ledgers_key_keeps_two_patients_off_one_cell_until_the_hold_lapses(store):
     cells, later = [Grid.new().cell("Thu 15:00")], NOW + timedelta(minutes=10)
     with store.transaction() as tx:
-        one, other = (tx.conversations.add(Conversation("terminal", name, State())).id for name in "ab")
+        one, other = (tx.conversations.add(Conversation("terminal", name, Dialogue())).id for name in "ab")
         tx.holds.place(one, cells, ("led",), NOW, later)
 
     with pytest.raises(IntegrityError), store.transaction() as tx:

@@ -13,6 +13,12 @@ def _any(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b")
 
 
+PEOPLE = _any(
+    "(?:praticien|estheticien)(?:ne)?s?|medecins?|docteurs?|dentistes?|therapeutes?|infirmiere?s?"
+    "|intervenante?s?|operat(?:eur|rice|or)s?|practitioners?|doctors?|dentists?|nurses?|therapists?"
+    "|clinicians?"
+)
+MACHINES = _any("appareils?|materiels?|devices?|machines?|equipe?ments?")
 # The first pattern that fits wins: "Temps de préparation" is no duration, and "Durée du soin" no name.
 _SUBJECTS = {
     "advice": _any("conseils?|consignes?|advice|instructions?|recomm[ae]ndations?"),
@@ -33,11 +39,7 @@ _SUBJECTS = {
     ),
     "duration": _any("durees?|duration|temps|tps|length|time|minutes|mins?"),
     "rooms": _any("salles?|rooms?|cabines?|box|lieux?|surger(?:y|ies)"),
-    "resources": _any(
-        "ress?ources?|(?:praticien|estheticien)(?:ne)?s?|medecins?|docteurs?|dentistes?|therapeutes?"
-        "|infirmiere?s?|intervenante?s?|operat(?:eur|rice|or)s?|practitioners?|doctors?|dentists?|nurses?"
-        "|therapists?|clinicians?|appareils?|materiels?|devices?|machines?|equipe?ments?"
-    ),
+    "resources": _any(f"ress?ources?|{PEOPLE.pattern}|{MACHINES.pattern}"),
     "code": _any("code|id|ref|reference"),
     "kind": _any("type|kind|nature"),
     "name": _any(

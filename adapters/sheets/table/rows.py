@@ -8,12 +8,11 @@ from adapters.sheets.plain import Plain
 from adapters.sheets.table import values
 from adapters.sheets.table.columns import meaning_of
 from domain.text import fold, words
-from domain.treatment import Treatment
+from domain.treatment import Need, Treatment, without_title
 
 T = TypeVar("T")
 Row = dict[int, Plain]  # by column
 _OWN = ("name", "code", "other_names")  # no two rows share these
-_TITLES = {"dr", "dre", "docteur", "doctor", "mme", "mr", "mrs", "ms"}
 
 
 class RowReader:
@@ -60,12 +59,13 @@ class RowReader:
                 faults.append(f"its {field.replace('_', ' ')} {error}")
                 return otherwise
 
-        def resources(column: int) -> tuple[str, ...]:
+        def needs(column: int) -> tuple[Need, ...]:
             heading = self._headings[column]
-            return value("resources", lambda _, cell: values.resources(cell.text, heading), (), row[column])
+            return value("resources", lambda _, cell: values.needs(cell.text, heading), (), row[column])
 
         name = " ".join(text("name").split())
-        needed = (each for c, field in self._fields.items() if field == "resources" for each in resources(c))
+        listed = (each for c, field in self._fields.items() if field == "resources" for each in needs(c))
+        needed = tuple(need._replace(any_of=tuple(map(self._spelling, need.any_of))) for need in listed)
         return Treatment(
             code=text("code") or "-".join(words(name)),
             name=name,
@@ -76,7 +76,8 @@ class RowReader:
             rooms=value("rooms", lambda _, cell: values.rooms(cell.text), ()),
             bookable=value("bookable", self._yes, True),
             consultation_first=value("consultation_first", self._yes, False),
-            resources=tuple(dict.fromkeys(map(self._spelling, needed))),
+            resources=tuple(dict.fromkeys(each for need in needed for each in need.any_of)),
+            needs=needed if any(need != Need(need.any_of[:1]) for need in needed) else (),
             interval_days=value("interval", self._days, 0),
             price=value("price", lambda field, cell: values.price(cell, self._heading(field)), ""),
             advice=value("advice", lambda _, cell: cell.text.strip(), ""),
@@ -130,5 +131,4 @@ class RowReader:
 
     def _spelling(self, resource: str) -> str:
         """One for the whole table, or "Dr Roy" and "Dr. Roy" could be booked at the same time."""
-        key = tuple(word for word in words(resource) if word not in _TITLES)
-        return self._spellings.setdefault(key, resource)
+        return self._spellings.setdefault(without_title(resource), resource)

@@ -4,9 +4,10 @@ import re
 from datetime import timedelta
 
 from adapters.sheets.plain import Plain
+from adapters.sheets.table.columns import MACHINES, PEOPLE
 from domain.cells.look import is_empty
 from domain.text import fold, words
-from domain.treatment import Kind
+from domain.treatment import Kind, Need
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _MINUTE = r"(?:minutes?|mins?|mns?|m|'|′|´)\.?"
@@ -24,6 +25,8 @@ _LONGEST = 12 * 60
 _DITTO = re.compile(r"""["'“”„«»′〃↓↑⬇^| ]+|-?(?:id|idem|ditto|dito|same|same as above|pareil)[.-]?""")
 _DASH = re.compile(r"[-–—_/∅]*")
 _AND = re.compile(r"\s(?:ou|or|et|and|et/ou|and/or)\s|\s[+&]\s", re.IGNORECASE)
+_BOTH = re.compile(r"\s*[+&]\s*|\s(?:et|and|avec|with)\s", re.IGNORECASE)
+_EITHER = re.compile(r"\b(?:ou|or)\b", re.IGNORECASE)
 _NOBODY = re.compile(
     r"aucune?(?: .*)?|sans(?: .*)?|pas d.*|no|no one|nobody|not? (?:needed|required)|none"
     r"|non|neant|nil|rien|personne|n ?a|s o|0|false|faux"
@@ -111,12 +114,28 @@ def rooms(text: str) -> tuple[str, ...]:
     return tuple(listed)
 
 
-def resources(text: str, heading: str) -> tuple[str, ...]:
-    """Each one named is kept free, "Marie ou Paul" included: nothing on the grid says which it will be."""
+def needs(text: str, heading: str) -> tuple[Need, ...]:
+    """ "A ou B" is either and "A et B" both. A bare list of people is a choice; one of machines is not."""
     if fold(text).rstrip(".") in _YES - {"1"}:
-        return (heading,)  # a tick under "Médecin"
-    listed = _listed(re.sub(r"(?i)[+&]|\s(?:avec|with)\s", ",", text))
-    return tuple(name for name in listed if not _NOBODY.fullmatch(" ".join(words(name))))
+        return (Need((heading,), person=False),)  # a tick under "Médecin" names no one
+    person = _is_of_people(heading)
+    groups: list[tuple[str, ...]] = []
+    for part in [] if _is_blank(text) else _BOTH.split(text):
+        listed = tuple(name for name in _listed(part) if not _NOBODY.fullmatch(" ".join(words(name))))
+        choice = _EITHER.search(part) or (person and part == text)
+        groups += [listed] if choice and listed else [(name,) for name in listed]
+    return tuple(Need(group, False if _is_a_role(group[0]) else person) for group in groups)
+
+
+def _is_of_people(heading: str) -> bool | None:
+    said = " ".join(words(heading))
+    people, machines = bool(PEOPLE.search(said)), bool(MACHINES.search(said))
+    return None if people == machines else people
+
+
+def _is_a_role(name: str) -> bool:
+    """ "Infirmière" is kept free like anyone, but is no name to give a patient."""
+    return bool(PEOPLE.fullmatch(" ".join(words(name))))
 
 
 def price(cell: Plain, heading: str) -> str:

@@ -12,10 +12,9 @@ TOPICS = {
     Cue.HOURS: Topic.HOURS,
     Cue.PHONE: Topic.PHONE,
     Cue.TREATMENTS: Topic.TREATMENTS,
-    # Each of these three has a topic of its own name, which `domain.conversation` cannot answer.
-    Cue.PRACTITIONER: Topic.OTHER,
-    Cue.ARRIVAL: Topic.PREPARATION,
-    Cue.LANGUAGE: Topic.OTHER,
+    Cue.PRACTITIONER: Topic.PRACTITIONER,
+    Cue.ARRIVAL: Topic.ARRIVAL,
+    Cue.LANGUAGE: Topic.LANGUAGE,
     Cue.PRACTICAL: Topic.OTHER,
 }
 

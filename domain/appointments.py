@@ -1,0 +1,123 @@
+"""What the sheet and the ledger say of one contact, and of each person on it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from domain.cells.entry_text import numbers_in
+from domain.ledger import Booking, legible, locate
+from domain.people import Contact, distinct, same_name, shortens
+from domain.planning.resources import Resources
+from domain.schedule import Entry, Schedule
+from domain.text import words
+
+
+@dataclass(frozen=True)
+class Appointment:
+    """An entry as a patient may hear of it: nothing here is a cell's raw text."""
+
+    room: str
+    start: datetime
+    end: datetime
+    name: str
+    treatments: tuple[str, ...]
+    arrival: datetime | None = None  # none is invented for what reception typed
+    reference: str | None = None  # set only for a booking of ours
+    practitioner: str | None = field(default=None, compare=False)
+
+    @property
+    def due(self) -> datetime:
+        """When the patient is expected."""
+        return self.arrival or self.start
+
+
+@dataclass(frozen=True)
+class Appointments:
+    entries: Mapping[Appointment, Entry | None]  # None: ours, on a day that cannot be read just now
+    now: datetime
+
+    @property
+    def upcoming(self) -> list[Appointment]:
+        return sorted((each for each in self.entries if each.end > self.now), key=lambda each: each.start)
+
+    @property
+    def history(self) -> list[Appointment]:
+        return sorted((each for each in self.entries if each.end <= self.now), key=lambda each: each.start)
+
+    @property
+    def names(self) -> list[str]:
+        return distinct(each.name for each in self.entries)
+
+    def of(self, name: str) -> "Appointments":
+        """One person's share. An entry that could be either of two people's is neither's."""
+        others = [each for each in self.names if not same_name(each, name) and not shortens(each, name)]
+
+        def is_theirs(written: str) -> bool:
+            if not written or shortens(written, name):
+                return not any(not written or shortens(written, other) for other in others)
+            return same_name(written, name)
+
+        own = {each: entry for each, entry in self.entries.items() if not name or is_theirs(each.name)}
+        return Appointments(own, self.now)
+
+
+def appointments_of(
+    contact: Contact, schedule: Schedule, bookings: Sequence[Booking], now: datetime
+) -> Appointments:
+    """Only a number that the channel has proved owns anything."""
+    return Appointments(dict(_owned(contact, schedule, bookings, now)) if contact.phone else {}, now)
+
+
+def _owned(
+    contact: Contact, schedule: Schedule, bookings: Sequence[Booking], now: datetime
+) -> Iterator[tuple[Appointment, Entry | None]]:
+    ours = [(booking, locate(booking, schedule)) for booking in bookings if booking.active]
+    for booking, entry in ours:
+        stands = not entry.void if entry else booking.slot.end > now and not legible(booking, schedule)
+        if stands and booking.verified and booking.phone == contact.phone:
+            yield appointment_of(booking, schedule), entry
+    linked = (
+        entry
+        for link in contact.links
+        for entry in schedule.entries_on(link.start.date())
+        if (entry.start, entry.name, entry.phone) == (link.start, link.name, None)
+    )
+    for entry in (*schedule.entries_of(contact.phone or ""), *linked):
+        if not entry.void and not any(entry is found for _, found in ours):
+            yield typed_appointment(entry, schedule), entry
+
+
+def appointment_of(booking: Booking, schedule: Schedule) -> Appointment:
+    (room, arrival, start, end), entry = booking.slot, locate(booking, schedule)
+    resources = Resources.of(schedule)
+    with_whom = resources.practitioner_of(entry) if entry else resources.practitioner_in(room)
+    return Appointment(
+        room, start, end, booking.name, booking.treatments, arrival, booking.reference, with_whom
+    )
+
+
+def typed_appointment(entry: Entry, schedule: Schedule) -> Appointment:
+    """Reception's entry is quoted at the time of its first cell."""
+    with_whom = Resources.of(schedule).practitioner_of(entry)
+    return Appointment(
+        entry.room, entry.start, entry.end, entry.name, entry.treatments, practitioner=with_whom
+    )
+
+
+def namesakes(said: Iterable[str], schedule: Schedule, now: datetime) -> list[Entry]:
+    """Coming entries under a name that the patient gave, for reception, who often types no number."""
+    texts = [set(words(text)) for text in said if text]
+    coming = (e for day in sorted(schedule.days) if day >= now.date() for e in schedule.entries_on(day))
+    return [
+        entry
+        for entry in coming
+        if entry.end > now
+        and not entry.void
+        and (name := set(words(entry.name)))
+        and any(text and (name <= text or text <= name) for text in texts)
+    ]
+
+
+def can_be_linked(entry: Entry, country: str) -> bool:
+    """An entry that holds any number is someone else's."""
+    return not entry.reference and not numbers_in(entry.text, country)

@@ -1,0 +1,117 @@
+"""The commands that begin, change, agree to or drop a request."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from domain.dialogue import commands as c
+from domain.dialogue.details import fill
+from domain.dialogue.events import Withdrew
+from domain.dialogue.requests import REQUESTS, Book, Cancel, Listing, Move, Request, aim
+from domain.dialogue.state import Ask
+from domain.dialogue.targets import show_appointments
+from domain.dialogue.turn import Turn
+from domain.people import Person
+
+_LONGEST_AGENDA = 30
+
+
+def start(command: c.Start, turn: Turn) -> None:
+    request, present = REQUESTS[command.goal](turn.new_id()), turn.request
+    if isinstance(request, Move | Cancel):
+        request.target.among, request.beside_handoff = command.among, turn.facts.with_reception
+        if not command.later and isinstance(present, Move | Cancel) and not command.among:
+            request.target, request.waiver = deepcopy(present.target), replace(present.waiver)
+            request.who, request.beside_handoff = replace(present.who), present.beside_handoff
+            request.care.codes = present.appointment.treatments if present.appointment else ()
+        elif len(command.among) == 1:
+            aim(request, command.among[0])
+    for detail in command.details:
+        fill(request, detail, turn.facts)
+    turn.dialogue = replace(turn.dialogue, mentioned=())
+    if command.later or (turn.facts.pending and not isinstance(request, Listing)):
+        _queue(turn, request)
+        return
+    if present and _replaces(request, present):
+        turn.drop([present], "replaced")
+    turn.begin(request)
+
+
+def _queue(turn: Turn, request: Request) -> None:
+    if len(turn.agenda) >= _LONGEST_AGENDA:
+        turn.say("too_many_requests")
+        return
+    request.queued = True
+    turn.agenda.append(request)
+    turn.record("queued", "in_turn", goal=request.goal, treatment=request.treatments, request=request.id)
+    turn.say_once("still_pending" if turn.facts.pending else "one_at_a_time")
+
+
+def _replaces(new: Request, old: Request) -> bool:
+    """One that has no substance yet, or is about the same appointment, need not wait its turn."""
+    if isinstance(old, Move | Cancel) and isinstance(new, Move | Cancel):
+        return not old.appointment or new.appointment == old.appointment or new.goal is old.goal
+    return isinstance(old, Listing) or (isinstance(old, Book) and not old.treatments)
+
+
+def add_detail(command: c.Detail, turn: Turn) -> None:
+    if turn.request:
+        fill(turn.request, command, turn.facts)
+    if isinstance(command, c.SetPerson) and turn.dialogue.asked is Ask.SAME_PERSON:
+        _same_person(command, turn)
+
+
+def _same_person(answer: c.SetPerson, turn: Turn) -> None:
+    """The sender may have typed their own name a little differently from the sheet's."""
+    asked, contact = turn.before.request, turn.facts.contact
+    if asked and asked.name == contact.name and answer.name:
+        turn.learn(contact.knowing(Person(answer.name)))
+
+
+def agree(command: c.Agree, turn: Turn) -> None:
+    """The steps run every rule again, and the read-back then finds that it has its answer."""
+    if turn.request and turn.request.terms == command.terms:
+        turn.agreed = command.terms
+        turn.record("agreed", "typed_yes" if command.typed else "button")
+
+
+def decline(_: c.Decline, turn: Turn) -> None:
+    request = turn.request
+    if isinstance(request, Book) or (isinstance(request, Move) and not request.only_renames):
+        request.timing.reopen()
+        turn.say("ask.time")
+        turn.ask(Ask.TIME)
+    elif request:
+        keep(c.Keep(), turn)
+
+
+def keep(command: c.Keep, turn: Turn) -> None:
+    if not (request := turn.request):
+        return
+    stands = request.appointment if request.appointment in turn.facts.upcoming else None
+    if isinstance(request, Move) and request.optional:
+        turn.record("attending", "button")
+    turn.say("kept" if stands else "dropped", appointment=stands)
+    if command.shows_upcoming and turn.facts.upcoming:
+        show_appointments(turn)
+    turn.drop([request], "patient_gave_up")
+    turn.dialogue = replace(turn.dialogue, subject=None if stands else turn.dialogue.subject)
+
+
+def withdraw(command: c.Withdraw, turn: Turn) -> None:
+    pending = deepcopy(turn.facts.pending)
+    assert pending
+    turn.emit(Withdrew())
+    turn.thread = pending.id
+    turn.record("dropped", "patient_withdrew")
+    turn.say("withdrawn", request=pending)
+    turn.facts = replace(turn.facts, pending=None)
+    if command.reopens:
+        turn.begin(pending)
+    elif pending.appointment:
+        turn.say("still_stands", appointment=pending.appointment)
+
+
+def expire(_: c.Expire, turn: Turn) -> None:
+    if any(each.treatments for each in turn.agenda):
+        turn.say("expired")
+    turn.drop(turn.agenda, "left_unfinished")

@@ -1,0 +1,110 @@
+"""The commands of a patient that leave the agenda as it is."""
+
+from dataclasses import replace
+
+from domain.dialogue import commands as c
+from domain.dialogue.events import Late, Relayed
+from domain.dialogue.handing_over import hand_over
+from domain.dialogue.people import RECEPTION
+from domain.dialogue.requests import Goal
+from domain.dialogue.state import Ask
+from domain.dialogue.targets import show_appointments, was_cancelled
+from domain.dialogue.turn import Turn
+from domain.handoff import Reason
+from domain.people import Person, known_as
+
+MOST_MISSES = 2
+_MENU = (c.Start(Goal.BOOK), c.Start(Goal.LIST), RECEPTION)
+
+
+def hear(command: c.Hear, turn: Turn) -> None:
+    language = command.language or turn.dialogue.language
+    turn.dialogue = replace(
+        turn.dialogue, language=language, heard_at=turn.facts.now, introduced=True, misses=0
+    )
+    if command.introduces:
+        turn.say("introduction")
+
+
+def introduce(command: c.Introduce, turn: Turn) -> None:
+    contact = turn.facts.contact
+    if command.name:
+        contact = contact.knowing(
+            Person(known_as(command.name, turn.facts.appointments.names) or command.name)
+        )
+    turn.learn(replace(contact, typed_phone=command.phone or contact.typed_phone))
+
+
+def attend(command: c.Attend, turn: Turn) -> None:
+    """Agree only to an appointment that the sheet still shows."""
+    gone = [each for each in command.appointments if each not in turn.facts.upcoming]
+    if turn.request and turn.request.appointment in command.appointments:
+        turn.drop([turn.request], "patient_gave_up")
+    if gone and was_cancelled(turn, gone[0]):
+        turn.say("already_cancelled", appointment=gone[0])
+    elif gone and turn.facts.readable:
+        hand_over(turn, Reason.WITHDRAWN)
+    else:
+        turn.record("attending", "typed_yes" if command.typed else "button")
+        turn.say(
+            "attending" if turn.before.asked is Ask.REMINDER else "kept", appointment=command.appointments[0]
+        )
+
+
+def show(_: c.ShowAppointments, turn: Turn) -> None:
+    if turn.facts.readable and (turn.facts.upcoming or not (turn.request and turn.request.slot)):
+        show_appointments(turn)
+
+
+def report_late(command: c.ReportLate, turn: Turn) -> None:
+    today = tuple(each for each in turn.facts.upcoming if each.start.date() == turn.facts.now.date())
+    turn.emit(Late(today, command.said))
+    turn.record("late", "tell_reception")
+    turn.say("late")
+
+
+def ask_which(command: c.AskWhich, turn: Turn) -> None:
+    among = next((each.among for each in command.readings if each.among), ())
+    turn.say(f"ask.{command.key}", appointment=among[0] if among else None)
+    turn.ask(Ask.READING if command.readings[0].details else Ask.MENU, command.readings)
+
+
+def remark(command: c.Remark, turn: Turn) -> None:
+    if command.key:
+        turn.say_once(command.key)
+    if command.is_miss:
+        turn.dialogue = replace(turn.dialogue, misses=turn.before.misses + 1)
+    if command.then == "rest":
+        turn.over = True
+    elif command.then == "menu" and not turn.agenda and not turn.facts.with_reception:
+        turn.say("menu")
+        turn.ask(Ask.MENU, _MENU)
+
+
+def misunderstood(command: c.Misunderstood, turn: Turn) -> None:
+    if turn.before.misses + 1 >= MOST_MISSES:
+        hand_over(turn, Reason.MISUNDERSTOOD)
+        turn.say("if_urgent")
+        return
+    turn.record("asked", "not_understood")
+    turn.say("not_understood")
+    # Triage can miss a wording, and then this is where it ends up.
+    remark(c.Remark("if_urgent" if command.may_be_health else "", "menu", is_miss=True), turn)
+
+
+def consent(command: c.Consent, turn: Turn) -> None:
+    word = "stopped" if command.stopped else "started"
+    turn.learn(replace(turn.facts.contact, stopped=command.stopped))
+    turn.record(word, "consent")
+    turn.drop(turn.agenda, word)
+    turn.say(word)
+
+
+def to_reception(command: c.HandOver, turn: Turn) -> None:
+    hand_over(turn, command.reason)
+    if command.reason is Reason.EMERGENCY and not turn.before.introduced:
+        turn.say("introduction_after")
+
+
+def relay(command: c.Relay, turn: Turn) -> None:
+    turn.emit(Relayed(command.needs_answer))

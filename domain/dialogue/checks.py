@@ -1,0 +1,52 @@
+"""The rules that a whole request must pass: while it is put together, and again just before the write."""
+
+from domain.dialogue.facts import Facts
+from domain.dialogue.requests import Book, Move, Request
+from domain.planning import rules
+from domain.planning.rules import Refusal
+from domain.planning.visit import Visit
+
+
+def refuse_treatments(request: Request, facts: Facts) -> Refusal | None:
+    if request.is_waived:
+        return rules.check_known(facts.table, request.treatments)
+    swaps = isinstance(request, Move) and request.swaps
+    return rules.check_swap(swaps, facts.clinic.policy) or rules.check_treatments(
+        facts.table, request.treatments, facts.clinic.policy
+    )
+
+
+def refuse_person(request: Request, facts: Facts) -> Refusal | None:
+    """For whatever gives a person a new appointment or treatment, which a change of time does not."""
+    gains = isinstance(request, Book) or (
+        isinstance(request, Move) and request.renames and request.who.is_another
+    )
+    if request.is_waived or not (gains or (isinstance(request, Move) and request.swaps)):
+        return None
+    own, unproved = facts.of(request), sum(each.end > facts.now for each in facts.unproved)
+    counts = (len(own.upcoming) + unproved, len(facts.upcoming) + unproved) if gains else (0, 0)
+    return rules.check_max_upcoming(counts[0], facts.clinic.policy, counts[1]) or (
+        rules.check_consultation_first(Visit(facts.table, request.treatments), own.history, facts.table)
+    )
+
+
+def refuse_change(request: Request, facts: Facts) -> Refusal | None:
+    if not (old := request.appointment):
+        return None
+    any_time = request.waiver.late_change or (isinstance(request, Move) and request.only_renames)
+    return (
+        rules.check_owner(old, facts.appointments)
+        or rules.check_freeable(facts.appointments.entries[old], facts.schedule)
+        or (None if any_time else rules.check_change_notice(old, facts.clinic.policy, facts.now))
+    )
+
+
+def refuse(request: Request, facts: Facts) -> Refusal | None:
+    refusal = refuse_change(request, facts)
+    if refusal or not isinstance(request, Book | Move) or not request.placement:
+        return refusal
+    return (
+        refuse_treatments(request, facts)
+        or refuse_person(request, facts)
+        or facts.search(request).recheck(request.placement)
+    )

@@ -1,0 +1,289 @@
+"""Everything that can be asked of the dialogue. A command with a `kind` can be stored behind a button."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+from domain.appointments import Appointment
+from domain.clinic import Answer, Language
+from domain.dialogue.requests import About, Agreement, Goal, Request, Terms
+from domain.handoff import Reason
+from domain.intent import Doubt, Relation, Shift, Topic
+from domain.ledger import Booking
+from domain.planning.resources import Preference
+from domain.planning.rules import Refusal
+from domain.planning.visit import Placement
+from domain.wish import Wish
+
+# Details of a request
+
+
+@dataclass(frozen=True)
+class SetCare:
+    codes: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
+    same_as_last: bool = False
+    kind: Literal["care"] = "care"
+
+
+@dataclass(frozen=True)
+class SetTime:
+    wish: Wish = field(default_factory=Wish)
+    doubt: Doubt | None = None
+    shift: Shift | None = None
+    declines: bool = False  # so the wish does not point at a time on offer
+    kind: Literal["time"] = "time"
+
+
+@dataclass(frozen=True)
+class SetPractitioner:
+    preference: Preference = field(default_factory=Preference)
+    unknown: bool = False
+    kind: Literal["practitioner"] = "practitioner"
+
+
+@dataclass(frozen=True)
+class SetPerson:
+    name: str = ""
+    relation: Relation | None = None
+    sure: bool = False
+    renames: bool = False
+    kind: Literal["person"] = "person"
+
+
+@dataclass(frozen=True)
+class Describe:
+    """Which appointment is meant."""
+
+    when: Wish = field(default_factory=Wish)
+    treatments: tuple[str, ...] = ()
+    several: bool = False
+    kind: Literal["describe"] = "describe"
+
+
+@dataclass(frozen=True)
+class ChooseSlot:
+    placement: Placement
+    about: About
+    kind: Literal["slot"] = "slot"
+
+
+@dataclass(frozen=True)
+class ChooseAppointment:
+    appointment: Appointment
+    kind: Literal["appointment"] = "appointment"
+
+
+Given = SetCare | SetTime | SetPractitioner | SetPerson | Describe
+Detail = Given | ChooseSlot | ChooseAppointment
+
+# The agenda
+
+
+@dataclass(frozen=True)
+class Start:
+    goal: Goal
+    details: tuple[Annotated[Given, Discriminator("kind")], ...] = ()
+    among: tuple[Appointment, ...] = ()  # the appointment meant is one of these
+    later: bool = False  # after those that are already on the agenda
+    kind: Literal["start"] = "start"
+
+
+@dataclass(frozen=True)
+class Agree:
+    terms: Terms
+    typed: bool = False
+    kind: Literal["yes"] = "yes"
+
+
+@dataclass(frozen=True)
+class Decline:
+    """No to the read-back, or to all the times on offer."""
+
+    terms: Terms
+    kind: Literal["no"] = "no"
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Drop the present request, and leave things as they are."""
+
+    shows_upcoming: bool = False
+    kind: Literal["keep"] = "keep"
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    """Take back the change that waits for the sheet or for approval."""
+
+    reopens: bool
+
+
+@dataclass(frozen=True)
+class Expire:
+    """Drop requests that were left unfinished long ago."""
+
+
+# Beside the agenda
+
+
+@dataclass(frozen=True)
+class Hear:
+    """It opens every message."""
+
+    language: Language | None
+    introduces: bool
+
+
+@dataclass(frozen=True)
+class Introduce:
+    """The sender gives their own name, or types a number."""
+
+    name: str = ""
+    phone: str | None = None
+
+
+@dataclass(frozen=True)
+class Attend:
+    appointments: tuple[Appointment, ...]
+    typed: bool = False
+    kind: Literal["attend"] = "attend"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """To a question."""
+
+    topics: tuple[Topic, ...] = ()
+    treatments: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
+    approved: tuple[Answer, ...] = ()
+    unknown_treatment: bool = False
+    kind: Literal["reply"] = "reply"
+
+
+@dataclass(frozen=True)
+class ShowAppointments:
+    pass
+
+
+@dataclass(frozen=True)
+class ReportLate:
+    said: str
+
+
+@dataclass(frozen=True)
+class AskWhich:
+    """The message can fairly be read in several ways."""
+
+    key: str
+    readings: tuple[Start, ...]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Say something that changes nothing."""
+
+    key: str
+    then: Literal["rest", "resume", "menu"] = "resume"  # "menu" resumes too, if there is a request
+    is_miss: bool = False  # counts as a misunderstanding
+
+
+@dataclass(frozen=True)
+class Misunderstood:
+    may_be_health: bool
+
+
+@dataclass(frozen=True)
+class Consent:
+    stopped: bool
+
+
+@dataclass(frozen=True)
+class HandOver:
+    reason: Reason
+    kind: Literal["hand_over"] = "hand_over"
+
+
+@dataclass(frozen=True)
+class Relay:
+    """Pass the message on to reception as it is."""
+
+    needs_answer: bool = True
+
+
+# From the sheet, reception and timers
+
+
+@dataclass(frozen=True)
+class Written:
+    agreement: Agreement
+    reference: str
+
+
+@dataclass(frozen=True)
+class NotWritten:
+    agreement: Agreement
+    why: Refusal | Reason
+
+
+@dataclass(frozen=True)
+class Delayed:
+    cause: Literal["sheet", "approval"]
+
+
+@dataclass(frozen=True)
+class ChangedElsewhere:
+    """From another channel of the same contact."""
+
+    request: Request
+
+
+@dataclass(frozen=True)
+class StepAside:
+    """Reception has taken the conversation, and with it any change that was still to be written."""
+
+    unwritten: Request | None = None
+
+
+@dataclass(frozen=True)
+class HandBack:
+    request: Request | None = None
+
+
+@dataclass(frozen=True)
+class Allow:
+    """Reception lifts a rule, or offers a slot. The guard and the patient's own yes still follow."""
+
+    request: Request
+    placement: Placement | None = None
+
+
+@dataclass(frozen=True)
+class LinkEntry:
+    request: Request | None
+    appointment: Appointment
+
+
+@dataclass(frozen=True)
+class TellOfEdit:
+    """Reception moved or removed a booking."""
+
+    booking: Booking
+
+
+@dataclass(frozen=True)
+class Remind:
+    appointments: tuple[Appointment, ...]  # all due at one time
+
+
+Tap = (
+    SetCare | SetPractitioner | SetPerson | ChooseSlot | ChooseAppointment
+    | Start | Agree | Decline | Keep | Attend | Reply | HandOver
+)  # fmt: skip
+Command = (
+    Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
+    | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
+    | HandBack | Allow | LinkEntry | TellOfEdit | Remind
+)  # fmt: skip

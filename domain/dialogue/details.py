@@ -1,0 +1,175 @@
+"""Folding one detail into a request. Details come in any order, and a correction keeps the rest."""
+
+from dataclasses import replace
+
+from domain.dialogue.commands import (
+    ChooseAppointment,
+    ChooseSlot,
+    Describe,
+    Detail,
+    SetCare,
+    SetPerson,
+    SetPractitioner,
+    SetTime,
+)
+from domain.dialogue.facts import Facts
+from domain.dialogue.requests import Book, Cancel, Care, Move, Request, Timing, Waiver, Who, aim
+from domain.intent import Doubt
+from domain.people import known_as, same_name
+from domain.planning import rules
+from domain.planning.resources import Preference
+from domain.planning.visit import Placement
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import ANY_HOUR, Days, Fit, Option, Wanted
+from domain.wish import Wish
+
+
+def fill(request: Request, detail: Detail, facts: Facts) -> None:
+    match detail, request:
+        case SetPerson(), _:
+            _set_person(request, detail, facts)
+        case SetCare(), Book() | Move():
+            _set_care(request, detail, facts)
+        case SetTime(), Book() | Move():
+            _set_time(request, detail, facts)
+        case SetPractitioner(), Book() | Move():
+            _set_practitioner(request.timing, detail)
+        case ChooseSlot(placement), Book() | Move():
+            request.timing.chosen = placement
+        case Describe(), Move() | Cancel():
+            _describe(request, detail, facts)
+        case ChooseAppointment(appointment), Move() | Cancel():
+            aim(request, appointment)
+
+
+def _set_person(request: Request, said: SetPerson, facts: Facts) -> None:
+    known = known_as(said.name, facts.people)
+    who = Who(said.name, said.relation or request.who.relation, said.sure)
+    if isinstance(request, Move | Cancel) and (old := request.appointment) and not said.renames:
+        if said.name and not known and isinstance(request, Move) and old.name:
+            request.renames, request.who = True, who
+        elif (known and not known_as(old.name, [known])) or (who.is_another and not said.name):
+            aim(request, None)
+            request.who = who
+        return
+    if isinstance(request, Move):
+        request.renames |= said.renames
+    elif request.who.is_another and request.name and not request.who.sure and not said.name.split()[1:]:
+        # We had a first name and asked for the whole, and this is the surname.
+        joined = said.name and not same_name(said.name, request.name) and not known
+        who.name = f"{request.name} {said.name}" if joined else said.name
+    unchanged = who.relation == request.who.relation and (not who.name or same_name(who.name, request.name))
+    if not unchanged or who.sure or (who.name and not request.who.sure):
+        who.sure |= unchanged and who.is_another  # asked for the whole name, they gave the same again
+        request.who = who
+
+
+def _set_care(request: Book | Move, said: SetCare, facts: Facts) -> None:
+    named = tuple(dict.fromkeys(code for code in said.codes if code in facts.table))
+    candidates, had = tuple(code for code in said.candidates if code in facts.table), set(request.treatments)
+    same = set(named) == had if named else had & set(candidates)
+    if not said.same_as_last and (same or not (named or candidates)):
+        return
+    codes = rules.listed_order(facts.table, named, facts.clinic.policy) or named
+    request.care = Care(codes, () if named else candidates, said.same_as_last, request.care.instead_of)
+    request.waiver = Waiver(late_change=request.waiver.late_change)
+    request.timing.start_over()
+
+
+def _set_practitioner(timing: Timing, said: SetPractitioner) -> None:
+    timing.unknown_practitioner = said.unknown
+    if said.unknown:
+        return
+    old, new = timing.preference or Preference(), said.preference
+    if new != Preference():
+        wanted = new.wanted or tuple(name for name in old.wanted if name not in new.refused)
+        refused = (name for name in (*old.refused, *new.refused) if name not in wanted)
+        new = Preference(wanted, tuple(dict.fromkeys(refused)))
+    timing.preference = new
+    fitting = [each for each in timing.discussed if new.admits(each.practitioner)]
+    if timing.chosen and not fitting:
+        timing.wanted = replace(Wanted.at(timing.chosen.start), excluded=timing.wanted.excluded)
+    if len(fitting) == 1 and new.wanted and timing.offered[1:]:
+        timing.chosen = fitting[0]
+    elif not (timing.chosen and fitting):
+        timing.start_over()
+
+
+def _describe(request: Move | Cancel, said: Describe, facts: Facts) -> None:
+    target = request.target
+    if found := target.appointment:
+        named = set(said.treatments)
+        same_care = not named or not found.treatments or named & {*found.treatments, *request.treatments}
+        if same_care and describes(said.when, found.start, facts.now) and not said.several:
+            return
+        aim(request, None)
+    target.several |= said.several
+    if said.when or said.treatments:
+        target.when, target.treatments, target.among = said.when, said.treatments, ()
+
+
+def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
+    timing = request.timing
+    if said.doubt:
+        timing.doubt = said.doubt
+        timing.reopen()
+    elif not said.wish:
+        timing.shift = said.shift
+    elif isinstance(request, Move) and not request.appointment:
+        timing.wish = said.wish
+    elif not said.declines and (meant := _pointed_at(request, said.wish, facts)):
+        timing.chosen = meant
+    else:
+        take_wish(request, said.wish, facts)
+
+
+def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:
+    timing, wanted = request.timing, _resolved(request, wish, facts)
+    earlier, discussed, chosen = timing.wanted, timing.discussed, timing.chosen
+    timing.wish = Wish()
+    if isinstance(wanted, Doubt):
+        timing.doubt = wanted
+        timing.reopen()
+        return
+    if wanted.options and (chosen or any(not earlier.admits(each.slot) for each in discussed)):
+        # The days under discussion are then those that we proposed, not those first asked for.
+        days = dict.fromkeys(each.start.date() for each in discussed)
+        hours = dict.fromkeys(option.hours for option in earlier.options) or (ANY_HOUR,)
+        earlier = replace(earlier, options=tuple(Option(Days(d, d), h) for d in days for h in hours))
+    elif wanted.options and request.appointment and not earlier:
+        earlier = Wanted.on(request.appointment.start.date())
+    timing.wanted, timing.doubt = earlier.amended(wanted), None
+    timing.start_over()
+
+
+def _resolved(request: Book | Move, wish: Wish, facts: Facts) -> Wanted | Doubt:
+    timing, old, now = request.timing, request.appointment, facts.now
+    discussed = next(iter(timing.discussed), None)
+    anchor = timing.chosen or old or discussed
+    focus = next((option.days.first for option in timing.wanted.options), None)
+    focus = discussed.start.date() if discussed else focus
+    wanted = resolve(wish, now, anchor=anchor.start if anchor else None, focus=focus)
+    # A bare "jeudi" or "le 27" may be near the day in view, or the coming one.
+    if old and not focus:
+        other = resolve(wish, now, anchor=old.start, focus=old.start.date())
+        if isinstance(wanted, Wanted) and isinstance(other, Wanted):
+            return replace(wanted, options=tuple(dict.fromkeys(wanted.options + other.options)))
+    elif focus and isinstance(wanted, Wanted) and _is_beyond(wanted, facts):
+        other = resolve(wish, now, anchor=anchor.start if anchor else None)
+        return other if isinstance(other, Wanted) and not _is_beyond(other, facts) else wanted
+    return wanted
+
+
+def _is_beyond(wanted: Wanted, facts: Facts) -> bool:
+    firsts = [option.days.first for option in wanted.options]
+    return bool(firsts) and all(first and first > facts.schedule.last_day for first in firsts)
+
+
+def _pointed_at(request: Book | Move, wish: Wish, facts: Facts) -> Placement | None:
+    """ "Jeudi" or "celui de 10 h" chooses, if it fits exactly one of the slots under discussion."""
+    meant = [each for each in request.timing.discussed if describes(wish, each.start, facts.now)]
+    wanted = _resolved(request, wish, facts) if len(meant) == 1 else None
+    if not isinstance(wanted, Wanted) or wanted.excluded or wanted.soonest:
+        return None
+    bounds = any(option.hours.fit is Fit.BOUNDS and option.hours != ANY_HOUR for option in wanted.options)
+    return None if bounds else meant[0]

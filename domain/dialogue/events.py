@@ -1,0 +1,111 @@
+"""What a turn decided, as data. The worker stores it all in one commit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from domain.appointments import Appointment
+from domain.dialogue.requests import Agreement, Request
+from domain.dialogue.state import Dialogue, Question
+from domain.handoff import Reason
+from domain.people import Contact
+from domain.planning.visit import Placement
+from domain.schedule import Cell
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A key of the catalogues, with its values."""
+
+    key: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Said:
+    """One message to the patient."""
+
+    phrases: tuple[Phrase, ...]
+    question: Question | None = None
+    reminds_of: Appointment | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """One line of the audit trail, with the rule behind it."""
+
+    type: str
+    rule: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    thread: str = ""  # the id of the request that it is about
+
+
+@dataclass(frozen=True)
+class Held:
+    """These cells are kept for the request, in place of any held before."""
+
+    cells: tuple[Cell, ...]
+    request: Request
+    agreed: bool = False
+
+
+@dataclass(frozen=True)
+class Released:
+    pass
+
+
+@dataclass(frozen=True)
+class Agreed:
+    agreement: Agreement
+
+
+@dataclass(frozen=True)
+class Withdrew:
+    """The change that was agreed is not to be written."""
+
+
+@dataclass(frozen=True)
+class Done:
+    """Reception is to hear of a change that the sheet now shows."""
+
+    request: Request
+
+
+@dataclass(frozen=True)
+class Late:
+    appointments: tuple[Appointment, ...]
+    said: str
+
+
+@dataclass(frozen=True)
+class HandedOver:
+    """What goes on reception's card."""
+
+    reason: Reason
+    request: Request | None = None
+    queued: tuple[Request, ...] = ()
+    upcoming: tuple[Appointment, ...] = ()
+    placements: tuple[Placement, ...] = ()  # open, so reception may offer them
+    reserved: tuple[Cell, ...] = ()  # only reception may book these, by hand
+    thread: str = ""
+
+
+@dataclass(frozen=True)
+class Relayed:
+    needs_answer: bool
+
+
+@dataclass(frozen=True)
+class ContactChanged:
+    contact: Contact
+
+
+Event = (
+    Said | Record | Held | Released | Agreed | Withdrew | Done | Late | HandedOver | Relayed | ContactChanged
+)
+
+
+class Decision(NamedTuple):
+    dialogue: Dialogue
+    events: tuple[Event, ...]
+    thread: str = ""  # the request that the turn was about

@@ -1,0 +1,63 @@
+"""What the same words mean, given the open question and the people on the contact."""
+
+from dataclasses import replace
+
+from domain.dialogue.answers import approved_answers
+from domain.dialogue.interpret.message import Message
+from domain.dialogue.state import Ask
+from domain.intent import Act, Awaiting, Intent, Topic
+from domain.people import known_as, mentioned_in
+from domain.times.resolve import describes
+
+
+def in_context(message: Message) -> Message:
+    for rule in (_someone_known, _question_or_not, _the_subjects_own_time):
+        message = replace(message, intent=rule(message))
+    return message
+
+
+def _someone_known(message: Message) -> Intent:
+    """On a shared phone, "celui d'Anne" says whose appointment it is, and needs no `relatives`."""
+    intent, people = message.intent, message.facts.people
+    if intent.person and not intent.relation and not known_as(intent.person, people):
+        # "Pour Lucie Martin" may be the sender's own name, unless we know that already.
+        if not message.facts.contact.name or not message.facts.clinic.policy.relatives:
+            return intent
+        return replace(intent, acts=intent.acts | {Act.OTHER_PERSON})
+    if not (message.request or message.goal) or intent.name or intent.person or message.says(Act.CONFIRM):
+        return intent
+    name = mentioned_in(message.heard.text, people) if not message.names_practitioner else ""
+    return replace(intent, person=name, unknown_treatment=False) if name else intent
+
+
+def _question_or_not(message: Message) -> Intent:
+    intent, question, facts = message.intent, message.dialogue.question, message.facts
+    if question and question.kind is Ask.TOPIC and intent.treatments and not message.goal:
+        return replace(intent, acts=intent.acts | {Act.QUESTION}, topics=question.topics)
+    if approved_answers(message.heard.text, facts.clinic):
+        asks = intent.acts <= {Act.CHAT} and message.dialogue.awaiting is not Awaiting.NAME
+        return replace(intent, acts=frozenset({Act.QUESTION})) if asks else intent
+    # "Jeudi, c'est possible ?" asks for a time, and is no question for reception.
+    arranging = message.request or message.subject or facts.pending
+    proposes = intent.wish or intent.shift or message.names_practitioner
+    apart = (
+        intent.waiting or intent.deposit_paid or intent.wants_calendar or message.says(Act.CONFIRM, Act.LATE)
+    )
+    if arranging and proposes and not apart and set(intent.topics) <= {Topic.OTHER}:
+        return replace(intent, acts=intent.acts - {Act.QUESTION})
+    if arranging and proposes and message.says(Act.QUESTION) and not message.goal and not apart:
+        return replace(intent, acts=intent.acts | {Act.BOOK}) if message.asked is Ask.SLOT else intent
+    return intent
+
+
+def _the_subjects_own_time(message: Message) -> Intent:
+    """Just after a booking or a reminder, its own time agrees, or asks whether it stands."""
+    intent, now = message.intent, message.facts.now
+    plain = intent.acts <= {Act.BOOK, Act.CONFIRM, Act.CHAT} and not (intent.corrects or intent.adds)
+    if message.request or not plain or not intent.wish or message.names_care or message.names_practitioner:
+        return intent
+    if not any(describes(intent.wish, each.start, now) for each in message.subject):
+        return intent
+    return Intent(
+        frozenset({Act.LIST if "?" in message.heard.text else Act.CONFIRM}), appointment=intent.wish
+    )

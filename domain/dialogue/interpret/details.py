@@ -1,0 +1,100 @@
+"""The details that a message gives, as a request with a given goal would take them."""
+
+from dataclasses import replace
+
+from domain.cells.label import clean_name
+from domain.dialogue.commands import (
+    Command,
+    Describe,
+    Given,
+    Introduce,
+    SetCare,
+    SetPerson,
+    SetPractitioner,
+    SetTime,
+)
+from domain.dialogue.interpret.message import Message
+from domain.dialogue.requests import Goal, Request
+from domain.dialogue.state import Ask
+from domain.intent import Act, Intent, Relation
+from domain.planning.resources import Preference
+from domain.wish import Wish
+
+
+def details(message: Message, goal: Goal, request: Request | None = None) -> tuple[Given, ...]:
+    """`request` is the one that they are added to, if it has begun."""
+    intent = message.intent
+    found: list[Given | None] = [person(message, goal, request)]
+    if goal is Goal.BOOK:
+        found.append(care(intent))
+    elif goal is not Goal.LIST:
+        swaps = goal is Goal.MOVE and _swaps(message, request)
+        when = intent.appointment
+        if not when and (goal is Goal.CANCEL or (request and message.asked is Ask.APPOINTMENT)):
+            when, intent = intent.wish, replace(intent, wish=Wish(), doubt=None)
+        old = intent.appointment_treatments or intent.replaces
+        old = old or (() if swaps else intent.treatments or intent.candidates)
+        found += [Describe(when, old, intent.several) if when or old or intent.several else None]
+        found += [care(intent) if swaps else None]
+    if goal in (Goal.BOOK, Goal.MOVE):
+        found += [_practitioner(message), _time(intent)]
+    return tuple(filter(None, found))
+
+
+def care(intent: Intent) -> SetCare | None:
+    as_last = intent.same_as_last and (intent.adds or not intent.treatments)
+    named = intent.treatments or intent.candidates or as_last
+    return SetCare(intent.treatments, intent.candidates, as_last) if named else None
+
+
+def _swaps(message: Message, request: Request | None) -> bool:
+    """Whether the treatment named is a new one, and not a way to say which appointment is meant."""
+    intent = message.intent
+    named, old = {*intent.treatments, *intent.candidates}, {*intent.appointment_treatments, *intent.replaces}
+    if not named or message.asked is Ask.APPOINTMENT:
+        return False
+    if old:
+        return not named & old or bool(intent.replaces)
+    booked = any(named & set(each.treatments) for each in message.facts.upcoming)
+    known = request.appointment if request else intent.corrects and message.subject
+    return bool(known) and (not booked or (intent.corrects and request is None))
+
+
+def _time(intent: Intent) -> SetTime | None:
+    named = intent.wish or intent.doubt or intent.shift
+    return SetTime(intent.wish, intent.doubt, intent.shift, Act.DECLINE in intent.acts) if named else None
+
+
+def _practitioner(message: Message) -> SetPractitioner | None:
+    intent = message.intent
+    preference = Preference(intent.practitioners, intent.refused_practitioners)
+    return SetPractitioner(preference, intent.unknown_practitioner) if message.names_practitioner else None
+
+
+def person(message: Message, goal: Goal, request: Request | None) -> SetPerson | None:
+    intent = message.intent
+    relation = intent.relation or (Relation.OTHER if message.says(Act.OTHER_PERSON) else None)
+    if relation not in (None, Relation.SELF):
+        return SetPerson(clean_name(intent.person or ("" if _is_senders(message) else intent.name)), relation)
+    if intent.person:
+        return SetPerson(clean_name(intent.person), relation)
+    # A signature does not take a child's booking over, nor say whose appointment to change.
+    theirs = not _is_senders(message) or intent.corrects or (request and message.asked is Ask.APPOINTMENT)
+    signs = (request and request.who.is_another) or (goal is not Goal.BOOK and not request)
+    name = clean_name(intent.name) if theirs or not signs else ""
+    return SetPerson(name, relation) if name or relation else None
+
+
+def _is_senders(message: Message) -> bool:
+    """Whether a name given is the sender's own. In answer to a question, it is that of whoever comes."""
+    request = message.request
+    if message.asked is Ask.NAME:
+        return not (request and request.who.is_another) and not message.says(Act.OTHER_PERSON)
+    if message.asked is Ask.READ_BACK and request and request.who.is_another:
+        return not message.says(Act.DECLINE) and bool(message.intent.acts - {Act.CHAT})
+    return message.asked not in (Ask.WHO, Ask.SAME_PERSON, Ask.APPOINTMENT)
+
+
+def introduction(message: Message) -> list[Command]:
+    name = clean_name(message.intent.name) if _is_senders(message) else ""
+    return [Introduce(name, message.intent.phone)] if name or message.intent.phone else []

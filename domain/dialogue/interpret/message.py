@@ -1,0 +1,63 @@
+"""A message, with where the dialogue stands."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from domain.appointments import Appointment
+from domain.dialogue.facts import Facts, Heard
+from domain.dialogue.requests import Goal, Request
+from domain.dialogue.state import Ask, Dialogue
+from domain.intent import Act, Intent
+
+GOALS = {Act.MOVE: Goal.MOVE, Act.CANCEL: Goal.CANCEL, Act.BOOK: Goal.BOOK}
+ASIDES = frozenset({Act.QUESTION, Act.LIST, Act.LATE})
+
+
+@dataclass(frozen=True)
+class Message:
+    heard: Heard
+    intent: Intent
+    dialogue: Dialogue
+    facts: Facts
+
+    @property
+    def request(self) -> Request | None:
+        return self.dialogue.request
+
+    @property
+    def asked(self) -> Ask | None:
+        return self.dialogue.asked
+
+    @property
+    def goals(self) -> list[Goal]:
+        return [goal for act, goal in GOALS.items() if act in self.intent.acts]
+
+    @property
+    def goal(self) -> Goal | None:
+        return next(iter(self.goals), None)
+
+    @property
+    def names_care(self) -> bool:
+        return bool(self.intent.treatments or self.intent.candidates or self.intent.same_as_last)
+
+    @property
+    def names_time(self) -> bool:
+        return bool(self.intent.wish or self.intent.shift or self.intent.doubt)
+
+    @property
+    def names_practitioner(self) -> bool:
+        intent = self.intent
+        named = intent.practitioners or intent.refused_practitioners
+        return bool(named or intent.unknown_practitioner or intent.any_practitioner)
+
+    @property
+    def answers_question(self) -> bool:
+        """Our open question was the last thing that the patient had from us."""
+        return self.dialogue.question is not None and self.heard.answers == self.dialogue.question.id
+
+    @cached_property
+    def subject(self) -> tuple[Appointment, ...]:
+        return self.dialogue.in_view(self.facts.now)
+
+    def says(self, *acts: Act) -> bool:
+        return not self.intent.acts.isdisjoint(acts)

@@ -1,0 +1,182 @@
+"""Whether a message begins a request, adds one, or is about the one under way."""
+
+from dataclasses import replace
+
+from domain.dialogue.commands import AskWhich, Command, SetCare, SetPerson, Start
+from domain.dialogue.interpret.details import details, person
+from domain.dialogue.interpret.message import ASIDES, Message
+from domain.dialogue.requests import Book, Goal, Listing, Move, Request
+from domain.dialogue.state import PAUSE, Ask
+from domain.intent import Act, Relation
+from domain.people import known_as, same_name
+from domain.planning import rules
+from domain.times.resolve import describes
+from domain.wish import Wish
+
+
+def requests(message: Message) -> list[Command]:
+    first, *others = _parts(message)
+    commands = _first(first)
+    relative = person(first, Goal.BOOK, None)
+    for each in others:
+        goal = each.goal or Goal.BOOK
+        given = details(replace(each, dialogue=replace(each.dialogue, question=None)), goal)
+        if relative and not any(isinstance(detail, SetPerson) for detail in given):
+            given = (relative, *given)
+        commands.append(Start(goal, given, later=bool(commands or message.request)))
+    return commands
+
+
+def _parts(message: Message) -> list[Message]:
+    """One for each request in it."""
+    intent, goals, parts = message.intent, message.goals, []
+    if goals[1:] and goals[-1] is Goal.BOOK and (goals[0] is Goal.CANCEL or intent.appointment_treatments):
+        moved, booked = (Wish(), intent.wish) if goals[0] is Goal.CANCEL else (intent.wish, Wish())
+        change = replace(intent, treatments=(), candidates=(), unknown_treatment=False, same_as_last=False)
+        parts.append(replace(change, acts=intent.acts - {Act.BOOK}, wish=moved))
+        parts.append(replace(intent, acts=frozenset({Act.BOOK}), wish=booked))
+    else:
+        parts.append(intent)
+    while intent.then:
+        parts.append(intent := intent.then)
+    return [replace(message, intent=each) for each in parts]
+
+
+def _first(message: Message) -> list[Command]:
+    request = message.request
+    only_asks = message.intent.acts & ASIDES and not message.goal
+    if only_asks and not (message.intent.treatments and message.asked is Ask.TREATMENT):
+        return []
+    if request is None or isinstance(request, Listing):
+        return _second_thought(message) or _fresh(message)
+    if added := _addition(message, request):
+        return added
+    if goal := _other_goal(message, request):
+        return [Start(goal, details(message, goal))]
+    return list(details(message, request.goal, request))
+
+
+def _fresh(message: Message) -> list[Command]:
+    intent, goal = message.intent, message.goal
+    hints = message.names_care or intent.wish or intent.doubt or message.names_practitioner
+    if not goal and (hints or message.says(Act.OTHER_PERSON)) and not intent.gives_up:
+        goal = Goal.BOOK
+    if not goal:
+        return []
+    if goal is Goal.BOOK and _replaces_a_booked_one(message):
+        goal = Goal.MOVE
+    given, mentioned = details(message, goal), message.dialogue.mentioned
+    recent = message.dialogue.silence(message.facts.now) < PAUSE
+    if goal is Goal.BOOK and len(mentioned) == 1 and recent and not intent.unknown_treatment:
+        given = (SetCare(mentioned), *given)
+    reminded = message.dialogue.subject and message.dialogue.subject.reminded
+    in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
+    return [Start(goal, given, message.subject if in_view else ())]
+
+
+def _replaces_a_booked_one(message: Message) -> bool:
+    old = set(message.intent.replaces) - set(message.intent.treatments)
+    return message.names_care and any(old & set(each.treatments) for each in message.facts.upcoming)
+
+
+def _second_thought(message: Message) -> list[Command]:
+    """Just after a booking or a reminder, another day, hour, treatment or name changes that appointment."""
+    intent, subject = message.intent, message.subject
+    if not subject or message.goal is Goal.CANCEL or intent.adds or intent.appointment:
+        return []
+    if intent.gives_up and not intent.keeps:
+        return [Start(Goal.CANCEL, among=subject)]
+    named = {*intent.treatments, *intent.candidates}
+    other_care = bool(named) and not any(named & set(each.treatments) for each in subject)
+    changes = message.names_time or message.names_practitioner or other_care
+    if renamed := _renamed(message, changes):
+        rest = [each for each in details(message, Goal.MOVE) if not isinstance(each, SetPerson)]
+        return [Start(Goal.MOVE, (renamed, *rest), subject)]
+    move = Start(Goal.MOVE, details(message, Goal.MOVE), subject)
+    if not changes or message.says(Act.OTHER_PERSON):
+        return []
+    if intent.corrects or (
+        not message.names_care and (message.goal is not Goal.BOOK or _is_relative(message))
+    ):
+        return [move]
+    if message.names_care:
+        return []
+    return [AskWhich("move_or_add", (move, Start(Goal.BOOK, details(message, Goal.BOOK))))]
+
+
+def _is_relative(message: Message) -> bool:
+    """ "Une heure plus tard", "le lendemain", or an hour with no day."""
+    whens = message.intent.wish.options
+    counted = any(when.later_by is not None or (when.day and when.day.from_anchor) for when in whens)
+    return (
+        counted
+        or (bool(whens) and not any(when.names_days for when in whens))
+        or message.intent.shift is not None
+    )
+
+
+def _renamed(message: Message, changes: bool) -> SetPerson | None:
+    intent, said = message.intent, person(message, Goal.BOOK, None)
+    if not said or message.subject[1:] or ((changes or message.goal) and not intent.corrects):
+        return None
+    written, relatives = message.subject[0].name, message.facts.contact.relatives()
+    if said.name and (same_name(said.name, written) or known_as(said.name, [written]) == written):
+        return None
+    is_relatives = bool(known_as(written, relatives))
+    if not said.name:  # "en fait c'est pour ma fille"
+        other = is_relatives if said.relation is Relation.SELF else not is_relatives
+        return replace(said, renames=True) if intent.corrects and other and not changes else None
+    just_booked = message.dialogue.subject and not message.dialogue.subject.reminded
+    return replace(said, renames=True) if intent.corrects or (just_booked and not is_relatives) else None
+
+
+def _addition(message: Message, request: Request) -> list[Command]:
+    """ "Et aussi un drainage" joins the visit if the clinic does them together, or else waits."""
+    intent, facts = message.intent, message.facts
+    agrees = message.asked is Ask.READ_BACK and {Act.CONFIRM, Act.BOOK} <= intent.acts
+    new = set(intent.treatments) - set(request.treatments)
+    for_another = intent.adds and (message.says(Act.OTHER_PERSON) or intent.relation is Relation.SELF)
+    adds = (
+        intent.adds and intent.acts <= {Act.BOOK, Act.OTHER_PERSON, Act.CONFIRM} and not intent.same_as_last
+    )
+    if not request.treatments or not ((agrees and new) or (adds and (message.names_care or for_another))):
+        return []
+    both = tuple(dict.fromkeys(request.treatments + intent.treatments))
+    together = rules.listed_order(facts.table, both, facts.clinic.policy) if new else None
+    if together and isinstance(request, Book) and not for_another and not agrees:
+        return list(
+            details(replace(message, intent=replace(intent, treatments=together)), Goal.BOOK, request)
+        )
+    if not (new or for_another or message.names_time or intent.candidates):
+        return []
+    given = details(replace(message, dialogue=replace(message.dialogue, question=None)), Goal.BOOK)
+    if not message.names_care:
+        given = (SetCare(request.treatments), *given)
+    return [Start(Goal.BOOK, given, later=True)]
+
+
+def _other_goal(message: Message, request: Request) -> Goal | None:
+    """In the middle of a request, "plutôt jeudi" sounds like a move and "je prends jeudi" like a booking."""
+    intent, goal = message.intent, message.goal
+    if goal is None and request.goal is Goal.CANCEL and request.appointment and message.names_time:
+        elsewhere = intent.shift or not describes(intent.wish, request.appointment.start, message.facts.now)
+        return Goal.MOVE if elsewhere and (intent.corrects or message.says(Act.DECLINE)) else None
+    if goal is None or goal is request.goal:
+        return None
+    if goal is Goal.MOVE and isinstance(request, Book):
+        return None if _corrects_the_booking(message, request) else goal
+    if goal is Goal.BOOK and isinstance(request, Move):
+        other_care = message.names_care and set(intent.treatments) != set(request.treatments)
+        instead = intent.corrects or intent.replaces or message.asked is Ask.TREATMENT
+        return goal if other_care and not instead else None
+    return goal
+
+
+def _corrects_the_booking(message: Message, request: Book) -> bool:
+    intent, now = message.intent, message.facts.now
+    if not any(describes(intent.appointment, each.start, now) for each in request.timing.discussed):
+        return not message.facts.upcoming and not intent.already_booked
+    # Until a slot is chosen, "mon rendez-vous" can only be one that they already have.
+    means_another = intent.already_booked and not request.slot
+    changes = message.names_time or message.names_care or message.names_practitioner
+    return not message.facts.upcoming or (changes and not means_another)

@@ -1,0 +1,229 @@
+"""What a patient has asked for and not yet agreed to. `handle` works on copies, so these may be changed."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+from domain.appointments import Appointment
+from domain.intent import Doubt, Relation, Shift
+from domain.planning.resources import Preference
+from domain.planning.visit import Placement
+from domain.slot import Slot
+from domain.times.wanted import Wanted
+from domain.wish import Wish
+
+
+class Goal(StrEnum):
+    BOOK = "book"
+    MOVE = "move"
+    CANCEL = "cancel"
+    LIST = "list"
+
+
+@dataclass
+class Who:
+    name: str = ""
+    relation: Relation | None = None  # None until it is said or known
+    sure: bool = False  # the name has been checked against those that we know
+
+    @property
+    def is_another(self) -> bool:
+        return self.relation not in (None, Relation.SELF)
+
+
+@dataclass
+class Care:
+    codes: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
+    same_as_last: bool = False  # `codes` are then to be added to it
+    instead_of: tuple[str, ...] = ()  # what a consultation was offered in place of
+
+
+@dataclass
+class Timing:
+    wanted: Wanted = field(default_factory=Wanted)
+    wish: Wish = field(default_factory=Wish)  # as said, until the appointment that it counts from is known
+    doubt: Doubt | None = None
+    shift: Shift | None = None
+    preference: Preference | None = None  # None until the patient says
+    unknown_practitioner: bool = False
+    offered: tuple[Placement, ...] = ()
+    seen: tuple[datetime, ...] = ()
+    chosen: Placement | None = None
+    lost: int = 0  # slots lost in a row
+
+    @property
+    def discussed(self) -> tuple[Placement, ...]:
+        return (self.chosen,) if self.chosen else self.offered
+
+    def reopen(self) -> None:
+        self.offered, self.chosen = (), None
+
+    def start_over(self) -> None:
+        self.offered, self.chosen, self.seen = (), None, ()
+
+
+@dataclass
+class Target:
+    """The appointment to move or cancel: as described, then as found."""
+
+    appointment: Appointment | None = None
+    when: Wish = field(default_factory=Wish)
+    treatments: tuple[str, ...] = ()
+    among: tuple[Appointment, ...] = ()  # those of a reminder
+    several: bool = False  # every one that fits, each with its own read-back
+
+
+@dataclass
+class Waiver:
+    """What reception has allowed."""
+
+    offered_at: datetime | None = None  # limits such as "consultation first" are waived for this start
+    rebooking: bool = False  # and for a booking in place of one that reception removed
+    late_change: bool = False
+
+
+@dataclass(frozen=True)
+class About:
+    """A slot's button stays good for as long as this does not change."""
+
+    goal: Goal
+    treatments: tuple[str, ...]
+    replaced: datetime | None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a yes agrees to."""
+
+    about: About
+    name: str
+    placement: Placement | None
+
+
+@dataclass
+class Base:
+    id: str = ""  # ties its audit records together
+    who: Who = field(default_factory=Who)
+    care: Care = field(default_factory=Care)
+    waiver: Waiver = field(default_factory=Waiver)
+    queued: bool = False  # its turn has not come
+    proof_asked: bool = False
+    beside_handoff: bool = False  # begun by a reminder's button, so it goes on while reception has the chat
+
+    @property
+    def goal(self) -> Goal:
+        return Goal(vars(self)["kind"])
+
+    @property
+    def name(self) -> str:
+        return self.who.name
+
+    @property
+    def treatments(self) -> tuple[str, ...]:
+        return self.care.codes
+
+    @property
+    def appointment(self) -> Appointment | None:
+        return self.target.appointment if isinstance(self, Move | Cancel) else None
+
+    @property
+    def placement(self) -> Placement | None:
+        return self.timing.chosen if isinstance(self, Book | Move) else None
+
+    @property
+    def slot(self) -> Slot | None:
+        return self.placement.slot if self.placement else None
+
+    @property
+    def about(self) -> About:
+        return About(self.goal, self.treatments, self.appointment.start if self.appointment else None)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.about, self.name, self.placement)
+
+    @property
+    def is_receptions_offer(self) -> bool:
+        return self.slot is not None and self.slot.start == self.waiver.offered_at
+
+    @property
+    def is_waived(self) -> bool:
+        return self.waiver.rebooking or self.is_receptions_offer
+
+
+@dataclass
+class Book(Base):
+    timing: Timing = field(default_factory=Timing)
+    kind: Literal["book"] = "book"
+
+
+@dataclass
+class Move(Base):
+    """Any change to an appointment: its time, its practitioner, its treatment or its name."""
+
+    timing: Timing = field(default_factory=Timing)
+    target: Target = field(default_factory=Target)
+    optional: bool = False  # we proposed it, and the patient may keep things as they are
+    renames: bool = False  # `who` is the name to write, and no longer says which appointment is meant
+    kind: Literal["move"] = "move"
+
+    @property
+    def swaps(self) -> bool:
+        return self.appointment is not None and self.treatments != self.appointment.treatments
+
+    @property
+    def only_renames(self) -> bool:
+        old, slot = self.appointment, self.slot
+        in_place = old and slot and (slot.room, slot.start) == (old.room, old.start)
+        return self.renames and not self.swaps and bool(in_place)
+
+
+@dataclass
+class Cancel(Base):
+    target: Target = field(default_factory=Target)
+    kind: Literal["cancel"] = "cancel"
+
+
+@dataclass
+class Listing(Base):
+    """It is a request because it may have to wait for a proved number."""
+
+    kind: Literal["list"] = "list"
+
+
+Request = Annotated[Book | Move | Cancel | Listing, Discriminator("kind")]
+REQUESTS: dict[Goal, type[Request]] = {
+    Goal.BOOK: Book,
+    Goal.MOVE: Move,
+    Goal.CANCEL: Cancel,
+    Goal.LIST: Listing,
+}
+
+
+def aim(request: Move | Cancel, appointment: Appointment | None) -> None:
+    """Settle which appointment is meant, or with None look for it again."""
+    if old := request.appointment:
+        request.waiver.late_change, request.who = False, Who()
+        request.care = Care() if request.treatments == old.treatments else request.care
+        if isinstance(request, Move):
+            request.timing.reopen()
+            request.renames = False
+    request.target.appointment = appointment
+    if appointment:
+        request.care.codes = request.treatments or appointment.treatments
+        if not (isinstance(request, Move) and request.renames):
+            request.who = Who(appointment.name, sure=True)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """A request that the patient has said yes to."""
+
+    request: Request
+    phone: str
+    verified: bool
+    agreed_at: datetime

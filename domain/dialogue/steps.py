@@ -1,0 +1,215 @@
+"""Taking the first request as far as it can go. Every rule runs again each time, so order cannot matter.
+
+A step ends the turn by asking something or handing over.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from domain.dialogue import checks
+from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
+from domain.dialogue.events import Agreed, Held
+from domain.dialogue.handing_over import hand_over, refer
+from domain.dialogue.offering import find_slot, mention_others
+from domain.dialogue.people import MOST_BUTTONS, RECEPTION, ask_name, ask_phone, prove_number, settle_person
+from domain.dialogue.requests import Agreement, Book, Cancel, Care, Listing, Move, Request
+from domain.dialogue.state import Ask
+from domain.dialogue.targets import answer_listing, find_appointment
+from domain.dialogue.turn import Turn
+from domain.handoff import Reason
+from domain.intent import Topic
+from domain.planning import rules
+from domain.planning.resources import Preference, Resources
+from domain.planning.rules import Refusal
+from domain.planning.visit import Placement
+from domain.slot import Slot
+from domain.times.wanted import Wanted
+from domain.treatment import Kind
+
+R = TypeVar("R", bound=Request)
+
+
+def advance(turn: Turn) -> None:
+    while turn.agenda and not turn.over:
+        request = turn.agenda[0]
+        if turn.facts.with_reception and not request.beside_handoff:
+            return
+        if request.queued:
+            if turn.facts.pending:
+                return
+            turn.say("next_request")
+            request.queued, turn.thread = False, request.id
+        if not turn.facts.readable:
+            hand_over(turn, Reason.SHEET)
+        elif isinstance(request, Book):
+            _run(turn, request, _BOOK)
+        elif isinstance(request, Move):
+            _run(turn, request, _MOVE)
+        elif isinstance(request, Cancel):
+            _run(turn, request, _CANCEL)
+        else:
+            _run(turn, request, _LIST)
+
+
+def _run(turn: Turn, request: R, steps: Sequence[Callable[[Turn, R], None]]) -> None:
+    for step in steps:
+        if not turn.over and turn.request is request:
+            step(turn, request)
+
+
+def ask_treatment(
+    turn: Turn, codes: Sequence[str], option: Callable[[str], Tap], topics: tuple[Topic, ...] = ()
+) -> None:
+    codes = codes or tuple(treatment.code for treatment in turn.facts.table)
+    few = len(codes) <= MOST_BUTTONS
+    turn.say("ask.treatment" if few else "ask.treatment_of_many", treatments=codes)
+    turn.ask(Ask.TOPIC if topics else Ask.TREATMENT, list(map(option, codes if few else ())), topics=topics)
+
+
+def _same_as_last(turn: Turn, request: Book | Move) -> None:
+    care, facts = request.care, turn.facts
+    if not care.same_as_last:
+        return
+    ask_phone(turn, "ask.phone_for_history")
+    if not turn.over:
+        settle_person(turn, request)
+    if turn.over:
+        return
+    history = [each.treatments for each in facts.of(request).history]
+    # A check-up since then is not what "même soin" means.
+    kinds = [{facts.table[code].kind for code in codes if code in facts.table} for codes in history]
+    treated = [
+        codes for codes, kind in zip(history, kinds, strict=True) if not kind or Kind.TREATMENT in kind
+    ]
+    last = (treated or history or [()])[-1]
+    last = last if not care.candidates or set(last) <= set(care.candidates) else ()
+    added = tuple(code for code in care.codes if code not in last)
+    together = rules.listed_order(facts.table, last + added, facts.clinic.policy) if last else None
+    request.care = replace(care, codes=together or last, same_as_last=False)
+    if last:
+        turn.record("recalled", "same_as_last", treatment=last)
+    else:
+        turn.say("last_not_found")
+    if added and not together:
+        turn.say("one_at_a_time")
+        following = Book(turn.new_id(), replace(request.who), Care(added), queued=True)
+        following.timing.wanted = request.timing.wanted
+        turn.agenda.insert(1, following)
+
+
+def _treatment(turn: Turn, request: Book | Move) -> None:
+    if request.treatments or (
+        isinstance(request, Move) and not request.care.candidates and not request.swaps
+    ):
+        refer(turn, checks.refuse_treatments(request, turn.facts))
+    else:
+        ask_treatment(turn, request.care.candidates, lambda code: SetCare((code,)))
+
+
+def _eligible(turn: Turn, request: Book | Move) -> None:
+    facts = turn.facts
+    refusal = checks.refuse_person(request, facts)
+    if refusal is not Refusal.CONSULTATION_FIRST or isinstance(request, Move):
+        refer(turn, refusal)
+        return
+    ask_phone(turn, "ask.phone_for_history")
+    if turn.over:
+        return
+    consultations = (
+        (each.code,)
+        for each in facts.table
+        if each.kind is Kind.CONSULTATION
+        and not each.consultation_first
+        and not rules.check_treatments(facts.table, [each.code], facts.clinic.policy)
+    )
+    consultation, insists = next(consultations, None), request.care.instead_of == request.treatments
+    coming = (rules.is_consultation(facts.table, each.treatments) for each in facts.of(request).upcoming)
+    if insists or not consultation or any(coming):
+        refer(turn, refusal)
+        return
+    turn.say("consultation_first", treatments=request.treatments)
+    turn.record("refused", refusal, treatment=request.treatments)
+    request.care = Care(consultation, instead_of=request.treatments)
+    request.timing.reopen()
+
+
+def _practitioner(turn: Turn, request: Book | Move) -> None:
+    timing = request.timing
+    able = Resources.of(turn.facts.schedule).demand(request.treatments).practitioners
+    asked = timing.preference or Preference()
+    if timing.unknown_practitioner:
+        turn.say("ask.practitioner" if able else "ask.no_practitioner")
+        named = [SetPractitioner(Preference((name,))) for name in able[: MOST_BUTTONS - 2]]
+        turn.ask(Ask.PRACTITIONER, [*named, SetPractitioner(), RECEPTION])
+    elif able and not asked.among(able):
+        hand_over(turn, Reason.PRACTITIONER)
+    elif asked.wanted and not set(asked.wanted) & set(able):
+        turn.say("not_their_treatment", names=asked.wanted, treatments=request.treatments)
+        turn.record("refused", "practitioner", treatment=request.treatments)
+        timing.preference = replace(asked, wanted=())
+        turn.agreed = None
+
+
+def _new_name(turn: Turn, request: Move) -> None:
+    if request.renames:
+        ask_name(turn, request)
+
+
+def _correction(turn: Turn, request: Move) -> None:
+    """A new name, treatment or practitioner keeps the time, unless another is asked for."""
+    old, timing = request.appointment, request.timing
+    assert old
+    if timing.wanted or timing.shift or timing.doubt or timing.discussed:
+        return
+    if request.swaps or (timing.preference and not timing.preference.admits(old.practitioner)):
+        timing.wanted = Wanted.at(old.start)
+    elif request.renames:
+        timing.chosen = Placement(Slot(old.room, old.due, old.start, old.end), old.practitioner)
+        # Reception's own entry has no arrival time, so it cannot be written again where it is.
+        if not old.reference or checks.refuse(request, turn.facts):
+            timing.chosen = None
+            hand_over(turn, Reason.NAME)
+
+
+def _changeable(turn: Turn, request: Move | Cancel) -> None:
+    refer(turn, checks.refuse_change(request, turn.facts))
+
+
+def _phone(turn: Turn, _: Request) -> None:
+    ask_phone(turn, "ask.phone")
+
+
+def _read_back(turn: Turn, request: Book | Move | Cancel) -> None:
+    """Or, if this message was a yes to these very terms, hand them to the sheet."""
+    facts, terms = turn.facts, request.terms
+    if turn.agreed == terms and facts.contact.number:
+        if not isinstance(request, Cancel) and request.slot:
+            turn.emit(Held(facts.search(request).cells(request.slot), request, agreed=True))
+        turn.emit(Agreed(Agreement(request, facts.contact.number, bool(facts.contact.phone), facts.now)))
+        turn.end_request()
+        turn.over = True
+        return
+    if not isinstance(request, Cancel):
+        mention_others(turn, request)
+    turn.record("read_back", f"ask_before_{request.goal}", slot=request.placement, name=request.name)
+    turn.say("read_back.change" if is_correction(request) else f"read_back.{request.goal}", request=request)
+    turn.ask(Ask.READ_BACK, [Agree(terms), Decline(terms)], terms)
+
+
+def is_correction(request: Request) -> bool:
+    if not isinstance(request, Move) or not request.appointment or not request.slot:
+        return False
+    return request.swaps or request.renames or request.slot.start == request.appointment.start
+
+
+_BOOK: Sequence[Callable[[Turn, Book], None]] = (
+    _same_as_last, _treatment, settle_person, _eligible, _practitioner, find_slot, ask_name, _phone,
+    _read_back,
+)  # fmt: skip
+_MOVE: Sequence[Callable[[Turn, Move], None]] = (
+    prove_number, find_appointment, settle_person, _new_name, _same_as_last, _correction, _changeable,
+    _treatment, _eligible, _practitioner, find_slot, _read_back,
+)  # fmt: skip
+_CANCEL: Sequence[Callable[[Turn, Cancel], None]] = (prove_number, find_appointment, _changeable, _read_back)
+_LIST: Sequence[Callable[[Turn, Listing], None]] = (prove_number, answer_listing)

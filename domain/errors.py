@@ -8,6 +8,10 @@ class BadInput(Exception):
     """A file or setting that the operator must mend. The message names the file, the place and the cause."""
 
 
+class TableMissing(BadInput):
+    """No tab has the name that the settings give to the treatment table."""
+
+
 class ReaderUnavailable(Exception):
     """The model gave no usable answer in time."""
 
@@ -18,6 +22,10 @@ class SheetUnavailable(Exception):
 
 class SheetBusy(Exception):
     """Someone has the workbook open. Nothing was written."""
+
+
+class SheetReadOnly(SheetBusy):
+    """The workbook may not be written for now. Nothing was written."""
 
 
 class StaleChange(Exception):

@@ -10,7 +10,7 @@ from adapters.sheets.plain import Tab
 from adapters.sheets.reader import GridReader
 from adapters.sheets.table.reader import Reading, read_csv, read_table
 from domain.clinic import Clinic
-from domain.errors import BadInput
+from domain.errors import TableMissing
 from domain.ports import Finding, Sheet
 from domain.schedule import Schedule
 from domain.text import fold
@@ -65,7 +65,7 @@ class WorkbookReader:
                 reading = read_table(source, self._name)
             else:
                 titles = ", ".join(tab.title for tab in tabs[-12:])
-                raise BadInput(
+                raise TableMissing(
                     f'{self._name}: no tab is named "{self._treatments}" (among {titles}). '
                     "Set schedule.treatments in clinic.toml to the treatment table's tab or CSV file."
                 )

@@ -10,6 +10,7 @@ from bot.worker.tracing import trace
 from domain.dialogue.events import Record
 
 _FAILURES_IN_A_ROW = 3  # fewer is a hiccup, which retries hide
+_TO_MEND = ("table", "unreadable", "read_only")  # waiting will not bring these back
 
 
 class Outages:
@@ -35,7 +36,8 @@ class Outages:
         if not (tx.marks.set(key) if down else tx.marks.clear(key)):
             return
         name = catalogue(runtime.cards.language).get(f"desk.service.name.{service}", service)
-        effect = runtime.cards.desk(f"service.effect.{effect}")
-        text = runtime.cards.desk("service.down" if down else "service.up", service=name, effect=effect)
+        news = "up" if not down else "unusable" if effect in _TO_MEND else "down"
+        effect = runtime.cards.desk(f"service.effect.{effect}", tab=runtime.clinic.schedule.treatments)
+        text = runtime.cards.desk(f"service.{news}", service=name, effect=effect)
         tell_reception(runtime, tx, text)
         trace(tx, runtime.now(), Record("outage" if down else "recovery", "tell_once", {"service": service}))

@@ -19,7 +19,16 @@ from bot.worker.outages import Outages
 from bot.worker.runtime import Runtime
 from bot.worker.sheet_watcher import adopt, report_surprises
 from domain.dialogue import writes
-from domain.errors import BadInput, LeaseLost, SheetBusy, SheetUnavailable, StaleChange, StoreUnavailable
+from domain.errors import (
+    BadInput,
+    LeaseLost,
+    SheetBusy,
+    SheetReadOnly,
+    SheetUnavailable,
+    StaleChange,
+    StoreUnavailable,
+    TableMissing,
+)
 from domain.guard import Change
 from domain.handoff import Reason
 from domain.planning.rules import Refusal
@@ -32,6 +41,12 @@ T = TypeVar("T")
 _MOST_TRIES = 8
 _RETRY_SECONDS = 3
 _GRACE_SECONDS = 300  # offers may rest on a read this old, since a write rereads anyway
+_CAUSES = (
+    (TableMissing, "table"),
+    (BadInput, "unreadable"),
+    (SheetReadOnly, "read_only"),
+    (SheetBusy, "workbook"),
+)
 
 
 class SheetWriter:
@@ -42,7 +57,7 @@ class SheetWriter:
         self._read_at = self._failed_at = float("-inf")
         self._reread = True
         self._followed: Schedule | None = None  # the last read that the ledger has taken in
-        self._locked = False  # a workbook that is open can still be read, so only a write ends that outage
+        self._unwritable = False  # such a sheet can still be read, so only a write ends that outage
         self._called_at: float | None = None
         self.failure: Exception | None = None
 
@@ -88,11 +103,11 @@ class SheetWriter:
                 "sheet",
                 failed=True,
                 certain=isinstance(error, BadInput | SheetBusy),
-                effect="workbook" if isinstance(error, SheetBusy) else "sheet",
+                effect=next((effect for kind, effect in _CAUSES if isinstance(error, kind)), "sheet"),
             )
         else:
             self.failure = None
-            if not self._locked:
+            if not self._unwritable:
                 await self._outages.observe("sheet", failed=False)
 
     async def _call(self, call: Callable[[], T]) -> T:
@@ -125,12 +140,15 @@ class SheetWriter:
         try:
             written = await self._call(lambda: self._sheet.apply(change))
         except (SheetBusy, StaleChange) as error:
-            self._locked = isinstance(error, SheetBusy)
-            await self._runtime.commit(partial(self._put_back, operation.id, self._locked))
-            if self._locked:
+            self._unwritable = isinstance(error, SheetBusy)
+            await self._runtime.commit(partial(self._put_back, operation.id, self._unwritable))
+            if self._unwritable:
                 raise
+        except SheetUnavailable:
+            self._unwritable = True
+            raise
         else:
-            self._locked = False
+            self._unwritable = False
             await self._runtime.commit(partial(self._conclude, operation.id, written))
             self._followed = written.schedule
 
@@ -139,6 +157,7 @@ class SheetWriter:
         surprises = await self._call(lambda: self._sheet.settle(operation.attempt, operation.edits))
         schedule = await self._fresh()
         landed = writes.landed(operation.agreement, operation.reference, operation.edits, schedule)
+        self._unwritable &= not landed
         written = Written(landed and not surprises, schedule, surprises)
         await self._runtime.commit(partial(self._conclude, operation.id, written))
 

@@ -15,7 +15,7 @@ from adapters.sheets.plain import Tab
 from adapters.sheets.workbook import WorkbookReader, stamp, summary
 from adapters.sheets.xlsx.package import Damaged, Loader, read_file
 from domain.clinic import Clinic
-from domain.errors import BadInput, SheetBusy, SheetUnavailable
+from domain.errors import BadInput, SheetBusy, SheetReadOnly, SheetUnavailable
 from domain.guard import Change, Edit
 from domain.ports import Finding, Surprise, Written
 from domain.schedule import Schedule
@@ -128,7 +128,7 @@ class XlsxSheet:
                 raise SheetBusy(f"{self.path} is open in Excel or LibreOffice ({lock} lies beside it)")
         # A rename would go through, and so would root, but whoever took the permission away meant it.
         if self.path.exists() and not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
-            raise SheetBusy(f"{self.path} is read-only")
+            raise SheetReadOnly(f"{self.path} is read-only")
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

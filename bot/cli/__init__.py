@@ -1,5 +1,6 @@
 """The `creneau` command. Each command imports what it needs when it runs, so that it starts quickly."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -63,6 +64,8 @@ def _root(
 
 def main() -> None:
     configure_logs()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows sends redirected output through its code page
     try:
         app()
     except BadInput as error:

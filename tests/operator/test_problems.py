@@ -1,7 +1,10 @@
 """Problems are explained to reception: grouped, in the clinic's language, each with its remedy."""
 
 import html
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -75,3 +78,22 @@ def test_an_english_clinic_reads_english_and_is_told_what_is_switched_off(crenea
 
     assert "To look at" in said and "Book for someone else, in their name. [policy] relatives = true" in said
     assert "policy.swaps" in creneau(f"check {CLINICS / 'times-across'} --json").json["switched_off"]
+
+
+def test_a_faulty_row_of_the_table_is_shown_by_its_own_heading_and_value(creneau, tmp_path):
+    book = small_book()
+    book["Soins"]["B2"], book["Soins"]["C2"] = None, "selon zone"
+
+    said = creneau(f"check {small_clinic(tmp_path, book)}").said
+
+    assert "Peeling, Durée = selon zone, Préparation = ?" in said
+
+
+def test_check_prints_through_a_code_page_that_lacks_its_signs(tmp_path):
+    command = [sys.executable, "-m", "bot.cli", "check", untidy(tmp_path), "--all"]
+
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
+    )
+
+    assert "À vérifier" in done.stdout.decode("cp1252")

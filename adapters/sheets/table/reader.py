@@ -71,7 +71,11 @@ def read_table(tab: Tab, source: str, where: Callable[[int], str] | None = None)
         if _FOOTER.fullmatch(" ".join(words(cells[name].text))):
             continue
         if _heads_section(cells, name, tab.at(row + 1, name).text):
-            problems.append(Problem("table-row", where(row), "the row is taken for a title, and is left out"))
+            problems.append(
+                Problem(
+                    "table-row", where(row), "the row is taken for a title, and is left out", cells[name].text
+                )
+            )
         elif words(cells[name].text):
             listed[row] = cells
         elif any(cell.text.strip() for cell in cells.values()):
@@ -85,7 +89,12 @@ def read_table(tab: Tab, source: str, where: Callable[[int], str] | None = None)
         raise BadInput(f"{source}: no treatment is listed under the headings in row {top}.")
     rows = dict(_without_doubles(rows))
     problems += (
-        Problem("table-row", where(row), f"{each.name} goes to reception: {each.fault}")
+        Problem(
+            "table-row",
+            where(row),
+            f"{each.name} goes to reception: {each.fault}",
+            ", ".join([each.name, *reader.at_fault.get(row, ())]),
+        )
         for row, each in rows.items()
         if each.fault
     )

@@ -31,6 +31,7 @@ class RowReader:
                 for column, cell in above.items()
                 if cell.text.strip() and self._is_ditto(column, row[column])
             }
+        self.at_fault: dict[int, list[str]] = {}  # by row, each doubtful cell with its heading
         self._spellings: dict[tuple[str, ...], str] = {}
         self._hours = {field: self._in_hours(field) for field in ("duration", "preparation")}
         self._dotted = {
@@ -42,8 +43,15 @@ class RowReader:
     def treatment(self, number: int) -> Treatment:
         row = self._rows[number]
         cells = {field: row[column] for field, column in self._columns.items()}
-        struck = (field for field in ("name", "duration", "preparation") if cells.get(field, Plain()).struck)
-        faults = [f"its {field} is struck through" for field in struck]
+        faults: list[str] = []
+
+        def blame(field: str, cell: Plain, cause: object) -> None:
+            faults.append(f"its {field.replace('_', ' ')} {cause}")
+            self.at_fault.setdefault(number, []).append(f"{self._heading(field)} = {cell.displayed or '?'}")
+
+        for field in ("name", "duration", "preparation"):
+            if cells.get(field, Plain()).struck:
+                blame(field, cells[field], "is struck through")
 
         def text(field: str) -> str:
             return cells.get(field, Plain()).text.strip()
@@ -51,12 +59,13 @@ class RowReader:
         def value(field: str, read: Callable[[str, Plain], T], otherwise: T, cell: Plain | None = None) -> T:
             if field not in cells:
                 return otherwise
+            cell = cell or cells[field]
             try:
-                if values.is_ditto((cell := cell or cells[field]).text):
+                if values.is_ditto(cell.text):
                     raise ValueError("is a ditto mark with no value just above it")
                 return read(field, cell)
             except ValueError as error:
-                faults.append(f"its {field.replace('_', ' ')} {error}")
+                blame(field, cell, error)
                 return otherwise
 
         def needs(column: int) -> tuple[Need, ...]:

@@ -103,12 +103,15 @@ class Button:
     label: str  # meaningful alone, and at most 20 characters wherever we choose the words
 
 
+Purpose = Literal["reminder", "reopen", "absence", "waiting"]
+
+
 @dataclass(frozen=True)
 class Template:
     """A message in the approved form that a channel may need outside its window."""
 
-    purpose: Literal["reminder", "reopen"]
-    values: dict[str, str] = field(default_factory=dict)  # clinic; for a reminder, day and time too
+    purpose: Purpose
+    values: dict[str, str] = field(default_factory=dict)  # clinic; for all but "reopen", day and time too
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,7 @@ class Outgoing:
     ask_phone: bool = False  # show the share-my-number button, where there is one
     media: Media | None = None  # `text` is then its caption
     template: Template | None = None  # sent in place of the text
+    invitation: Template | None = None  # sent while the text waits for the patient to open the window
     language: Language = "fr"
     valid_for: int | None = None  # seconds after which it is better not delivered
     reply_to: str | None = None  # a ref; the message goes even if that one is gone

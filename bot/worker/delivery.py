@@ -24,12 +24,13 @@ def ready(runtime: Runtime, tx: Transaction, letter: Letter, traits: Traits) -> 
     """The letter as it should go now. None if it is held or dropped instead."""
     message = letter.message
     assert message, "a letter keeps its message for as long as it is in a lane"
-    if letter.channel == DESK or not (traits.window or letter.kind == Kind.REMINDER):
+    unasked = letter.kind == Kind.REMINDER or message.invitation is not None
+    if letter.channel == DESK or not (traits.window or unasked):
         return message
     conversation = tx.conversations.get(letter.conversation or 0)
     assert conversation
     message = replace(message, address=conversation.address)
-    if letter.kind == Kind.REMINDER and conversation.stopped:
+    if unasked and conversation.stopped:
         _rest(tx, letter, Status.DROPPED)
     elif _window_open(runtime, conversation, traits):
         if letter.kind != Kind.REOPEN:
@@ -74,6 +75,10 @@ def failed(runtime: Runtime, tx: Transaction, letter: Letter, error: Exception) 
         tx.outbox.requeue(letter)
         return
     _rest(tx, letter, Status.FAILED)
+    template = letter.message.template if letter.message and letter.kind == Kind.REOPEN else None
+    if template and template.purpose != "reopen" and not isinstance(error, Unreachable):
+        _invite(chat)  # its own template is missing, or not approved yet
+        return
     cause = str(error) or type(error).__name__
     if isinstance(error, Unreachable):
         conversation.reachable, cause = False, runtime.cards.desk("delivery.unreachable")
@@ -124,14 +129,18 @@ def _window_open(runtime: Runtime, conversation: Conversation, traits: Traits) -
 
 def _hold(chat: Chat, letter: Letter) -> None:
     """It waits for the patient's next message, which one template invites."""
-    if not chat.tx.outbox.held(chat.conversation.id) and chat.conversation.reachable:
-        template = Template("reopen", {"clinic": chat.runtime.clinic.identity.name})
-        chat.send(
-            Kind.REOPEN,
-            Outgoing(chat.conversation.address, template=template, language=chat.dialogue.language),
-        )
+    own = letter.message.invitation if letter.message else None
+    if (own or not chat.tx.outbox.held(chat.conversation.id)) and chat.conversation.reachable:
+        _invite(chat, own)
     _rest(chat.tx, letter, Status.HELD)
-    chat.notice("delivery.held", reply_to=letter.source if letter.kind == Kind.RELAY else None)
+    if not own:
+        chat.notice("delivery.held", reply_to=letter.source if letter.kind == Kind.RELAY else None)
+
+
+def _invite(chat: Chat, template: Template | None = None) -> None:
+    template = template or Template("reopen", {"clinic": chat.runtime.clinic.identity.name})
+    invitation = Outgoing(chat.conversation.address, template=template, language=chat.dialogue.language)
+    chat.send(Kind.REOPEN, invitation)
 
 
 def _send_words_alone(runtime: Runtime, tx: Transaction, letter: Letter) -> None:

@@ -65,10 +65,13 @@ def _send(chat: Chat, said: e.Said, kind: Kind, source: str | None) -> None:
         chat.conversation.buttons, awaiting = buttons, chat.dialogue.awaiting
         offer = _OFFER_SECONDS if awaiting is Awaiting.CHOICE else None
         message = replace(message, ask_phone=awaiting is Awaiting.PHONE, valid_for=offer)
-    if said.reminds_of:
-        due, clinic = said.reminds_of.due, chat.runtime.clinic.identity.name
-        values = {"clinic": clinic, "day": wording.day(due), "time": wording.time(due)}
-        message = replace(message, template=Template("reminder", values), valid_for=3600)
+    if said.occasion:
+        (purpose, at), clinic = said.occasion, chat.runtime.clinic.identity.name
+        template = Template(purpose, {"clinic": clinic, "day": wording.day(at), "time": wording.time(at)})
+        if purpose == "reminder":  # the one template that says all that its text does
+            message = replace(message, template=template, valid_for=3600)
+        else:
+            message = replace(message, invitation=template)
     chat.send(
         kind, message, topic=said.phrases[-1].key, question=question.id if question else "", source=source
     )

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from domain.appointments import Appointment
 from domain.dialogue.requests import Agreement, Request
 from domain.dialogue.state import Dialogue, Question
 from domain.handoff import Reason
+from domain.messages import Purpose
 from domain.people import Contact
 from domain.planning.visit import Placement
 from domain.schedule import Cell
@@ -21,13 +23,20 @@ class Phrase:
     values: Mapping[str, object] = field(default_factory=dict)
 
 
+class Occasion(NamedTuple):
+    """Why we write first, and the time that it is about. It fills the template that a channel may need."""
+
+    purpose: Purpose
+    at: datetime
+
+
 @dataclass(frozen=True)
 class Said:
     """One message to the patient."""
 
     phrases: tuple[Phrase, ...]
     question: Question | None = None
-    reminds_of: Appointment | None = None
+    occasion: Occasion | None = None
 
 
 @dataclass(frozen=True)

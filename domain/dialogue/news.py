@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.appointments import Appointment, appointment_of
 from domain.dialogue import commands as c
-from domain.dialogue.events import Done
+from domain.dialogue.events import Done, Occasion
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.offering import lose_slot
 from domain.dialogue.people import remember_person
@@ -162,4 +162,4 @@ def remind(command: c.Remind, turn: Turn) -> None:
     if dialogue.subject and dialogue.subject.reminded and now - dialogue.subject.since < PAUSE:
         earlier = dialogue.subject.appointments
     turn.dialogue = replace(turn.dialogue, subject=Subject(earlier + due, now, reminded=True))
-    turn.reminds_of = due[0]
+    turn.occasion = Occasion("reminder", due[0].due)

@@ -4,9 +4,18 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from domain.appointments import Appointment
 from domain.dialogue.commands import Tap
-from domain.dialogue.events import ContactChanged, Decision, Event, Held, Phrase, Record, Released, Said
+from domain.dialogue.events import (
+    ContactChanged,
+    Decision,
+    Event,
+    Held,
+    Occasion,
+    Phrase,
+    Record,
+    Released,
+    Said,
+)
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import Request, Terms
 from domain.dialogue.state import Ask, Dialogue, Option, Question
@@ -23,7 +32,7 @@ class Turn:
         self.over = False  # something was asked or handed over, so no request is taken further
         self.agreed: Terms | None = None  # what this message said yes to
         self.explained = False  # the patient has been told why new times are offered
-        self.reminds_of: Appointment | None = None
+        self.occasion: Occasion | None = None  # set when it is we who write first
         self.thread = dialogue.request.id if dialogue.request else ""
         self._events: list[Event] = []
         self._phrases: list[Phrase] = []
@@ -100,5 +109,5 @@ class Turn:
         if held and not holds and not any(isinstance(event, Held) for event in events):
             events.append(Released())
         if self._phrases:
-            events.append(Said(tuple(self._phrases), self._asked, self.reminds_of))
+            events.append(Said(tuple(self._phrases), self._asked, self.occasion))
         return Decision(dialogue, tuple(events), self.thread)

@@ -37,12 +37,14 @@ async def test_templates_are_created_and_submitted_once_even_if_the_database_is_
     created = dict(twilio.templates)
     approved = {template.name for template in created.values() if template.approval == "approved"}
     assert approved == {
-        f"creneau_{use}_{tongue}_v1" for use in ("reminder", "reopen") for tongue in ("fr", "en")
+        f"creneau_{use}_{tongue}_v1"
+        for use in ("reminder", "reopen", "absence", "waiting")
+        for tongue in ("fr", "en")
     }
 
     host.facts.clear()
     assert problems(await whatsapp.create_templates(["fr", "en"])) == ""
-    assert (twilio.templates, len(twilio.called("submit_template"))) == (created, 4)
+    assert (twilio.templates, len(twilio.called("submit_template"))) == (created, 8)
     assert problems(await whatsapp.diagnose()) == ""
 
 
@@ -71,6 +73,12 @@ async def test_a_late_reply_is_announced_without_its_text(whatsapp, templates, t
     await whatsapp.send(Outgoing(ADDRESS, "held", template=Template("reopen", {"clinic": "Les Tilleuls"})))
     text = (await twilio.next(ADDRESS)).text
     assert "Les Tilleuls" in text and "held" not in text
+
+
+@pytest.mark.parametrize("purpose", ["absence", "waiting"])
+async def test_a_message_that_we_start_is_announced_with_its_time(whatsapp, templates, twilio, purpose):
+    await whatsapp.send(Outgoing(ADDRESS, template=Template(purpose, VALUES)))
+    assert "le jeudi 14 janvier à 14h45" in (await twilio.next(ADDRESS)).text
 
 
 async def test_with_no_template_the_window_stays_closed(whatsapp):

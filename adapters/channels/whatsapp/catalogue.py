@@ -24,8 +24,17 @@ BODIES = {
         "fr",
     ): "Bonjour, {{1}} a un message pour vous au sujet de votre demande. Répondez ici pour le lire.",
     ("reopen", "en"): "Hello, {{1}} has a message for you about your request. Please reply here to read it.",
+    ("absence", "fr"): "Bonjour, {{1}} ne pourra pas vous recevoir comme prévu le {{2}} à {{3}}. "
+    "Veuillez nous en excuser. Répondez ici pour choisir un autre horaire.",
+    ("absence", "en"): "Hello, {{1}} is sorry that it cannot see you as planned on {{2}} at {{3}}. "
+    "Please reply here to choose another time.",
+    ("waiting", "fr"): "Bonjour, vous êtes sur la liste d'attente de {{1}}, et une place s'est libérée "
+    "le {{2}} à {{3}}. Répondez vite ici si elle vous intéresse, ou STOP pour quitter la liste.",
+    ("waiting", "en"): "Hello, you are on the waiting list of {{1}}, and a place has come free on {{2}} "
+    "at {{3}}. Reply here soon if you would like it, or STOP to leave the list.",
 }
-VALUES = {"reminder": ("clinic", "day", "time"), "reopen": ("clinic",)}
+_DATED = ("clinic", "day", "time")
+VALUES = {"reminder": _DATED, "reopen": ("clinic",), "absence": _DATED, "waiting": _DATED}
 # A label comes back as the patient's text, and Twilio may take a bare "Cancel" for an opt-out.
 REMINDER_LABELS = {
     "fr": ("Je confirme", "Déplacer le RDV", "Annuler le RDV"),
@@ -80,9 +89,7 @@ class Design:
 def designs(languages: Iterable[Language]) -> Iterator[Design]:
     for language in dict.fromkeys(languages):
         yield _reminder(language)
-        yield Design(
-            "reopen", language, {"twilio/text": {"body": BODIES["reopen", language]}}, _SAMPLES[language][:1]
-        )
+        yield from (_invitation(purpose, language) for purpose in VALUES if purpose != "reminder")
         # A template's number of buttons is fixed, so there is one for each count.
         yield from (_buttons(count, language) for count in range(1, QUICK_REPLIES + 1))
         yield from (_list(count, language) for count in range(1, LIST_ROWS + 1))
@@ -96,6 +103,11 @@ def _reminder(language: Language) -> Design:
     actions = [{"title": label, "id": _slot(n)} for n, label in enumerate(REMINDER_LABELS[language], 4)]
     types = {"twilio/quick-reply": {"body": BODIES["reminder", language], "actions": actions}}
     return Design("reminder", language, types, (*_SAMPLES[language], "confirm", "move", "drop"))
+
+
+def _invitation(purpose: str, language: Language) -> Design:
+    types = {"twilio/text": {"body": BODIES[purpose, language]}}
+    return Design(purpose, language, types, _SAMPLES[language][: len(VALUES[purpose])])
 
 
 def _buttons(count: int, language: Language) -> Design:

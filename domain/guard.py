@@ -1,11 +1,14 @@
 """The only maker of changes to the sheet. A cell that is not open cannot get into one."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from itertools import pairwise
+from datetime import datetime, timedelta
+from itertools import pairwise, zip_longest
 
+from domain.cells.entry_span import stated_span
+from domain.cells.entry_text import treatments_in
 from domain.cells.label import continuation
-from domain.schedule import Area, Cell, Entry, Place, Schedule, Why
+from domain.cells.record import shared_out
+from domain.schedule import Area, Cell, Entry, Part, Place, Schedule, Why
 from domain.slot import Slot
 
 _SEAL = object()
@@ -22,6 +25,12 @@ class Edit:
     after: str
     unmerge: Area | None = None
     overlaps: bool = False  # written in a cell that the entry being moved takes up
+    blank: str = ""  # what the cell says while it is free, such as "Libre"
+
+    @property
+    def stored(self) -> str:
+        """The text to leave in the cell."""
+        return self.after or self.blank
 
 
 @dataclass(frozen=True)
@@ -49,10 +58,7 @@ def lane_without(schedule: Schedule, entry: Entry) -> tuple[Cell, ...]:
     day = entry.start.date()
     others = {cell.place for other in schedule.entries_on(day) if other != entry for cell in other.cells}
     freed = {cell.place for cell in entry.cells} - others
-    return tuple(
-        cell._replace(text="", use=None, merge=None) if cell.place in freed else cell
-        for cell in schedule.lane(day, entry.room)
-    )
+    return tuple(_emptied(cell) if cell.place in freed else cell for cell in schedule.lane(day, entry.room))
 
 
 def cells_under(lane: tuple[Cell, ...], slot: Slot) -> tuple[Cell, ...]:
@@ -80,33 +86,55 @@ def make_change(
     if free:
         if not can_free(schedule, free):
             return None
-        for cell in _written_cells(schedule, free):
-            edits[cell.place] = Edit(cell.place, cell.room, cell.start, cell.text, "", cell.merge)
+        for cell in _taken_cells(schedule, free):
+            edits |= {part.place: _freeing(cell, part) for part in cell.parts if part.text or part.blank}
     if write:
         day = write.start.date()
         same_lane = free and (free.start.date(), free.room) == (day, write.room)
-        cells = cells_under(
-            lane_without(schedule, free) if free and same_lane else schedule.lane(day, write.room), write
-        )
-        if not all_open(cells):
+        lane = lane_without(schedule, free) if free and same_lane else schedule.lane(day, write.room)
+        cells = cells_under(lane, write)
+        if not all_open(cells) or (free and not _has_room_for(text, write, lane, schedule)):
             return None
-        for index, cell in enumerate(cells):
-            edit = edits.get(cell.place) or Edit(cell.place, cell.room, cell.start, cell.text, "")
-            after = continuation(reference) if index else text
-            edits[cell.place] = replace(
-                edit, after=after, overlaps=cell not in schedule.lane(day, write.room)
-            )
+        mark = continuation(reference)
+        minutes = (write.end - write.arrival) // timedelta(minutes=1)
+        texts = shared_out(text, cells[0].parts, minutes, schedule.table, free.cells[0].parts if free else ())
+        for cell in cells:
+            for part, after in zip_longest(cell.parts, texts):
+                # A "Libre" left beside our entry would invite reception to book over it.
+                if after := after or (part.blank and (f"#{reference}" if cell is cells[0] else mark)):
+                    edit = edits.get(part.place) or _freeing(cell, part)
+                    overlaps = cell not in schedule.lane(day, write.room)
+                    edits[part.place] = replace(edit, after=after, overlaps=overlaps)
+            texts = [mark]
     made = tuple(edits.values())
     return Change(operation, schedule, made, (_SEAL, schedule, made))
 
 
-def _written_cells(schedule: Schedule, entry: Entry) -> list[Cell]:
+def _freeing(cell: Cell, part: Part) -> Edit:
+    return Edit(
+        part.place, cell.room, cell.start, part.text, "", part.merge if part.text else None, blank=part.blank
+    )
+
+
+def _emptied(cell: Cell) -> Cell:
+    record = tuple(part._replace(text="", merge=None) for part in cell.record)
+    return cell._replace(text="", use=None, merge=None, record=record)
+
+
+def _has_room_for(text: str, slot: Slot, lane: tuple[Cell, ...], schedule: Schedule) -> bool:
+    """A moved entry keeps reception's "(2h)", and so takes that long wherever it goes."""
+    minutes = stated_span(text, 0, 0, treatments_in(text, schedule.table))[1]
+    return all_open(
+        cells_under(lane, slot._replace(end=max(slot.end, slot.arrival + timedelta(minutes=minutes))))
+    )
+
+
+def _taken_cells(schedule: Schedule, entry: Entry) -> list[Cell]:
     """An entry may overrun into the next one, whose text is not ours to clear."""
     firsts = {other.cells[0].place for other in schedule.entries_on(entry.start.date()) if other != entry}
     cells = []
     for cell in entry.cells:
         if cell.place in firsts or cell.use is not Why.TAKEN:
             break
-        if cell.text:
-            cells.append(cell)
+        cells.append(cell)
     return cells

@@ -53,6 +53,29 @@ class Why(StrEnum):
     HIDDEN = "hidden"
     MERGED = "merged"
     UNCERTAIN = "uncertain"
+    UNEXPLAINED = "unexplained"  # words or a mark that were not understood may bear on it
+    COVERED = "covered"  # a shape is drawn over it
+
+
+class Fact(StrEnum):
+    """What a column or a row of a record is for."""
+
+    GIVEN_NAME = "given-name"
+    NAME = "name"
+    TREATMENT = "treatment"
+    PHONE = "phone"
+    LENGTH = "length"
+
+
+class Part(NamedTuple):
+    """One of the spreadsheet's cells that together make a `Cell`."""
+
+    place: Place
+    text: str = ""
+    merge: Area | None = None
+    facts: tuple[Fact, ...] = ()  # those that we write in it
+    heading: str = ""
+    blank: str = ""  # what it says while it is free, such as "Libre"
 
 
 class Cell(NamedTuple):
@@ -60,11 +83,17 @@ class Cell(NamedTuple):
     start: datetime
     end: datetime
     place: Place
-    text: str = ""  # its own, exactly as stored; empty inside a merge
+    text: str = ""  # as stored, or a record's in one; empty inside a merge, and for a word such as "Libre"
     fill: str = "none"  # "#RRGGBB" as a person sees it
     flaw: Why | None = None  # what would still close it if its entry were freed
     use: Why | None = None  # TAKEN or OVERRUN
     merge: Area | None = None
+    record: tuple[Part, ...] = ()  # only where `parts` cannot be told from the fields above
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """The one at `place` comes first."""
+        return self.record or (Part(self.place, self.text, self.merge),)
 
     @property
     def open(self) -> bool:
@@ -108,6 +137,7 @@ class Problem:
     where: str  # "Sem 3!G9", or a file and line
     message: str  # in English, for logs and programs
     about: str = ""  # the words, name or colour at fault, which reception is shown in any language
+    last_day: str = ""  # that it bears on, as "2027-01-12", where its cell is not one of the grid's
 
 
 class Archive(Protocol):
@@ -151,7 +181,15 @@ class Schedule:
     def problems_since(self, day: date) -> list[Problem]:
         """What is past needs no mending, unless it is a colour, which holds for every day."""
         past = {str(cell.place) for cell in self.cells() if cell.start.date() < day}
-        return [each for each in self.problems if each.where not in past or each.kind == "unknown-colour"]
+        return [
+            each
+            for each in self.problems
+            if (
+                each.last_day >= str(day)
+                if each.last_day
+                else each.where not in past or each.kind == "unknown-colour"
+            )
+        ]
 
     @cached_property
     def last_day(self) -> date:

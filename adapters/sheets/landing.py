@@ -1,12 +1,13 @@
 """Whether a change still fits the sheet, which reception may have edited since it was made."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from domain.cells.label import is_continuation
 from domain.cells.look import is_empty
 from domain.errors import StaleChange
 from domain.guard import Change, Edit, can_free
-from domain.schedule import Area, Cell, Schedule, Why
+from domain.schedule import Area, Cell, Part, Schedule, Why
 
 
 def require_latest(change: Change, latest: Schedule | None) -> None:
@@ -20,33 +21,36 @@ def still_fits(edits: Sequence[Edit], schedule: Schedule) -> bool:
     if not all(cell and _unchanged(edit, cell) for edit, cell in zip(edits, cells, strict=True)):
         return False
     cleared = {edit.place for edit in edits if not is_empty(edit.before)}
-    written = {edit.place for edit in edits if edit.after}
+    written = {cell.place: cell for edit, cell in zip(edits, cells, strict=True) if cell and edit.after}
     entries = [entry for day in {edit.start.date() for edit in edits} for entry in schedule.entries_on(day)]
     firsts = {entry.cells[0].place for entry in entries}
-    for entry in entries:
-        if entry.cells[0].place not in cleared:
-            if any(cell.place in written for cell in entry.cells):
+    freed = [entry for entry in entries if any(part.place in cleared for part in entry.cells[0].parts)]
+    vacated = {cell.place for entry in freed for cell in entry.cells}
+    kept = {cell.place for entry in entries if entry not in freed for cell in entry.cells}
+    if any(place in kept or (cell.use and place not in vacated) for place, cell in written.items()):
+        return False
+    others = firsts - {entry.cells[0].place for entry in freed}
+    for entry in freed:
+        for cell in takewhile(lambda cell: cell.use is Why.TAKEN and cell.place not in others, entry.cells):
+            if any(not is_empty(part.text) and part.place not in cleared for part in cell.parts):
                 return False
-            continue
-        for cell in entry.cells:
-            if cell.use is not Why.TAKEN or cell.place in firsts - cleared:
-                break
-            if not is_empty(cell.text) and cell.place not in cleared:
-                return False
-        if not can_free(schedule, entry):
-            return False
-    return True
+    return all(can_free(schedule, entry) for entry in freed)
 
 
 def _cell(edit: Edit, schedule: Schedule) -> Cell | None:
     lane = schedule.lane(edit.start.date(), edit.room)
-    return next((cell for cell in lane if (cell.place, cell.start) == (edit.place, edit.start)), None)
+    return next((cell for cell in lane if cell.start == edit.start and _part(edit, cell)), None)
+
+
+def _part(edit: Edit, cell: Cell) -> Part | None:
+    return next((part for part in cell.parts if part.place == edit.place), None)
 
 
 def _unchanged(edit: Edit, cell: Cell) -> bool:
+    part = _part(edit, cell) or cell
     nothing_to_lose = is_empty(edit.before) or (is_continuation(edit.before) and not edit.after)
-    same_text = cell.text == edit.before or (is_empty(cell.text) and nothing_to_lose)
-    same_merge = is_empty(edit.before) or _shape(cell.merge) == _shape(edit.unmerge)
+    same_text = part.text == edit.before or (is_empty(part.text) and nothing_to_lose)
+    same_merge = is_empty(edit.before) or _shape(part.merge) == _shape(edit.unmerge)
     return same_text and same_merge and cell.flaw is None
 
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from domain.cells.label import reference_in
 from domain.cells.look import is_empty
 from domain.clinic import NO_FILL
 from domain.guard import Edit
@@ -112,12 +113,26 @@ class Tab:
 
     @cached_property
     def merged(self) -> dict[Spot, Area]:
+        """With text centred across columns, which looks just the same."""
         bottom, right = (last + _MARGIN for last in self.size)
         return {
             spot: merge
-            for merge in self.merges
+            for merge in (*self._centred(), *self.merges)
             for spot in spots(Area(merge.top, merge.left, min(merge.bottom, bottom), min(merge.right, right)))
         }
+
+    def _centred(self) -> Iterator[Area]:
+        for (row, left), cell in self.written.items():
+            if cell.centred and not reference_in(cell.text):
+                right = left
+                while (
+                    right < self.size[1] + _MARGIN
+                    and (beside := self.at(row, right + 1)).centred
+                    and not beside.text
+                ):
+                    right += 1
+                if right > left:
+                    yield Area(row, left, row, right)
 
     def with_cells(self, cells: Mapping[Spot, Plain]) -> Self:
         return replace(self, cells={**self.cells, **cells})
@@ -128,7 +143,7 @@ class Tab:
         if not ours:
             return self
         gone = {edit.unmerge for edit in ours.values()}
-        tab = self.with_cells({spot: self.at(*spot).typed(edit.after) for spot, edit in ours.items()})
+        tab = self.with_cells({spot: self.at(*spot).typed(edit.stored) for spot, edit in ours.items()})
         return replace(tab, merges=tuple(merge for merge in self.merges if merge not in gone))
 
 

@@ -9,20 +9,21 @@ from weakref import WeakKeyDictionary
 
 from adapters.sheets.archive import OldTabs, Shelf, Summary
 from adapters.sheets.collector import collector_paused
+from adapters.sheets.grid.closing import obey
+from adapters.sheets.grid.free_words import with_free_words
 from adapters.sheets.grid.lanes import LaneReader
 from adapters.sheets.grid.layout import Column, find_layout
+from adapters.sheets.grid.remarks import Remarks, find_remarks
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.years import Orders, month_comes_first
 from adapters.sheets.plain import Tab
 from adapters.sheets.review import barrier_problems, colour_problems, naming_problems
-from domain.cells.entry_text import numbers_in, treatments_in
 from domain.clinic import Clinic
 from domain.errors import BadInput
 from domain.schedule import Cell, Entry, Problem, Schedule
 from domain.text import fold
 from domain.treatment import Table
 
-_ONLY_ROOM = {"fr": "Cabinet", "en": "Room"}
 _MONTH_FIRST = {"US"}
 
 
@@ -37,6 +38,7 @@ class _Reading:
     rooms: frozenset[str]
     as_of: date | None  # the day on which its years were inferred, if any was
     orders: Orders
+    remarks: Remarks
 
 
 class GridReader:
@@ -67,13 +69,7 @@ class GridReader:
             self.latest = None
             schedule = self.interpret(tabs, table, problems)
             if not schedule.days:
-                hints = "".join(
-                    f" {p.where}: {p.message}." for p in schedule.problems if p.kind == "closed-day"
-                )
-                raise BadInput(
-                    f"{self._name}: no grid was found. A grid has times down a column or along a row, "
-                    f"and a date over each day.{hints[:300]}"
-                )
+                raise BadInput(f"{self._name}: no grid was found. {_closest(schedule.problems)}")
             self.latest, self._inputs = schedule, inputs
         return self.latest
 
@@ -94,14 +90,20 @@ class GridReader:
             for day, lanes in reading.days.items():
                 days[day] = _joined(days[day], lanes) if day in days else lanes
         rooms = frozenset().union(*(reading.rooms for reading in readings))
+        entries = tuple(chain.from_iterable(reading.entries for reading in readings))
+        remarks = [reading.remarks for reading in readings]
+        days, entries, closed = obey(
+            days, entries, remarks, Rooms.of(table, self._clinic), self._today(), month_first
+        )
         return Schedule(
             dict(sorted(days.items())),
-            tuple(chain.from_iterable(reading.entries for reading in readings)),
+            entries,
             table,
             (
                 *problems,
                 *naming_problems(table, rooms, self._clinic),
                 *chain.from_iterable(reading.problems for reading in readings),
+                *closed,
             ),
             OldTabs(old, partial(self._archivist._entries, table, month_first))
             if old and self._archivist
@@ -116,7 +118,7 @@ class GridReader:
 
     def _old(self, tabs: Sequence[Tab], table: Table) -> dict[Tab, Summary]:
         def days_of(tab: Tab) -> set[date]:
-            layout = find_layout(tab, self._rooms(table), self._today(), self._usual)
+            layout = find_layout(tab, Rooms.of(table, self._clinic), self._today(), self._usual)
             return {column.day for column in layout.columns}.union(*layout.orders.values())
 
         return self._shelf.old(tabs, self._today(), days_of) if self._shelf else {}
@@ -139,19 +141,11 @@ class GridReader:
             known[key] = self._read_tab(tab, table, today, *key)
         return known[key]
 
-    def _rooms(self, table: Table) -> Rooms:
-        identity = self._clinic.identity
-        known = tuple({fold(room): room for treatment in table for room in treatment.rooms}.values())
-        return Rooms(
-            known,
-            known[0] if len(known) == 1 else _ONLY_ROOM[identity.language],
-            lambda text: bool(treatments_in(text, table) or numbers_in(text, identity.country)),
-        )
-
     def _read_tab(
         self, tab: Tab, table: Table, today: date, month_first: bool, doubled: frozenset[str]
     ) -> _Reading:
-        columns, problems, relative, orders = find_layout(tab, self._rooms(table), today, month_first)
+        rooms = Rooms.of(table, self._clinic)
+        columns, problems, relative, orders = find_layout(tab, rooms, today, month_first)
         days: dict[date, dict[str, tuple[Cell, ...]]] = {}
         spans: dict[date, list[tuple[str, int, int, str]]] = {}
         together: dict[tuple[date, str, str], list[Column]] = {}
@@ -162,12 +156,17 @@ class GridReader:
             together.setdefault((column.day, column.room, column.doubt and column.where), []).append(column)
             spans.setdefault(column.day, []).append(_span(column))
         lanes = [self._lanes.read(each) for each in together.values()]
+        lanes, unlisted = with_free_words(lanes, self._clinic.schedule.free_words)
+        remarks = find_remarks(tab, columns, lanes, rooms, self._clinic.colours)
+        problems += (*unlisted, *remarks.problems)
         for (day, room, _), lane in zip(together, lanes, strict=True):
             days[day] = _joined(days.get(day, {}), {room: lane.cells})
         problems += chain(barrier_problems(lanes), colour_problems(lanes), *(lane.problems for lane in lanes))
         entries = tuple(chain.from_iterable(lane.entries for lane in lanes))
         names = frozenset(column.room for column in columns)
-        return _Reading(days, spans, entries, tuple(problems), names, today if relative else None, orders)
+        return _Reading(
+            days, spans, entries, tuple(problems), names, today if relative else None, orders, remarks
+        )
 
 
 def doubled_days(readings: Sequence[_Reading]) -> Iterator[str]:
@@ -180,6 +179,18 @@ def doubled_days(readings: Sequence[_Reading]) -> Iterator[str]:
         for a, b in pairwise(sorted(spans)):
             if a[0] == b[0] and b[1] < a[2]:
                 yield from (span[3] for span in spans if span[0] == a[0])
+
+
+def _closest(problems: Sequence[Problem]) -> str:
+    """What came closest to a grid, and what it lacked."""
+    rule = "A grid has at least three times down a column or along a row, and a date over each day."
+    for kind, start in (
+        ("closed-day", "The closest is the run of times by"),
+        ("unread-area", "The closest is at"),
+    ):
+        if found := next((each for each in problems if each.kind == kind), None):
+            return f"{start} {found.where}: {found.message.removeprefix('this day is closed: ')}. {rule}"
+    return f"No tab has a run of times or of dates. {rule}"
 
 
 def _span(column: Column) -> tuple[str, int, int, str]:

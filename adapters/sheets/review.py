@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from domain.cells.entries import Lane
+from domain.cells.lane import Lane
 from domain.clinic import Clinic
 from domain.planning.resources import Resources
 from domain.schedule import Cell, Problem, Why

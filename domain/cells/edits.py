@@ -12,7 +12,7 @@ from domain.schedule import Entry, Schedule
 
 def freed_by(edits: Sequence[Edit]) -> list[Edit]:
     """The edits that would only take the old entry away, from its first cell on."""
-    return [replace(edit, after="") for edit in edits if not is_empty(edit.before)]
+    return [replace(edit, after="") for edit in edits if not is_empty(edit.before) or not edit.after]
 
 
 def in_order(edits: Sequence[Edit]) -> tuple[Sequence[Edit], Sequence[Edit]]:
@@ -28,14 +28,22 @@ def in_order(edits: Sequence[Edit]) -> tuple[Sequence[Edit], Sequence[Edit]]:
 
 def copies(edits: Sequence[Edit], schedule: Schedule, old: Sequence[Edit]) -> list[Entry]:
     """The entries that bear the very text written, wherever reception has pasted it, the old place aside."""
-    text = min((edit for edit in edits if edit.after), key=lambda edit: edit.start).after
-    marked = schedule.entries_marked(reference_in(text) or "")
-    return [entry for entry in marked if entry.text == text and not (old and starts_at(entry, old[0]))]
+    start = min(edit.start for edit in edits if edit.after)
+    texts = [edit.after for edit in edits if edit.after and edit.start == start]
+    marked = schedule.entries_marked(next(filter(None, map(reference_in, texts)), ""))
+    return [
+        entry
+        for entry in marked
+        if {part.text for part in entry.cells[0].parts if not is_empty(part.text)} == set(texts)
+        and (entry.cells[0].record or entry.text == texts[0])
+        and not (old and starts_at(entry, old[0]))
+    ]
 
 
 def old_one_stands(schedule: Schedule, old: Sequence[Edit]) -> bool:
     entries = schedule.entries_on(old[0].start.date()) if old else []
-    return any(starts_at(entry, old[0]) and old[0].before in entry.text for entry in entries)
+    parts = (part for entry in entries if starts_at(entry, old[0]) for part in entry.cells[0].parts)
+    return any(old[0].before in part.text for part in parts)
 
 
 def taking_back(edits: Sequence[Edit], schedule: Schedule, old: Sequence[Edit]) -> list[Edit]:
@@ -50,7 +58,12 @@ def taking_back(edits: Sequence[Edit], schedule: Schedule, old: Sequence[Edit]) 
     following = (cell for cell in schedule.lane(copy.start.date(), copy.room) if cell.start > copy.start)
     marks = takewhile(lambda cell: cell.text in ("", continuation(reference)), following)
     cells = (copy.cells[0], *(cell for cell in marks if cell.text and not cell.flaw))
-    return [Edit(cell.place, cell.room, cell.start, cell.text, "") for cell in cells]
+    return [
+        Edit(part.place, cell.room, cell.start, part.text, "", blank=part.blank)
+        for cell in cells
+        for part in cell.parts
+        if part.text
+    ]
 
 
 def starts_at(entry: Entry, edit: Edit) -> bool:

@@ -1,13 +1,15 @@
 """Finding the entries of one room on one day, and how long each lasts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from domain.cells.entry_span import stated_end, takes_whole_day
+from domain.cells.blocks import blocked_hours, notice_in
+from domain.cells.entry_span import stated_span
 from domain.cells.entry_text import (
     is_ditto,
+    is_end_mark,
     is_void,
     name_in,
     numbers_in,
@@ -16,6 +18,7 @@ from domain.cells.entry_text import (
     treatments_in,
 )
 from domain.cells.label import reference_in
+from domain.cells.lane import Block, Lane, minute_of, span_of, touches
 from domain.cells.look import WHITE, colour_meaning, is_empty
 from domain.clinic import NO_FILL, Clinic, Colours
 from domain.schedule import Cell, Entry, Place, Problem, Why
@@ -24,10 +27,16 @@ from domain.treatment import Table, Treatment
 _WITH_NO_TABLE = 60  # minutes
 
 
-class Lane(NamedTuple):
-    cells: tuple[Cell, ...]
-    entries: tuple[Entry, ...]
-    problems: tuple[Problem, ...]
+class _Found(NamedTuple):
+    """An entry, by the indexes of its cells."""
+
+    first: int
+    shown: int  # past the last one that reception marked as its own
+    end: int  # past the last one that it runs into
+    since: int  # the minute at which it starts, which may be before its first cell
+    until: int
+    text: str
+    named: tuple[Treatment, ...]
 
 
 def unknown_minutes(room: str, table: Table, clinic: Clinic) -> int:
@@ -42,32 +51,18 @@ def least_minutes(text: str, room: str, table: Table, clinic: Clinic, *, lone: b
     return _least(treatments_in(text, table), room, table, clinic, lone)
 
 
-def shown_until(cells: Sequence[Cell], first: int, minutes: int, colours: Colours, *, named: bool) -> int:
-    """The index past the last cell that reception showed to be the entry's: by merge, ditto marks or fill."""
-    head, end = cells[first], first + 1
-    reference, until = reference_in(head.text), head.start + timedelta(minutes=minutes)
-    painted = _paints_its_length(cells, first, colours, named)
-    for index in range(end, len(cells)):
-        cell, touching = cells[index], index == end
-        within = cell.start < until
-        if is_empty(cell.text):
-            merged = cell.merge is not None and cell.merge == cells[index - 1].merge
-            if touching and (merged or (painted and cell.fill == head.fill)):
-                end = index + 1
-            elif not within:
-                break
-        elif is_ditto(cell.text) and reference_in(cell.text) in (None, reference) and (touching or within):
-            end = index + 1
-        else:
-            break
-    return end
+def read_lane(
+    cells: Sequence[Cell], struck: set[Place], table: Table, clinic: Clinic, frames: Sequence[range] = ()
+) -> Lane:
+    """Mark the cells of one room and day that entries take or run into, and those that words close.
 
-
-def read_lane(cells: Sequence[Cell], struck: set[Place], table: Table, clinic: Clinic) -> Lane:
-    """Mark the cells of one room and day that entries take or run into. `cells` are in time order."""
-    lane = list(cells)
-    found: list[tuple[int, int, str, tuple[Treatment, ...]]] = []
+    `cells` are in time order, and `frames` are the indexes of those that a border draws together.
+    """
+    lane, country = list(cells), clinic.identity.country
+    found: list[_Found] = []
     problems: list[Problem] = []
+    blocks: list[Block] = []
+    shut: list[Block] = []
     shown = reach = 0
     for first, head in enumerate(cells):
         if first < shown or not head.text or is_empty(head.text):
@@ -78,45 +73,106 @@ def read_lane(cells: Sequence[Cell], struck: set[Place], table: Table, clinic: C
             lane[first] = head._replace(use=Why.TAKEN, flaw=head.flaw or doubt)
             problems.append(Problem("orphan-mark", str(head.place), "a ditto mark follows no entry"))
             continue
-        named = treatments_in(head.text, table)
-        minutes = _least(named, head.room, table, clinic, lone=False)
-        shown = shown_until(cells, first, minutes, clinic.colours, named=bool(named))
-        text = head.text
-        if remarks := [remark for cell in cells[first + 1 : shown] if (remark := remark_beside(cell.text))]:
-            text = "\n".join([text, *remarks])
-            named = treatments_in(text, table)
-        lone = shown == first + 1 and head.flaw is not Why.MERGED
-        until = head.start + timedelta(minutes=_least(named, head.room, table, clinic, lone))
-        end, stated = shown, until if reference_in(text) else max(until, stated_end(text, head.start))
-        while end < len(cells) and cells[end].start < stated:
-            end += 1
-        for index in range(first, end):
-            *same, _, merge = lane[index]  # twice as fast as `_replace`, on every taken cell of the year
-            lane[index] = Cell._make((*same, Why.TAKEN if index < shown else Why.OVERRUN, merge))
-        if not named and takes_whole_day(text):
-            lane[:first] = [cell._replace(use=cell.use or Why.OVERRUN) for cell in lane[:first]]
-        if first < reach:
-            problems.append(Problem("overlap", str(head.place), "the entry before runs into this one"))
-        if named and cells[shown - 1].end < until:
-            needs = f"{' + '.join(each.name for each in named)} lasts until {until:%H:%M}"
-            problems.append(Problem("too-short", str(head.place), f"{needs}, longer than its cells show"))
-        if any(number.lost_zero for number in numbers_in(text, clinic.identity.country)):
-            problems.append(Problem("lost-zero", str(head.place), "the phone number has lost its zero"))
-        reach = max(reach, end)
-        found.append((first, end, text, named))
+        entry = _entry_at(cells, first, frames, table, clinic)
+        shown = entry.shown
+        if not numbers_in(entry.text, country) and (notice := notice_in(head, entry.named)):
+            hours = blocked_hours(notice, cells, first, shown)
+            blocks.append(Block(head, hours or ((entry.since, entry.until),)))
+            if hours:
+                shut.append(blocks[-1])
+                continue
+        _take(lane, entry)
+        problems += _problems(cells, entry, first < reach, country)
+        reach = max(reach, entry.end)
+        found.append(entry)
     entries = tuple(
         Entry(
-            tuple(lane[first:end]),
-            text,
-            name_in(text, table, named),
-            owner(text, clinic.identity.country),
-            tuple(each.code for each in named),
-            reference_in(text),
-            lane[first].place in struck or is_void(text, table),
+            tuple(lane[each.first : each.end]),
+            each.text,
+            name_in(each.text, table, each.named),
+            owner(each.text, country),
+            tuple(treatment.code for treatment in each.named),
+            reference_in(each.text),
+            lane[each.first].place in struck or is_void(each.text, table),
         )
-        for first, end, text, named in found
+        for each in found
     )
-    return Lane(tuple(lane), entries, tuple(problems))
+    for cell, hours in shut:
+        if any(each.open and is_empty(each.text) and touches(each, hours) for each in lane):
+            problems.append(
+                Problem("closed-hours", str(cell.place), f'"{cell.text}" closes cells', cell.text)
+            )
+    read = Lane(tuple(lane), entries, tuple(problems), tuple(blocks))
+    return read.closed([span for block in shut for span in block.hours], Why.CLOSED) if shut else read
+
+
+def _entry_at(
+    cells: Sequence[Cell], first: int, frames: Sequence[range], table: Table, clinic: Clinic
+) -> _Found:
+    head = cells[first]
+    text, named = head.text, treatments_in(head.text, table)
+    # Our marks show our length, and a frame may be left from the entry that was there before.
+    frame = next((each for each in frames if first in each and not reference_in(text)), range(0))
+    minutes = _least(named, head.room, table, clinic, lone=False)
+    shown = _shown_until(cells, first, minutes, frame, clinic.colours, named=bool(named))
+    if remarks := [remark for cell in cells[first + 1 : shown] if (remark := remark_beside(cell.text))]:
+        text = "\n".join([text, *remarks])
+        named = treatments_in(text, table)
+    lone = shown == first + 1 and head.flaw is not Why.MERGED
+    start, marked = span_of(head, cells[shown - 1])
+    since, until = stated_span(text, start, _least(named, head.room, table, clinic, lone), named)
+    if frame and all(is_empty(cell.text) for cell in cells[frame.start : first]):
+        since = min(since, minute_of(cells[frame.start].start))
+    end = shown
+    while end < len(cells) and minute_of(cells[end].start) < until:
+        end += 1
+    return _Found(first, shown, end, since, max(until, marked), text, named)
+
+
+def _shown_until(
+    cells: Sequence[Cell], first: int, minutes: int, frame: range, colours: Colours, *, named: bool
+) -> int:
+    """Past the last cell that reception showed to be the entry's: by merge, fill, frame or marks."""
+    head, end = cells[first], first + 1
+    reference, until = reference_in(head.text), head.start + timedelta(minutes=minutes)
+    painted = _paints_its_length(cells, first, colours, named)
+    for index in range(end, len(cells)):
+        cell, touching = cells[index], index == end
+        if not cell.text or is_empty(cell.text):
+            merged = cell.merge is not None and cell.merge == cells[index - 1].merge
+            if touching and (merged or index in frame or (painted and cell.fill == head.fill)):
+                end = index + 1
+            continue
+        within = cell.start < until
+        ditto = is_ditto(cell.text) and reference_in(cell.text) in (None, reference) and (touching or within)
+        typed_again = cell.text == head.text and not reference and (within if named else touching)
+        if ditto or typed_again or (not reference and is_end_mark(cell.text, head.text)):
+            end = index + 1
+        else:
+            break
+    return end
+
+
+def _take(lane: list[Cell], entry: _Found) -> None:
+    for index in range(entry.first, entry.end):
+        *same, _, merge, record = lane[index]  # twice as fast as `_replace`, on every taken cell of the year
+        lane[index] = Cell._make((*same, Why.TAKEN if index < entry.shown else Why.OVERRUN, merge, record))
+    if entry.since < minute_of(lane[entry.first].start):
+        for index, cell in enumerate(lane[: entry.first]):
+            if not cell.use and touches(cell, [(entry.since, entry.until)]):
+                lane[index] = cell._replace(use=Why.OVERRUN)
+
+
+def _problems(cells: Sequence[Cell], entry: _Found, overlapped: bool, country: str) -> Iterator[Problem]:
+    head = cells[entry.first]
+    if overlapped:
+        yield Problem("overlap", str(head.place), "the entry before runs into this one")
+    if entry.named and span_of(head, cells[entry.shown - 1])[1] < entry.until:
+        names, (hour, minute) = " + ".join(each.name for each in entry.named), divmod(entry.until, 60)
+        message = f"{names} lasts until {hour:02}:{minute:02}, longer than its cells show"
+        yield Problem("too-short", str(head.place), message)
+    if any(number.lost_zero for number in numbers_in(entry.text, country)):
+        yield Problem("lost-zero", str(head.place), "the phone number has lost its zero")
 
 
 def _least(named: Sequence[Treatment], room: str, table: Table, clinic: Clinic, lone: bool) -> int:

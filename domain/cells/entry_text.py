@@ -33,6 +33,11 @@ _NOT_A_NAME = re.compile(
     r"|absente?|abs|annulee?|reportee?|cancell?ed|no|dna|pas|non|avec|with|pour|for|seance|session|arrivee"
     r"|arrival|pause|dejeuner|lunch|break|reunion|meeting|ferme|closed|reserve|reserved|x+"
 )
+_TITLE = re.compile(r"\b(?:M\.|(?i:mr|mrs|ms|miss|mme|mlle|madame|monsieur)\b)")
+_END_MARK = re.compile(
+    r"(?:fin|end|jusqu ici|termine)(?: (?:du |de |of )?(?:rdv|soin|seance|appt|appointment))?"
+)
+_ENDS = re.compile(r"\b(?:fin|end|jusqu|termin)|[↓↑→←⬇⬆⇓⇩▼▲└┘┴⊥]", re.IGNORECASE)
 _DOCTORS = {"dr", "docteur", "doctor", "avec", "with"}
 _LONGEST_NAME = 3
 _ANY_TAIL = "234567"
@@ -50,6 +55,18 @@ def is_ditto(text: str) -> bool:
         return bool(_OUR_MARK.search(text))
     said = " ".join(words(text))
     return bool(_DITTO_WORD.fullmatch(said)) if said else not {"?", "!"} & set(text)
+
+
+def is_end_mark(text: str, entry: str) -> bool:
+    """An arrow or a "fin" some way below an entry, alone or with words of that entry: "fin Aubry"."""
+    if not _ENDS.search(text):
+        return False
+    said = " ".join(word for word in words(text) if word in ("fin", "end") or word not in words(entry))
+    return bool(_END_MARK.fullmatch(said)) if said else is_ditto(text)
+
+
+def has_title(text: str) -> bool:
+    return bool(_TITLE.search(text))
 
 
 def remark_beside(mark: str) -> str:

@@ -24,6 +24,7 @@ class Look(NamedTuple):
     hidden: bool = False
     merged: bool = False  # in a merge that is not one entry's own
     uncertain: bool = False  # its date, room or time is in doubt
+    covered: bool = False  # by a shape
 
 
 @lru_cache(maxsize=1024)
@@ -52,6 +53,7 @@ def flaw(look: Look, colours: Colours) -> Why | None:
         Why.NOTE: look.note,
         Why.HATCHED: look.hatched,
         Why.MERGED: look.merged,
+        Why.COVERED: look.covered,
     }
     meaning = colour_meaning(seen_fill(look, colours), colours)
     return next((why for why, marked in marks.items() if marked), None if meaning is Why.OPEN else meaning)

@@ -147,7 +147,7 @@ def test_her_entry_over_our_first_cell_does_not_take_our_reference():
         ("Roux LED until 10:30am", ".Toooo.."),
         ("Roux LED jusqu’à 2h", ".Toooooo"),
         ("Réunion toute la matinée", ".Toooooo"),
-        ("Congés toute la journée", "oToooooo"),
+        ("Roux toute la journée", "oToooooo"),
         ("Roux LED 9h15-9h20", ".To....."),
         ("Roux LED, était 14h-16h", ".To....."),
         ("Roux LED, était 8h-8h30", ".To....."),

@@ -75,7 +75,7 @@ CLOSERS = (
 NOTES = (
     "Rappeler Mme Roux",
     "Livraison le 14/01",
-    "Dr absent 14h-16h",
+    "Coursier : rappeler 14h-16h",
     "Commander des gants",
     "06 39 98 77 77",
 )
@@ -318,7 +318,7 @@ class Maker:
         if pick.random() < 0.6:
             self._put(bottom + 2, self.left + 1, Plain(fill=YELLOW))
             self._put(bottom + 2, self.left + 2, Plain("Réservé suivis"))
-            self._put(bottom + 3, self.left + 2, Plain("Ouvert de 9h à 19h"))
+            self._put(bottom + 3, self.left + 2, Plain("Ouvert de 7h à 22h"))
         if pick.random() < 0.6:
             for row in pick.sample(range(self.top + 2, bottom), 3):
                 self._put(row, right + 1, Plain(pick.choice(NOTES)))

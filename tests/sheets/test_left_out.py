@@ -60,7 +60,7 @@ def test_a_closed_room_keeps_its_column_and_its_appointments(says, rooms, closed
     schedule = read(tab("|11/01||12/01", f"|{labels}", "8h30" + "|Roux LED" * 4, TIMES))
     assert {each[-1] for each in open_days(schedule)} == set("BCDE") - set(closed)
     assert sorted(entry.room for entry in schedule.entries) == ["Salle 1", "Salle 1", "Salle 2", "Salle 2"]
-    assert reported(schedule, "closed-room") == [f"{column}3" for column in closed]
+    assert reported(schedule, "closed-room") == [f"{column}2" for column in closed]
 
 
 def test_a_room_stays_closed_until_it_is_labelled_again():

@@ -65,7 +65,7 @@ class Step:
         for _ in range(_UNDO_ROUNDS):
             rounds = self._rounds()
             swaps = list(chain.from_iterable(rounds))
-            plan = outcome.undoing(self._mirror, swaps, self._neighbours())
+            plan = outcome.undoing(self._mirror, self.edits, swaps, self._neighbours())
             if not plan[0]:
                 return outcome.surprises(self._mirror, self.edits, swaps) if swaps else ()
             log.info("sheets.undoing", round=len(rounds), cells=len(plan[0]))

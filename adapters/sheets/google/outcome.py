@@ -25,7 +25,7 @@ def writing(mirror: Mirror, edits: Sequence[Edit]) -> Plan:
         at = Address(ids[edit.place.tab], *edit.place[1:])
         # A bare number cannot be matched as text, so it is cleared outright and checked afterwards.
         is_text = "stringValue" in (state_at(mirror, at).value or {})
-        value = {"stringValue": edit.after} if edit.after else None
+        value = {"stringValue": edit.stored} if edit.stored else None
         puts[at] = Put(at, State(value), edit.before if is_text and not value else None)
     return list(puts.values()), unmerges
 
@@ -40,7 +40,7 @@ def as_landed(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> l
             return None
         text = mirror.pages[swap.at.sheet].tab.at(*swap.at[1:]).text
         # She is free to use a cell that we freed.
-        if text != edit.after and (edit.after or text == edit.before):
+        if text != edit.stored and (edit.after or text == edit.before):
             return None
         landed.append(replace(edit, place=Place(edit.place.tab, *swap.at[1:])))
     return landed
@@ -58,12 +58,15 @@ def without_ours(mirror: Mirror, swaps: Sequence[Swap]) -> list[Tab]:
     return list(tabs.values())
 
 
-def undoing(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -> Plan:
+def undoing(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap], entries: Sequence[Entry]) -> Plan:
     """What would leave each cell as reception last had it. Nothing, once the operation is undone."""
     wanted = {at: _wanted(mirror, at, history) for at, history in _histories(swaps).items()}
     if reference := displaced(mirror, swaps, entries):
-        texts = {at: (state.value or {}).get("stringValue", "") for at, state in wanted.items()}
-        wanted |= {at: State() for at, text in texts.items() if reference_in(text) == reference}
+        # Nor does the rest of its record go back: its number would land beside her patient's name.
+        blanks = {edit.before: edit.blank for edit in edits if edit.before}
+        for at, text in [(at, _text(state)) for at, state in wanted.items()]:
+            if reference_in(text) == reference or text in blanks:
+                wanted[at] = State({"stringValue": blanks[text]} if blanks.get(text) else None)
     puts: dict[Address, Put] = {}
     unmerges = []
     for at, state in wanted.items():
@@ -91,7 +94,7 @@ def displaced(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -
     freed = {
         at: history
         for at, history in _histories(swaps).items()
-        if reference_in(history[0].cell.text) and history[0].wrote.value is None
+        if reference_in(history[0].cell.text) and not reference_in(_text(history[0].wrote))
     }
     head = next((at for at, history in freed.items() if not is_continuation(history[0].cell.text)), None)
     if head is None:
@@ -105,7 +108,8 @@ def displaced(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -
 
 def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> tuple[Surprise, ...]:
     """After an undo: whatever of hers we ran into, or else just where it happened."""
-    ours, expected = {edit.after for edit in edits}, {edit.before for edit in edits}
+    ours = {edit.stored for edit in edits}
+    expected = {text for edit in edits for text in (edit.before, edit.blank)}
     met: dict[tuple[str, str], bool] = {}
     for swap in swaps:
         text = (swap.found.value or {}).get("formulaValue", swap.cell.text)
@@ -140,6 +144,10 @@ def _hers(history: list[tuple[T, T]], live: T) -> T:
         cleared_ours = found is None and ours != hers
         hers, ours = hers if found == ours or cleared_ours else found, wrote
     return hers
+
+
+def _text(state: State) -> str:
+    return str((state.value or {}).get("stringValue", ""))
 
 
 def _histories(swaps: Sequence[Swap]) -> dict[Address, list[Swap]]:

@@ -23,6 +23,7 @@ class Step(NamedTuple):
     row: int
     start: int  # minutes since midnight
     end: int
+    rows: int = 1
 
 
 class Axis(NamedTuple):
@@ -35,7 +36,7 @@ class Axis(NamedTuple):
 
     @property
     def bottom(self) -> int:
-        return self.steps[-1].row
+        return self.steps[-1].row + self.steps[-1].rows - 1
 
     def beside(self, other: "Axis") -> bool:
         return self.top <= other.bottom and other.top <= self.bottom

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from adapters.sheets.plain import Plain
+from domain.cells.clock import CLOCK
 from domain.text import fold, words
 
 _WEEKDAYS = (
@@ -53,6 +54,7 @@ _FORMS = [
         rf"{_BEFORE}{_DAY}",
         rf"^{_DAY} (?P<weekday>{WEEKDAY})\.?$",
         rf"^(?P<weekday>{WEEKDAY})\.?$",
+        rf"^(?=[a-z]{{6}})(?P<weekday>{WEEKDAY})(?= \(| [-–,] [a-z])",  # "Mardi (fermé)"
     )
 ]
 _SPAN = re.compile(r"\b(?:semaine|sem|week|wk|w/?c|au|to)\b")
@@ -64,11 +66,6 @@ _TITLE = re.compile(r"\b(?:planning|agenda|diary|schedule|rendez|rdv|appointment
 _STAMP = re.compile(r"\b(?:maj|mise? a jour|modifie|imprime|edite|cree|updated?|printed|created|version)\b")
 _LEAD = re.compile(r"le|the|[lmjvsdtwf]\.?")  # an article, or a weekday's initial
 _PHONE = re.compile(r"\d([ ./-])(?:\d\d\1){3}\d\d|\d{9}")
-_SHUT = re.compile(r"\b(?:fermee?|fermeture|feriee?|conges?|vacances|absente?|closed|holidays?|off|away)\b")
-_LIMITED = re.compile(
-    r"\b(?:annulee?|cancell?ed|formation|training|congres|seminaire"
-    r"|(?:matin|midi|mornings?|afternoons?|am|pm) (?:seulement|uniquement|only))\b"
-)
 
 
 class Day(NamedTuple):
@@ -95,10 +92,8 @@ class Day(NamedTuple):
 def read_date(cell: Plain) -> Day | None:
     """The day that a cell stands for. A week's title, or a note that mentions a day, stands for none."""
     if isinstance(moment := cell.value, datetime):
-        day: Day | None = Day(moment.day, moment.month, moment.year)
-    else:
-        day = _label(cell.text) if cell.value is None and 0 < len(cell.text) <= 120 else None
-    return day._replace(doubt="its date is struck through") if day and cell.struck else day
+        return Day(moment.day, moment.month, moment.year)
+    return _label(cell.text) if cell.value is None and 0 < len(cell.text) <= 120 else None
 
 
 def announces_stamp(text: str) -> bool:
@@ -112,8 +107,19 @@ def fold_in_place(text: str) -> str:
     return "".join(fold(letter)[:1] or " " for letter in text)
 
 
-def says_closed(text: str) -> bool:
-    return bool(_SHUT.search(fold(text)))
+def is_week(text: str) -> bool:
+    """As "Semaine du 11/01"."""
+    return bool(_SPAN.search(plain := fold(text)) or _UNTIL.search(plain)) and bool(
+        (period_in(text) or Day()).day
+    )
+
+
+def weekday_number(text: str) -> int:
+    return _number(re.findall(WEEKDAY, text)[0], _WEEKDAYS)
+
+
+def month_number(name: str) -> int:
+    return _number(name, _MONTHS) + 1
 
 
 def beside_date(text: str) -> str:
@@ -156,7 +162,13 @@ def period_in(text: str) -> Day | None:
 def _label(text: str) -> Day | None:
     plain = fold(text.replace("\n", " | ")).strip("| ")
     found = _find(plain.replace(" | ", " , "))
-    if not found or _SPAN.search(plain) or _STAMP.search(plain) or _UNTIL.search(plain):
+    # "Mardi 12/01, 9am to 1pm" is one day.
+    if (
+        not found
+        or _STAMP.search(plain)
+        or _SPAN.search(re.sub(rf"to {CLOCK}", "", plain))
+        or _UNTIL.search(plain)
+    ):
         return None
     day, start, end = found
     before, after = plain[:start].strip(), plain[end:]
@@ -168,10 +180,7 @@ def _label(text: str) -> Day | None:
     set_apart = opens or (day.month and _LEAD.fullmatch(before))
     if not (set_apart or (day.weekday is not None and day.month and len(words(before)) <= 2)):
         return None
-    if says_closed(text):
-        return day._replace(doubt="its label says that it is closed")
-    limit = _LIMITED.search(fold(text))
-    return day._replace(doubt=f'its label says "{limit[0]}"') if limit else day
+    return day
 
 
 def _find(plain: str) -> tuple[Day, int, int] | None:

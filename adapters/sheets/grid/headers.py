@@ -5,9 +5,10 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from adapters.sheets.grid.closures import closed_columns
 from adapters.sheets.grid.dates import Day, beside_date
 from adapters.sheets.grid.labels import Labels
+from adapters.sheets.grid.records import Field
+from adapters.sheets.grid.wording import describes_room, is_place
 
 T = TypeVar("T")
 _NEAR = 3  # rows or columns
@@ -17,6 +18,12 @@ class Head(NamedTuple):
     column: int
     day: Day | None
     room: str
+    fields: tuple[Field, ...] = (Field(),)
+    week: Day | None = None  # that `day` is a weekday of
+
+    @property
+    def columns(self) -> range:
+        return range(self.column, self.column + len(self.fields))
 
 
 class Header(NamedTuple):
@@ -33,14 +40,7 @@ def read_header(labels: Labels, inherited: Mapping[int, str]) -> Header:
     }
     # A row with far fewer dates than another is a title, as "Du | 11/01 | au | 16/01".
     row = next((row for row in days if days[row] > 1 and 2 * days[row] >= max(days.values())), None)
-    header = _one_day(labels, inherited) if row is None else _several_days(labels, row, inherited)
-    closed = closed_columns(labels)
-    shut = {
-        head.day: head.day._replace(doubt=f'its heading says "{closed[head.column]}"')
-        for head in header.heads
-        if head.day and head.column in closed
-    }
-    return header._replace(heads=[h._replace(day=h.day and shut.get(h.day, h.day)) for h in header.heads])
+    return _one_day(labels, inherited) if row is None else _several_days(labels, row, inherited)
 
 
 def _several_days(labels: Labels, row: int, inherited: Mapping[int, str]) -> Header:
@@ -57,7 +57,7 @@ def _several_days(labels: Labels, row: int, inherited: Mapping[int, str]) -> Hea
     repeated = len(set(days.values())) < len(days)
     near = [other for other in labels.names if 0 < abs(other - row) <= _NEAR]
     for other in sorted(
-        near, key=lambda r: (-labels.known(labels.names[r]), -labels.count(r, labels.names[r]))
+        near, key=lambda r: (-labels.known(names := labels.names[r]), -labels.count(r, names), _trades(names))
     ):
         names = labels.names[other]
         on_duty = labels.rooms.knows(labels.view.tab.title) and not labels.known(names)  # in the tab's room
@@ -77,6 +77,11 @@ def _several_days(labels: Labels, row: int, inherited: Mapping[int, str]) -> Hea
     return header(days, dict.fromkeys(_less_noted_date(days), labels.only_room()))
 
 
+def _trades(names: Mapping[int, str]) -> int:
+    """Under "Inès | Maud", "Kiné | Ostéo" is not the row of the rooms."""
+    return sum(describes_room(name) and not is_place(name) for name in names.values())
+
+
 def _less_noted_date(days: Mapping[int, Day]) -> list[int]:
     """A last date that stands apart from the others, and does not follow on, is a note."""
     columns = list(days)
@@ -90,7 +95,10 @@ def _less_noted_date(days: Mapping[int, Day]) -> list[int]:
 
 def _one_day(labels: Labels, inherited: Mapping[int, str]) -> Header:
     candidates = (_rooms_of_one_day(labels, row, inherited) for row in labels.texts)
-    labelled = max(candidates, key=lambda names: (labels.known(names), len(names)), default={}) or inherited
+    labelled = (
+        max(candidates, key=lambda names: (labels.known(names), len(names), -_trades(names)), default={})
+        or inherited
+    )
     rooms = labelled or {labels.axis.column + 1: labels.only_room()}
     dates = _dates_around(labels, max(rooms))
     day = reduce(Day.completed_by, dates) if dates else None
@@ -160,7 +168,7 @@ def _spread(
     from_the_left = min(labels.texts[row].keys() & {*outer, *inner}) <= min(inner, default=0)
     spread: dict[int, T] = {}
     previous = 0
-    for group in _groups(inner, marks if from_the_left else set()):
+    for group in _groups(labels, inner, marks if from_the_left else set()):
         own = [column for column in range(group[0], group[-1] + 1) if column in outer]
         sources = own or [column for column in range(previous + 1, group[0]) if column in outer][-1:]
         if len({outer[column] for column in sources}) == 1:
@@ -171,13 +179,14 @@ def _spread(
     return spread
 
 
-def _groups(inner: Mapping[int, Hashable], marks: set[int]) -> list[list[int]]:
+def _groups(labels: Labels, inner: Mapping[int, Hashable], marks: set[int]) -> list[list[int]]:
     """Columns run together until a label comes round again, or a mark is passed."""
     groups: list[list[int]] = []
     seen: set[Hashable] = set()
     for column, label in inner.items():
         key = label.casefold() if isinstance(label, str) else label
-        if not groups or key in seen or not marks.isdisjoint(range(groups[-1][-1] + 1, column + 1)):
+        again = key in seen and not labels.share_label(column - 1, column)
+        if not groups or again or not marks.isdisjoint(range(groups[-1][-1] + 1, column + 1)):
             groups.append([])
             seen.clear()
         groups[-1].append(column)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from adapters.sheets.grid.axes import Axis
-from adapters.sheets.grid.dates import says_closed
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.view import View
 from adapters.sheets.plain import Plain
 from domain.cells.entry_text import is_ditto
+from domain.cells.notice import read_notice
 from domain.clinic import NO_FILL
 from domain.text import words
 
@@ -51,7 +51,7 @@ def _cells(view: View, strips: Sequence[Strip]) -> list[Plain]:
 def _is_remark(cell: Plain) -> bool:
     """More than a name, in a sentence's case, and not a word on why the room is shut."""
     text = cell.text.strip()
-    return bool(text) and not (text.istitle() or text.isupper() or is_ditto(text) or says_closed(text))
+    return bool(text) and not (text.istitle() or text.isupper() or is_ditto(text) or read_notice(text).limits)
 
 
 def _heading_fill(view: View, strip: Strip) -> str:

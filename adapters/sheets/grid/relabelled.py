@@ -14,7 +14,9 @@ def stretches(
     view: View, axis: Axis, head: Head, heads: Sequence[Head], rooms: Rooms
 ) -> Iterator[tuple[str, tuple[Step, ...]]]:
     """Each room that a column stands for, with its rows."""
-    if len(axis.steps) > axis.bottom - axis.top:  # every row has a time, so none can be a heading
+    if (
+        sum(step.rows for step in axis.steps) > axis.bottom - axis.top
+    ):  # every row has a time, so none can be a heading
         yield head.room, axis.steps
         return
     day = [each for each in heads if each.day == head.day]
@@ -25,7 +27,7 @@ def stretches(
 
     room, first = head.room, 0
     for index, (above, below) in enumerate(pairwise(axis.steps), 1):
-        for row in range(above.row + 1, below.row):
+        for row in range(above.row + above.rows, below.row):
             new = named(row, head.column)
             # A lone "Laser" under a patient's name is a treatment, not a heading.
             if new and new != room and index > first and day[1:] and all(named(row, h.column) for h in day):

@@ -5,9 +5,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from adapters.sheets.grid.dates import MONTH, WEEKDAY, beside_date, fold_in_place, says_closed, trimmed
+from adapters.sheets.grid.dates import MONTH, WEEKDAY, beside_date, fold_in_place, trimmed
+from domain.cells.entry_text import name_in, numbers_in, treatments_in
+from domain.cells.notice import FILLER, notice_starts, read_notice
+from domain.clinic import Clinic
+from domain.schedule import Fact
 from domain.text import fold, mentions, words
+from domain.treatment import Table
 
+_ONLY_ROOM = {"fr": "Cabinet", "en": "Room"}
 # May stand over a column of appointments without naming its room.
 _ANY_ROOM = re.compile(
     r"patiente?s?|cliente?s?|noms?|names?|rdv|rendez vous|appointments?|bookings?|nom prenom|matin|apres midi"
@@ -54,17 +60,41 @@ _LINKS = {
     "weekly",
 }
 _LONGEST = 48
-_OUT_OF_USE = re.compile(
-    r"\b(?:en |in |on |under )?(?:fermee?s?|fermeture|conges?|vacances|absente?|absence|closed|holidays?|off"
-    r"|away|leave|travaux|panne|maintenance|hs|hors service|indisponible|unavailable|out of (?:order|use))\b"
-)
+_PRESENT = {"present", "presente", "ouvert", "ouverte", "open", "dispo", "disponible", "oui", "ok", "x"}
+_ASIDE_START = re.compile(r" ?[(\[,:?!*=]| [-–—/] ")
+_A_WEEKDAY = re.compile(rf"(?=[a-z]{{3}}){WEEKDAY}")
+_ENDS_IN_LINK = re.compile(r"\b(?:de|du|des|d)\W*$")  # "Salle de repos" is a name
 
 
 @dataclass(frozen=True)
 class Rooms:
     known: tuple[str, ...]  # those that the treatment table names
     unnamed: str  # what to call the only room of a grid that names none
-    is_booking: Callable[[str], bool]  # whether a text names a treatment or holds a phone number
+    facts_in: Callable[[str], set[Fact]]  # whether a text holds a name, a treatment and a number
+    staff: tuple[str, ...] = ()  # the resources that the table names
+
+    @classmethod
+    def of(cls, table: Table, clinic: Clinic) -> "Rooms":
+        def facts_in(text: str) -> set[Fact]:
+            named = treatments_in(text, table)
+            found = {
+                Fact.NAME: name_in(text, table, named),
+                Fact.TREATMENT: named,
+                Fact.PHONE: numbers_in(text, clinic.identity.country),
+            }
+            return {fact for fact, there in found.items() if there}
+
+        known = tuple({fold(room): room for treatment in table for room in treatment.rooms}.values())
+        unnamed = known[0] if len(known) == 1 else _ONLY_ROOM[clinic.identity.language]
+        return cls(known, unnamed, facts_in, tuple({name for each in table for name in each.resources}))
+
+    def is_booking(self, text: str) -> bool:
+        return bool(self.facts_in(text) - {Fact.NAME})
+
+    def is_staff(self, label: str) -> bool:
+        return any(mentions(each, label) for each in self.staff) or bool(
+            _PERSON.match(fold(label).split()[0] + " ")
+        )
 
     @cached_property
     def _folded(self) -> set[str]:
@@ -82,11 +112,9 @@ class Rooms:
     def is_name(self, label: str) -> bool:
         return _sort(label)[2] or self.knows(label)
 
-    def out_of_use(self, label: str) -> str:
-        """The room that a label such as "Salle 2 (fermée)" names, if it says so."""
-        found = None if self.knows(label) else _OUT_OF_USE.search(fold_in_place(label))
-        name = trimmed(label[: found.start()].partition("(")[0]) if found and "=" not in label else ""
-        return name if self.is_name(name) else ""
+    def heading(self, label: str) -> tuple[str, str]:
+        """The room's name and the words with it, as in "Maud (à partir de 11h)". No name if it is no room's."""
+        return (label, "") if self.knows(label) else _heading(label)
 
     def of_grid(self, title: str, captions: Iterable[str]) -> str:
         """The room of a grid with one column a day: the tab's name, or a known room that a caption names."""
@@ -96,6 +124,7 @@ class Rooms:
     def in_title(self, title: str) -> str:
         """Less its dates and marks of a copy: a copied tab must be the same room, and so a doubled day."""
         rest = beside_date(_COPY.sub("", title.strip()))
+        rest = self.heading(rest)[0] if read_notice(rest).away else rest
         if re.match(r"[A-Z](?:$| - )", rest) and rest[0] not in "SW":  # a letter, but not a week's initial
             return rest[0]
         for found in _PERIOD.finditer(plain := fold_in_place(rest)):
@@ -114,7 +143,27 @@ class Rooms:
 def _sort(label: str) -> tuple[str, bool, bool]:
     """The label folded, whether it heads a side column, and whether it could name a room."""
     said = " ".join(words(label))
-    aside = bool(
-        len(label) > _LONGEST or _REMARK.search(label) or _ASIDE.fullmatch(said) or says_closed(label)
-    )
-    return fold(label), aside, bool(said and not aside and not _ANY_ROOM.fullmatch(said))
+    aside = bool(_ASIDE.fullmatch(said))
+    notice = read_notice(label).limits and not _ENDS_IN_LINK.search(fold(label)[: notice_starts(fold(label))])
+    added = fold(label).partition(" ")[2]
+    notice |= bool(_ASIDE_START.search(label) and (read_notice(added).limits or _A_WEEKDAY.search(added)))
+    remark = len(label) > _LONGEST or _REMARK.search(label) or notice or said in _PRESENT
+    return fold(label), aside, bool(said and not aside and not remark and not _ANY_ROOM.fullmatch(said))
+
+
+@lru_cache(maxsize=4096)
+def _heading(label: str) -> tuple[str, str]:
+    if _sort(label)[2]:
+        return label, ""
+    if _sort(label)[1] or "=" in label:
+        return "", label
+    plain = fold_in_place(label)
+    apart, notice = _ASIDE_START.search(label), notice_starts(plain)
+    cut = min(apart.start() if apart else len(label), len(label) if notice is None else notice)
+    name, rest = label[:cut].split(), label[cut:]
+    while len(name) > 1 and name[-1].islower() and FILLER.fullmatch(fold(name[-1])):  # "Maud en congé"
+        rest = f"{name.pop()} {rest}"
+    if not name and apart and _sort(last := trimmed(label[apart.end() :]))[2] and last.istitle():
+        return last, label[: apart.start()]  # "ABSENTE - Maud"
+    found = trimmed(" ".join(name))
+    return (found, rest.strip()) if _sort(found)[2] and not FILLER.fullmatch(fold(found)) else ("", label)

@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from itertools import count, takewhile
 
 from adapters.sheets.grid.axes import Axis
-from adapters.sheets.grid.dates import read_date, says_closed
+from adapters.sheets.grid.dates import read_date
 from adapters.sheets.grid.headers import Head
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.grid.view import View
 from adapters.sheets.plain import Spot
+from domain.cells.notice import read_notice
 from domain.schedule import Problem
 from domain.text import fold
 
@@ -49,12 +50,12 @@ def unread_rows(view: View, axis: Axis, heads: Sequence[Head], placed: Collectio
             return False
         if time and (time.end is None or time.end - time.start <= 60):
             return True
-        if _BREAK.search(text) or says_closed(text):
+        if _BREAK.search(text) or read_notice(text).away:
             return False
         return bool(_ATTEMPT.match(text) or (within and re.search(r"\d|^#", text)))
 
     above = takewhile(is_unread, count(axis.top - 1, -1))
-    between = (row for row in range(axis.top, axis.bottom) if is_unread(row, within=True))
+    between = (row for row in range(axis.top, axis.steps[-1].row) if is_unread(row, within=True))
     return tuple(sorted((*above, *between, *takewhile(is_unread, count(axis.bottom + 1)))))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adapters.sheets.plain import Plain, Spot, Tab
+from adapters.sheets.plain import Border, Plain, Spot, Tab
 from domain.schedule import Area, Place
 
 
@@ -20,6 +20,10 @@ class View:
 
     def shown(self, row: int, column: int) -> Plain:
         return self.tab.shown(*self.spot(row, column))
+
+    def border(self, row: int, column: int) -> Border:
+        border = self.tab.at(*self.spot(row, column)).border
+        return Border(border.left, border.top, border.right, border.bottom) if self.turned else border
 
     def area(self, row: int, column: int) -> Area:
         """The cell's merge, or the cell alone."""

@@ -9,6 +9,7 @@ from adapters.sheets.grid.dates import Day
 
 _YEARS_BACK = 11
 _CLOSE = 92  # days
+_FORTNIGHT = 15
 
 
 class Dated(NamedTuple):
@@ -29,6 +30,7 @@ def resolve(labels: Sequence[tuple[Day, Day | None]], today: date, usual: bool) 
     ambiguous = any(day.swappable or (period and period.swappable) for day, period in labels)
     for month_first in (usual, not usual) if ambiguous else (usual,):
         days = [_within(_ordered(day, month_first), period, month_first, today) for day, period in labels]
+        days = _from_neighbours(days, nearby_years(days, today))
         readings[month_first] = days, nearby_years(days, today)
     orders = {
         order: {found for day, found in zip(*each, strict=True) if found and not contradiction(day, found)}
@@ -86,6 +88,33 @@ def _from_year(days: Sequence[Day], year: int) -> list[date | None]:
         dates.append(found)
         last = found or last
     return dates
+
+
+def _from_neighbours(days: list[Day], dates: list[date | None]) -> list[Day]:
+    """Complete "Lundi 4", or "Lundi" alone, from the whole date before it, or else the one after."""
+    whole = list(days)
+    for way in (1, -1) if any(dates) else ():
+        last = None
+        for index in range(len(days))[::way]:
+            day = whole[index]
+            if last and not day.month and (found := _next_to(last, day, way)):
+                whole[index], dates[index] = (
+                    day._replace(day=found.day, month=found.month, year=found.year),
+                    found,
+                )
+            last = dates[index] or last
+    return whole
+
+
+def _next_to(known: date, day: Day, way: int) -> date | None:
+    """A number needs its weekday to be taken against the order of reading, as under the next room."""
+    reach = (*range(_FORTNIGHT), *range(-1, -_FORTNIGHT, -1)) if day.day else range(7)
+    for ahead in reach:
+        found = known + timedelta(ahead * way)
+        fits = day.weekday == found.weekday()
+        if (found.day == day.day and (fits or ahead >= 0)) or (day.day is None and fits):
+            return found
+    return None
 
 
 def _within(day: Day, period: Day | None, month_first: bool, today: date) -> Day:

@@ -16,8 +16,8 @@ def save_edited(content: bytes, edits: Sequence[Edit], destination: Path) -> Non
         for tab, area in {(edit.place.tab, edit.unmerge) for edit in edits if edit.unmerge}:
             book.unmerge_cell(tab, Place(tab, area.top, area.left).a1, Place(tab, area.bottom, area.right).a1)
         for edit in edits:
-            if edit.after:
-                book.set_cell_str(edit.place.tab, edit.place.a1, edit.after)
+            if edit.stored:
+                book.set_cell_str(edit.place.tab, edit.place.a1, edit.stored)
             else:
                 book.set_cell_default(edit.place.tab, edit.place.a1, "")
         book.save_as(str(destination))

@@ -1,4 +1,4 @@
-"""Times of day inside a sentence. All patterns are for folded text, and all times are minutes since midnight."""
+"""Times of day inside a sentence. Patterns are for folded text, and times are minutes since midnight."""
 
 import re
 from collections.abc import Iterable
@@ -9,13 +9,15 @@ ALL_DAY: tuple[Span, ...] = ((0, MIDNIGHT),)
 _DAWN = 7 * 60
 
 _HALF = r"(?: ?[ap]\.?m\b\.?)"
+MINUTES = r"(?!05[ .]?\d)[0-5][05]"
 # "9h 06 39 98…" is nine o'clock and a phone number, and "06.39.98…" holds no time at all.
 CLOCK = (
     r"(?:(?<![\d./,:])[012]?\d"
-    rf"(?: ?(?:heures?|h)(?:[0-5]\d| [0-5][05](?![ .]?\d| ?min))?(?![^\W_])|:[0-5]\d(?::00)?{_HALF}?(?!\d)"
+    rf"(?: ?(?:heures?|h)(?:[0-5]\d| {MINUTES}(?! ?min))?(?![^\W_])|:[0-5]\d(?::00)?{_HALF}?(?!\d)"
     rf"|\.[0-5][05](?:{_HALF}|(?![./]?\d| ?[€£$]))|{_HALF})|(?<!apres[- ])\b(?:midi|noon|midday)\b)"
 )
-BARE_HOUR = r"(?<![\d./,:-])(?<!\d )[012]?\d"
+# The "2" of "Salle 2 jusqu'à 16h" is no hour.
+BARE_HOUR = r"(?<![\d./,:-])(?<!\d )(?:0?[7-9]|[12]\d|[1-6](?= ?(?:-|to) ?[\d:.]+ ?[ap]m))"
 TO = r" ?(?:[-–—>→/]+|a|to|till|until|jusqu.?a) ?"
 
 

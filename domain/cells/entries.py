@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from domain.cells.blocks import blocked_hours, notice_in
-from domain.cells.entry_span import stated_span
+from domain.cells.entry_span import names_an_end, stated_span
 from domain.cells.entry_text import (
     is_ditto,
     is_end_mark,
@@ -123,6 +123,13 @@ def _entry_at(
     since, until = stated_span(text, start, _least(named, head.room, table, clinic, lone), named)
     if frame and all(is_empty(cell.text) for cell in cells[frame.start : first]):
         since = min(since, minute_of(cells[frame.start].start))
+    following = next((cell for cell in cells[shown:] if cell.text), None)
+    if (
+        following
+        and len(following.text) < 16
+        and names_an_end(following.text, span := span_of(following, following))
+    ):
+        until = max(until, span[0])
     end = shown
     while end < len(cells) and minute_of(cells[end].start) < until:
         end += 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from domain.cells.clock import BARE_HOUR, CLOCK, MIDNIGHT, NOON, TO, Span, minutes_of
+from domain.cells.clock import BARE_HOUR, CLOCK, MIDNIGHT, MINUTES, NOON, TO, Span, minutes_of
 from domain.cells.label import reference_in
 from domain.text import fold, words
 from domain.treatment import Treatment
@@ -15,12 +15,13 @@ _ANY_HINT = re.compile(
 )
 # Up to the next punctuation, times after these words are not the appointment's.
 _ELSEWHERE = re.compile(
-    r"\b(?:joignable|r?appel\w*|dispo\w*|call\w*|reachable|available|etait|was|au lieu d|instead|prochain|next"
-    r"|depuis|since)\b[^,;()]*"
+    r"\b(?:joignable|r?appel\w*|dispo\w*|call\w*|reachable|available|etait|was|au lieu d|instead"
+    r"|prochain|next|depuis|since)\b[^,;()]*"
 )
 _RANGE = re.compile(rf"({CLOCK}|{BARE_HOUR}){TO}({CLOCK}|[012]?\d(?![ .:/-]?\d| ?(?:mi?n|')|\w))")
 _UNTIL = re.compile(
-    rf"(?:\b(?:jusqu.?a|jusque|jsq|until|till?|fin\w*|termine|sort\w*|(?:de)?part|leaves|ends?)(?: ?:| a| at| vers)?|>|→) ?({CLOCK})"
+    rf"(?:\b(?:jusqu.?a|jusque|jsq|until|till?|fin\w*|termine|sort\w*|(?:de)?part|leaves|ends?)"
+    rf"(?: ?:| a| at| vers)?|>|→) ?({CLOCK})"
 )
 _ALL_DAY = re.compile(r"\b(?:la journee|journee (?:enti|compl)|(?:all|whole|full)[ -]day)")
 _PARTS = (
@@ -33,12 +34,14 @@ _SPELLED = {"une": "1", "one": "1", "an": "1", "deux": "2", "two": "2", "trois":
 _NUMERAL = re.compile(rf"\b({'|'.join(_SPELLED)})(?= (?:heure|hour|pers|peop|cren|case|slot))")
 _LENGTH = re.compile(
     r"(?<![\d.,:/⁄])(?:(?P<hours>0?[0-6](?:[.,]\d\d?)?) ?(?:heures?|hours?|hrs?|h)"
-    r"(?:(?P<half> ?1[/⁄]2| et demie?)| ?(?P<past>[0-5][05])(?![ .]?\d)(?: ?(?:min\w*|mn|m))?)?"
-    r"|(?P<minutes>\d{1,3}) ?(?:minutes?|mins?|mn|m(?!\.? [a-z])|['′])|(?P<h>0?[0-6]):(?P<m>[0-5]\d)(?! ?[ap]m))"
+    rf"(?:(?P<half> ?1[/⁄]2| et demie?)| ?(?P<past>{MINUTES})(?: ?(?:min\w*|mn|m))?)?"
+    r"|(?P<minutes>\d{1,3}) ?(?:minutes?|mins?|mn|m(?!\.? [a-z])|['′])"
+    r"|(?P<h>0?[0-6]):(?P<m>[0-5]\d)(?! ?[ap]m))"
     r"(?![^\W_])|(?<=\+) ?(?P<more>[1-9][05])(?![\d (.])"
 )
 _TIMES = re.compile(
-    r"(?<![a-z])[x×] ?([23])\b|(?<!\d )\b([23]) ?(?:[x×](?!\w)|pers|people|creneaux|cases|slots)|\b(double|triple)\b"
+    r"(?<![a-z])[x×] ?([23])\b|(?<!\d )\b([23]) ?(?:[x×](?!\w)|pers|people|creneaux|cases|slots)"
+    r"|\b(double|triple)\b"
 )
 _ON_TOP = re.compile(r"\+ ?$|(?:retard|late|plus|extra)(?: de)? $")
 _NEAR = 60
@@ -72,6 +75,12 @@ def stated_span(text: str, start: int, minutes: int, named: Sequence[Treatment])
     if not named and (length or ends):
         minutes = 0  # it was only a guess
     return min(starts), max([*ends, max(starts) + max(length, minutes)])
+
+
+def names_an_end(text: str, span: Span) -> bool:
+    """As "fin 11h", typed in the cell where that time falls."""
+    found = _UNTIL.fullmatch(fold(text))
+    return bool(found and "part" not in found[0] and span[0] <= minutes_of(found[1]) <= span[1])
 
 
 def _lines(text: str, named: Sequence[Treatment]) -> list[str]:

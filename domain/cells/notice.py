@@ -39,11 +39,12 @@ class Notice(NamedTuple):
 
 _AT = r"(?: ?:| a| at| vers| by| des| around)? ?"
 _WORDS = {
-    "briefly": r"pause(?: dej\w*| (?:de |du )?midi| repas)?|dejeuner|dej|repas|lunch|break|reunion|meeting|staff"
-    r"|menage|bloque\w*|blocked|ne pas (?:prendre|reserver)|do not book|admin\w*|perso(?:nnel)?|personal",
-    "all_day": r"conges?|cp|rtt|vacances|vacs?|repos|recup\w*|malades?|maladie|arret|maternite|feriee?s?|greve"
-    r"|(?:bank |public )?holidays?|hols|vacation|(?:annual |on |sick )leave|a/l|pto|sick|ill|maternity|day off"
-    r"|strike|ne (?:travaille|consulte|vient) pas|not working",
+    "briefly": r"pause(?: dej\w*| (?:de |du )?midi| repas)?|dejeuner|dej|repas|lunch|break|reunion|meeting"
+    r"|staff|reservee?s?|reserved|menage|bloque\w*|blocked|ne pas (?:prendre|reserver)|do not book"
+    r"|admin\w*|perso(?:nnel)?|personal",
+    "all_day": r"conges?|cp|rtt|vacances|vacs?|repos|recup\w*|malades?|maladie|arret|maternite|feriee?s?"
+    r"|(?:bank |public )?holidays?|hols|vacation|(?:annual |on |sick )leave|a/l|pto|sick|ill|maternity"
+    r"|day off|greve|strike|ne (?:travaille|consulte|vient) pas|not working",
     "from_now": r"absente?s?|absences?|abs|fermee?s?|fermeture|closed|closure|shut|off|away|leave|out"
     r"|indispo\w*|unavailable|formation|training|stage|congres|seminaire|conference|deplacement|domiciles?"
     r"|home visits?|teletravail|wfh|travaux|panne|maintenance|hs|hors service|out of (?:order|use|office)"
@@ -59,8 +60,8 @@ _WORDS = {
     "evening": r"soirs?|soirees?|evenings?",
 }
 _LEAVES = (
-    r"part(?:ie?|ira)?|depart|finit?|termine|quitte|sort(?:ie)?|s'arrete|ferme(?:ture|ra)?(?= a \d| \d)|stop"
-    r"|dernie?re? \w+|leav(?:es?|ing)|finish(?:es|ing)?|ends?|clos(?:es|ing)|last \w+"
+    r"part(?:ie?|ira)?|depart|fin(?:it?)?|termine|quitte|sort(?:ie)?|s'arrete|ferme(?:ture|ra)?(?= a \d| \d)"
+    r"|stop|dernie?re? \w+|leav(?:es?|ing)|finish(?:es|ing)?|ends?|clos(?:es|ing)|last \w+"
 )
 _ARRIVES = (
     r"arriv\w+|commence|debut(?:e)?|ouvre|ouverture|retour|revient|reprend|reprise|premiere? \w+"
@@ -75,7 +76,7 @@ _TOKEN = re.compile(
             rf"\b(?:entre|between) (?P<low>{CLOCK}|\d\d?) (?:et|and) (?P<high>{CLOCK})",
             rf"(?P<first>{CLOCK}|{BARE_HOUR}){TO}(?P<last>{CLOCK})",
             rf"(?P<bare>{BARE_HOUR}) ?[-–] ?(?P<bare_last>[012]?\d)(?![\d./-])",
-            rf"(?:\b(?:a partir de|a p\.? de|apd|des|apres|depuis|from|after) |> ?)(?P<since>{CLOCK}){_ALONE}",
+            rf"(?:\b(?:a partir de|apd|des|apres|depuis|from|after) |> ?)(?P<since>{CLOCK}){_ALONE}",
             rf"(?P<onwards>{CLOCK}) ?(?:onwards?|[-→>]+$)",
             rf"(?:\b(?:jusqu.?a|jusque|jsq|avant|until|till?|before|up to) |(?:->|→|<) ?)(?P<until>{CLOCK})",
             *(rf"\b(?P<{name}>{words})\b" for name, words in _WORDS.items()),

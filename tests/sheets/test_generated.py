@@ -6,6 +6,7 @@ import pytest
 
 from adapters.sheets.reader import GridReader
 from tests.sheets.clinics import TABLE, a_clinic
+from tests.sheets.desks import LAYOUTS, Desk
 from tests.sheets.generator import FAMILIES, Maker
 
 COUNT = int(os.environ.get("CRENEAU_WORKBOOKS", "240"))
@@ -24,3 +25,15 @@ def test_every_cell_and_entry_is_read_as_it_was_drawn(family):
     for seed in range(FAMILIES.index(family), COUNT, len(FAMILIES)):
         maker = Maker(seed)
         assert reading(maker) == (maker.truth.cells, maker.truth.entries), f"seed {seed}: {maker}"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_habit_in_any_layout_leaves_a_closed_time_open(layout):
+    found = truly = 0
+    for seed in range(LAYOUTS.index(layout), COUNT, len(LAYOUTS)):
+        desk = Desk(seed)
+        schedule = GridReader(a_clinic(), lambda desk=desk: desk.today, "test").read(desk.tabs, TABLE)
+        offered = {(cell.room, cell.start) for cell in schedule.cells() if cell.open}
+        assert offered <= desk.open, f"seed {seed}: {desk}"
+        found, truly = found + len(offered), truly + len(desk.open)
+    assert found >= 0.97 * truly

@@ -1,4 +1,4 @@
-"""Words and marks that desks put in and around a grid. "." is an open cell, "x" a closed one and "?" a doubt."""
+"""Words and marks in and around a grid. "." is an open cell, "x" a closed one and "?" a doubt."""
 
 import json
 from dataclasses import replace
@@ -45,14 +45,22 @@ def kinds(schedule):
 @pytest.mark.parametrize("folder", sorted(GRIDS.glob("*/")), ids=lambda folder: folder.name)
 def test_a_desks_workbook_offers_exactly_its_open_starts(folder, tmp_path):
     truth = json.loads((folder / "expected.json").read_text("utf-8"))
-    settings = (folder / "clinic.toml").read_text("utf-8").replace("[schedule]", '[schedule]\nfree_words = ["libre"]')
+    settings = (
+        (folder / "clinic.toml")
+        .read_text("utf-8")
+        .replace("[schedule]", '[schedule]\nfree_words = ["libre"]')
+    )
     (tmp_path / "clinic.toml").write_text(settings, "utf-8")
     for name in ("planning.xlsx", "soins.csv"):
         (tmp_path / name).write_bytes((folder / name).read_bytes())
 
-    said = CliRunner().invoke(app, ["slots", str(tmp_path), truth["treatment"], "--json", "--now", truth["now"]])
+    said = CliRunner().invoke(
+        app, ["slots", str(tmp_path), truth["treatment"], "--json", "--now", truth["now"]]
+    )
 
-    offered = {(s["room"], s["start"]) for s in json.loads(said.stdout) if truth["from"] <= s["start"] < truth["to"]}
+    offered = {
+        (s["room"], s["start"]) for s in json.loads(said.stdout) if truth["from"] <= s["start"] < truth["to"]
+    }
     assert offered == {(slot["room"], slot["start"]) for slot in truth["open"]}
 
 
@@ -95,14 +103,18 @@ def test_a_heading_limits_its_column_whose_entries_still_count(says, cells):
     assert (entry.room, entry.start.hour) == ("Maud", 17)
 
 
-@pytest.mark.parametrize("heading", ["Maud (ostéopathe)", "Maud - cabine 2", "Maud Durand", "Salle bleue", "Salle de repos"])
+@pytest.mark.parametrize(
+    "heading", ["Maud (ostéopathe)", "Maud - cabine 2", "Maud Durand", "Salle bleue", "Salle de repos"]
+)
 def test_a_heading_that_only_describes_its_room_is_its_name(heading):
     assert open_days(read(tab("12/01", f"|Inès|{heading}", DAY))) == ["01-12 Inès B", f"01-12 {heading} C"]
 
 
 def test_words_with_a_name_are_part_of_it_if_every_tab_has_them():
     def days(*headings):
-        return drawn(read(*(tab(f"1{n}/01", f"|{each}", DAY, title=f"Feuil{n}") for n, each in enumerate(headings, 1))))
+        return drawn(
+            read(*(tab(f"1{n}/01", f"|{each}", DAY, title=f"Feuil{n}") for n, each in enumerate(headings, 1)))
+        )
 
     assert days("Maud (Lyon)", "Maud (Lyon)") == {}
     assert days("Maud", "Maud (Lyon)") == {"12 Maud": DOUBT}
@@ -161,7 +173,10 @@ def test_words_that_limit_nothing_close_nothing(says):
     ("header", "closed"),
     [
         (f"{WEEK}\n||||absente", {"12 Maud": SHUT}),
-        (f"{WEEK}\nHoraires|9h-18h|9h-18h|9h-18h|14h-18h|9h-12h|9h-18h", {"12 Maud": "xxxx....", "13 Inès": "...xxxxx"}),
+        (
+            f"{WEEK}\nHoraires|9h-18h|9h-18h|9h-18h|14h-18h|9h-12h|9h-18h",
+            {"12 Maud": "xxxx....", "13 Inès": "...xxxxx"},
+        ),
         (f"{WEEK}\n|présente|présente|présente|absente|présente|présente", {"12 Maud": SHUT}),
         (f"{WEEK}\n|Kiné|Ostéo|Kiné|Ostéo|Kiné|Ostéo", {}),
         (f"{WEEK}\n||||Toulouse", {"12 Maud": DOUBT}),
@@ -235,12 +250,21 @@ def test_a_lone_word_unlike_the_desks_entries_may_stand_for_the_day():
 @pytest.mark.parametrize(
     ("says", "expected"),
     [
-        *((says, ".Too....") for says in ("1h30", "(90 min)", "90'", "1,5 h", "1 h 30", "1:30", "+ 1h", "x3")),
-        *((says, ".Too....") for says in ("→ 11h", "fin 11h", "9h30-11h", "9.30-11.00", "9:30 to 11", "until 11am")),
+        *(
+            (says, ".Too....")
+            for says in ("1h30", "(90 min)", "90'", "1,5 h", "1 h 30", "1:30", "+ 1h", "x3")
+        ),
+        *(
+            (says, ".Too....")
+            for says in ("→ 11h", "fin 11h", "9h30-11h", "9.30-11.00", "9:30 to 11", "until 11am")
+        ),
         *((says, ".Tooo...") for says in ("(2h)", "deux heures", "2 hrs", "1h, LED + 1h")),
         *((says, ".To.....") for says in ("9h45", "à 9:40", "9.45", "9h30 (retard 15 min)", "double")),
         ("9h15", "oT......"),
-        *((says, ".T......") for says in ("06.39.98.10.30", "9h30 06 39 98 00 11", "45 €", "3/10", "le 12.01.2027")),
+        *(
+            (says, ".T......")
+            for says in ("06.39.98.10.30", "9h30 06 39 98 00 11", "45 €", "3/10", "le 12.01.2027")
+        ),
     ],
 )
 def test_an_entry_starts_and_ends_when_it_says(says, expected):
@@ -264,7 +288,9 @@ def test_an_end_mark_shows_an_entrys_length(mark):
 def test_a_frame_shows_an_entrys_length_and_ruling_does_not(usual, box, expected):
     grid = column(HALVES, {"9h30": "Roux LED"})
     borders = dict.fromkeys(range(3, 11), usual) | dict(enumerate(box, 4))
-    ruled = grid.with_cells({(row, 2): grid.at(row, 2)._replace(border=each) for row, each in borders.items()})
+    ruled = grid.with_cells(
+        {(row, 2): grid.at(row, 2)._replace(border=each) for row, each in borders.items()}
+    )
     assert drawn(read(ruled)) == {"12 Maud": expected}
 
 
@@ -275,7 +301,11 @@ def test_a_frame_shows_an_entrys_length_and_ruling_does_not(usual, box, expected
         ([(2, 5)], {"fill": GREEN}, {"12 Maud": DOUBT}),
         ([(2, 5)], {"note": True}, {"12 Maud": DOUBT}),
         ([(1, 4)], {"fill": YELLOW}, {"12 Inès": "r" * 8, "12 Maud": "r" * 8}),
-        ([(5, 1)], {"struck": True}, {f"{d} {room}": "..x....." for d in (11, 12, 13) for room in ("Inès", "Maud")}),
+        (
+            [(5, 1)],
+            {"struck": True},
+            {f"{d} {room}": "..x....." for d in (11, 12, 13) for room in ("Inès", "Maud")},
+        ),
         ([(2, 3), (2, 5), (2, 7)], {"fill": GREEN}, {}),
         ([(2, column) for column in range(2, 8)], {"fill": GREY}, {}),
         ([(row, 1) for row in range(3, 11, 2)], {"fill": GREY}, {}),
@@ -293,7 +323,9 @@ def test_cells_under_a_shape_are_closed_and_its_words_are_read():
     assert kinds(schedule) == ["covered", "closed-room"]
 
 
-@pytest.mark.parametrize("headings", ["Salle 1|Salle 2|Divers travaux", "Salle 1|Salle 2|Linge", "Inès|Maud|Livraisons"])
+@pytest.mark.parametrize(
+    "headings", ["Salle 1|Salle 2|Divers travaux", "Salle 1|Salle 2|Linge", "Inès|Maud|Livraisons"]
+)
 def test_an_empty_last_column_is_a_room_only_on_evidence(headings):
     assert [each[-1] for each in open_days(read(tab("12/01", f"|{headings}", DAY)))] == ["B", "C"]
 
@@ -308,15 +340,25 @@ def test_free_words_open_cells_only_once_they_are_listed():
 @pytest.mark.parametrize(
     ("grid", "expected"),
     [
-        (tab("|Jeudi 31/12|Samedi 2|Lundi 4", TIMES), ["01-02 Cabinet C", "01-04 Cabinet D", "12-31 Cabinet B"]),
-        (tab("|Lundi 11|Mardi 12 janvier|Mercredi", TIMES), ["01-11 Cabinet B", "01-12 Cabinet C", "01-13 Cabinet D"]),
+        (
+            tab("|Jeudi 31/12|Samedi 2|Lundi 4", TIMES),
+            ["01-02 Cabinet C", "01-04 Cabinet D", "12-31 Cabinet B"],
+        ),
+        (
+            tab("|Lundi 11|Mardi 12 janvier|Mercredi", TIMES),
+            ["01-11 Cabinet B", "01-12 Cabinet C", "01-13 Cabinet D"],
+        ),
         (
             tab("||11/01|18/01", "Lundi|9h\n|10h\n|11h", "Jeudi|9h\n|10h\n|11h"),
             ["01-11 Cabinet C", "01-14 Cabinet C", "01-18 Cabinet D", "01-21 Cabinet D"],
         ),
         (
             tab("|Semaine du 11/01||Semaine du 18/01", "Mardi|A|B|A|B", TIMES, "Jeudi", TIMES),
-            [f"01-{day} {room}" for day, rooms in {12: "BC", 14: "BC", 19: "DE", 21: "DE"}.items() for room in (f"A {rooms[0]}", f"B {rooms[1]}")],
+            [
+                f"01-{day} {room}"
+                for day, rooms in {12: "BC", 14: "BC", 19: "DE", 21: "DE"}.items()
+                for room in (f"A {rooms[0]}", f"B {rooms[1]}")
+            ],
         ),
     ],
 )
@@ -341,7 +383,10 @@ def test_what_looks_like_a_grid_and_was_not_read_is_reported():
     halves = tab("|Lundi 18/01|Mardi 19/01|Mercredi 20/01", "Matin", "Après-midi", title="Suite")
     unheaded = tab("12/01", "|A", "9h||Roux LED", "10h", "11h")
     problems = read(unheaded, halves).problems
-    assert [(each.kind, each.where) for each in problems] == [("unread-area", "Planning!C3"), ("unread-area", "Suite!B1")]
+    assert [(each.kind, each.where) for each in problems] == [
+        ("unread-area", "Planning!C3"),
+        ("unread-area", "Suite!B1"),
+    ]
     with pytest.raises(BadInput, match="closest is at Suite!B1: these days have no run of three times"):
         read(halves)
 

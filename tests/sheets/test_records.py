@@ -44,7 +44,13 @@ LAYOUTS = {
         {"C9": f"Alex Rivière\n{STAMP}", "C10": "Peeling", "C11": DIALLED, "C12": MARK},
     ),
     "two rows, by habit": (
-        ["12/01/2027", "|Inès|Maud", "9h|Roux", "|suivi 06 39 98 00 02", *(r for t in TIMES[1:] for r in (t, ""))],
+        [
+            "12/01/2027",
+            "|Inès|Maud",
+            "9h|Roux",
+            "|suivi 06 39 98 00 02",
+            *(r for t in TIMES[1:] for r in (t, "")),
+        ],
         {"B7": f"Alex Rivière\n{STAMP}", "B8": f"Peeling\n{DIALLED}", "B9": MARK},
     ),
     "free words": (
@@ -147,7 +153,15 @@ def test_any_text_takes_a_record_and_its_length_counts():
 
 
 def test_two_patients_in_one_slot_are_not_ours_to_free():
-    schedule = read(tab("12/01", "|Inès||Maud", "9h|Roux LED 06 39 98 00 02|Blanc", *TIMES[1:], merges=[(2, 2, 2, 3), (2, 4, 2, 5)]))
+    schedule = read(
+        tab(
+            "12/01",
+            "|Inès||Maud",
+            "9h|Roux LED 06 39 98 00 02|Blanc",
+            *TIMES[1:],
+            merges=[(2, 2, 2, 3), (2, 4, 2, 5)],
+        )
+    )
     (entry,) = schedule.entries
     assert not can_free(schedule, entry)
 

@@ -1,6 +1,7 @@
-"""What the notes around the grids close. Words that are understood are obeyed; others close what they may limit."""
+"""What the notes around the grids close. Words that are not understood close all that they may limit."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -40,6 +41,7 @@ class Closure(NamedTuple):
     why: Why
     habit: str = ""  # closures that share it are void if they stand on nearly every day
     kind: str = ""  # of the problem to report, where `why` does not tell
+    rivals: str = ""  # it counts only if another habit with the same rivals stands on most days
 
 
 class _Statement(NamedTuple):
@@ -65,9 +67,22 @@ def without_habits(closures: Sequence[Closure], calendar: Calendar) -> list[Clos
             and len({day for day, _ in lanes}) >= _USUAL * len(days)
         )
 
-    return [
+    looks: dict[str, Counter[str]] = {}
+    for closure in closures:
+        looks.setdefault(closure.rivals, Counter())[closure.habit] += 1
+
+    def stands_out(closure: Closure) -> bool:
+        usual, count = looks[closure.rivals].most_common(1)[0]
+        return (
+            closure.why is not Why.OPEN
+            and usual != closure.habit
+            and 2 * count > looks[closure.rivals].total()
+        )
+
+    kept = (
         closure for habit, group in groups.items() if not (habit and is_usual(group)) for closure in group
-    ]
+    )
+    return [closure for closure in kept if not closure.rivals or stands_out(closure)]
 
 
 class NoteReader:
@@ -142,10 +157,8 @@ class NoteReader:
             return closure(notice.closes if said.days.any else note.hours, Why.CLOSED)
         if notice.away and self._is_about_another(note, said):
             rooms = {room for _, room in lanes}
-            if (
-                (len(rooms) > 1
-                and not any(map(is_place, rooms)))
-                or re.search("annul|cancel|panne", said.days.rest)
+            if (len(rooms) > 1 and not any(map(is_place, rooms))) or re.search(
+                "annul|cancel|panne", said.days.rest
             ):
                 return closure((), Why.UNEXPLAINED)._replace(kind="unplaced-words")
             return closure(notice.closes, Why.UNEXPLAINED)

@@ -148,7 +148,7 @@ class Labels:
             self.dates[row] = {column: day for column, day in self.dates[row].items() if column not in dates}
 
     def _names(self, row: int) -> dict[int, str]:
-        """A heading with a remark keeps its column, whose appointments still count. A lone remark is no room."""
+        """A heading with a remark keeps its column, whose entries still count. A lone remark is no room."""
         texts, names = self.texts[row], {}
         for column, text in texts.items():
             if self.view.area(row, column).left <= self.axis.column or column in self.dates[row]:

@@ -95,7 +95,7 @@ class LaneReader:
         return cells
 
     def _records(self, column: Column, fields: list[list[Cell]], found: _Found) -> list[Cell]:
-        """Any text in a slot takes it, and any flaw closes it, unless it is how a spare column always looks."""
+        """Any text in a slot takes it, and any flaw closes it, but for a spare column's usual look."""
         tab = column.view.tab
         styles = [
             {why for why, count in Counter(cell.flaw for cell in cells).items() if count == len(cells)}
@@ -180,7 +180,7 @@ class LaneReader:
         return spans
 
     def _goes_on(self, column: Column, step: Step, row: int, text: str) -> bool:
-        """Whether a lower row of a slot is of the slot's time. If not, it may start part of the way through."""
+        """Whether a lower row of a slot is of the slot's time. If not, its entry may start later."""
         view, axis = column.view, column.block.axis
         one_time = column.block.rows[0].heading or view.area(row, axis.column).top == step.row
         under_entry = any(view.shown(step.row, number).text for number in column.numbers)

@@ -16,7 +16,9 @@ _FEWEST_DAYS = 3
 
 def unread_days(tab: Tab, spots: Collection[Spot]) -> Iterator[Problem]:
     """Days that follow one another along a row or a column, among the `spots` that no grid has used."""
-    dated = {spot: day for spot in spots if (day := read_date(cell := tab.written[spot])) and not read_time(cell)}
+    dated = {
+        spot: day for spot in spots if (day := read_date(cell := tab.written[spot])) and not read_time(cell)
+    }
     for way in (0, 1):
         for _, line in groupby(sorted(dated, key=lambda spot: (spot[way], spot)), itemgetter(way)):
             found = list(line)

@@ -40,8 +40,8 @@ def is_margin(view: View, last: str, strips: Sequence[Strip], rooms: Rooms) -> b
     # The band of colour behind the rooms' names stops short of it.
     band = {_heading_fill(view, strip) for strip in others}
     fills = {_heading_fill(view, strip) for strip in own}
-    plain_band = len(band) == 1 and len({strip.heading for strip in others}) > 1
-    return band.isdisjoint(fills) and (plain_band or fills == {NO_FILL})
+    several = len({strip.heading for strip in others}) > 1  # one painted heading may be a mark on that room
+    return several and band.isdisjoint(fills) and (len(band) == 1 or fills == {NO_FILL})
 
 
 def _cells(view: View, strips: Sequence[Strip]) -> list[Plain]:

@@ -16,6 +16,9 @@ from domain.clinic import Colours
 from domain.schedule import Place, Why
 
 
+_UNLISTED = {Why.OPEN: Why.OPEN, Why.UNKNOWN_COLOUR: Why.UNEXPLAINED}
+
+
 class _Label(NamedTuple):
     place: Place
     cell: Plain
@@ -51,6 +54,16 @@ def label_closures(
         yield from _marked(series, headings, colours, banded=not one_day)
     for series in (*dates.values(), *times.values()):
         yield from _marked(series, series, colours, banded=True)
+    # A label that is alone of its kind here is compared with those of other tabs.
+    for name, (label, *others) in (*rooms.items(), *dates.items()):
+        if (
+            not others
+            and (meaning := colour_meaning(fill := _fill(label.cell, colours), colours)) in _UNLISTED
+        ):
+            where, why = str(label.place), _UNLISTED[meaning]
+            yield Closure(
+                where, fill, label.lanes, label.hours, why, f"{name} {fill}", "marked-label", str(name)
+            )
 
 
 def _marked(
@@ -70,7 +83,7 @@ def _marked(
 
         usual, count = counts.most_common(1)[0]
         unpainted = all(colour_meaning(each, colours) is Why.OPEN for each in counts if each != fill)
-        stands_out = (fill != usual and 3 * count >= 2 * len(series)) or (
+        stands_out = (fill != usual and 2 * count > len(series)) or (
             unpainted and counts[fill] * 2 == len(series) == 2
         )
         if cell.struck or (cell.hatched and not all(each.cell.hatched for each in peers)):
@@ -103,7 +116,7 @@ def _is_banded(series: list[_Label], fills: list[str]) -> bool:
 
 
 def frames_in(column: Column) -> list[range]:
-    """The slots that a border draws together: inside a heavier box, or with the lines between them rubbed out."""
+    """The slots that a border draws together: in a heavier box, or with no lines between them."""
     view, first, last = column.view, column.number, column.numbers[-1]
     tops = [view.border(step.row, first) for step in column.steps]
     if len(set(tops)) == 1:

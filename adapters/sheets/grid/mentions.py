@@ -14,6 +14,7 @@ _FULL = rf"{_NUMBER}(?: (?:of )?{MONTH}\.?(?: 20\d\d)?|/[01]?\d(?:/(?:20)?\d\d)?
 _SURE = rf"(?:(?:{_WEEKDAY}\.? )?{_FULL}|{_WEEKDAY}(?:\.? {_NUMBER}(?! ?[-a] ?\d\d? ?[h:]))?)"
 _ANY = rf"(?:{_SURE}|{_NUMBER})"
 _TO = r"(?: (?:au|a|to|till|until|jusqu.?au?) | ?(?:->|[-–—→]) ?)"
+_AND = r"(?:,| et| and| &) "
 _MENTION = re.compile(
     "|".join(
         (
@@ -22,14 +23,16 @@ _MENTION = re.compile(
             rf"|(?P<first>{_ANY}){_TO}(?P<last>{_SURE})|(?P<named>{_SURE}){_TO}(?P<named_last>{_NUMBER})"
             rf"|(?P<one>{_SURE}))",
             rf"\b(?:jusqu.?(?:au|a)|until|till) (?:the )?(?P<until>{_ANY})",
-            rf"\b(?:retour|revient|reprise|reprend|reouverture|back|returns|reopens) (?:le |on )?(?P<back>{_ANY})",
+            rf"\b(?:retour|revient|reprise|reprend|reouverture|back|returns|reopens)"
+            rf" (?:le |on )?(?P<back>{_ANY})",
             rf"\b(?:a partir d[ue]|a compter du|des(?: le)?|depuis(?: le)?) (?P<since>{_ANY})",
             rf"\bfrom (?!{_ANY}{_TO})(?P<from>{_SURE})",
-            rf"(?:\b(?:les?|the) |(?={_NUMBER}(?:(?:,| et| and| &) {_NUMBER})*(?:,| et| and| &) (?:le )?{_FULL}))"
+            rf"(?:\b(?:les?|the) |(?={_NUMBER}(?:{_AND}{_NUMBER})*{_AND}(?:le )?{_FULL}))"
             rf"(?!{_SURE}|{_ANY}{_TO}{_SURE})(?P<number>{_NUMBER})",
             rf"\b(?:en|in|tout|mois d[e']) ?(?P<month>{MONTH})",
             r"\b(?P<next_week>semaine prochaine|next week)",
-            r"\b(?P<this_week>(?:cette|la|this|all|the) (?:semaine|week)|^(?:semaine|week))\b(?! du| of| \d| comm)",
+            r"\b(?P<this_week>(?:cette|la|this|all|the) (?:semaine|week)|^(?:semaine|week))\b"
+            r"(?! du| of| \d| comm)",
             rf"(?P<period>\b(?:semaine|sem|week|wk|s)\.? ?\d\d?\b|{MONTH}|\b20\d\d\b)",
         )
     )
@@ -38,7 +41,12 @@ _REWRITTEN = (
     (re.compile(r"\b(20\d\d)-(\d\d)-(\d\d)\b"), r"\3/\2/\1"),
     (re.compile(r"(?<![\d.-])(\d\d?)([.-])(\d\d)\2((?:20)?\d\d)(?![.-]?\d)"), r"\1/\3/\4"),
     (re.compile(r"(?<![\d.])(\d\d?)\.(0[1-46-9]|1[12])(?![.\d])"), r"\1/\2"),
-    (re.compile(rf"(?<!\d )(?<!\d[a-z]{{2}} )(?<!of )(?!mar\b)({MONTH})\.? ({_NUMBER}(?: ?[-–] ?{_NUMBER})?)(?!/)"), r"\2 \1"),
+    (
+        re.compile(
+            rf"(?<!\d )(?<!\d[a-z]{{2}} )(?<!of )(?!mar\b)({MONTH})\.? ({_NUMBER}(?: ?[-–] ?{_NUMBER})?)(?!/)"
+        ),
+        r"\2 \1",
+    ),
     (re.compile(r"(di|day|che)s\b"), r"\1"),
 )
 _YEAR = 366
@@ -102,7 +110,11 @@ def _span(kind: str, said: str, anchor: date, week: bool) -> tuple[date, date] |
         return monday, monday + timedelta(6)
     if kind == "month":
         middle = _day(f"15 {said}", anchor)
-        return (middle.replace(day=1), (middle + timedelta(20)).replace(day=1) - timedelta(1)) if middle else None
+        return (
+            (middle.replace(day=1), (middle + timedelta(20)).replace(day=1) - timedelta(1))
+            if middle
+            else None
+        )
     ends = kind in ("until", "back")
     day = None if kind == "period" else _day(said, anchor, way=int(not re.search(r"\d", said)))
     if day is None:

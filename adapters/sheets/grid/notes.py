@@ -109,7 +109,9 @@ class Surroundings:
             return Stand.HEADING, [c for c in self.columns if c.room == name] if rooms_first else under
         is_time = area.top in self.slot_rows and area.left >= self.axis.column - 1 and read_time(cell)
         if read_date(cell) and area.left <= self.right and area.top <= self.axis.bottom and not is_time:
-            if len({column.day for column in self.columns}) == 1 or (self.columns[0].block.weeks and not under):
+            if len({column.day for column in self.columns}) == 1 or (
+                self.columns[0].block.weeks and not under
+            ):
                 agrees = (read_date(cell) or (None,))[0] in (
                     None,
                     self.columns[0].day.day,
@@ -303,7 +305,7 @@ def _is_swatched(tab: Tab, spot: Spot, stand: Stand) -> bool:
 
 
 def _as_lists(tab: Tab, cells: Mapping[Spot, Note]) -> Iterator[Note]:
-    """Cells side by side make one sentence, and a heading such as "Absences" is part of each line under it."""
+    """Cells side by side make one sentence, and a heading such as "Absences" joins each line below."""
     lines: list[list[Spot]] = []
     for spot in sorted(cells):
         if lines and lines[-1][-1][0] == spot[0] and spot[1] - lines[-1][-1][1] <= _NEAR:

@@ -19,8 +19,8 @@ from domain.text import words
 _FACTS = {
     Fact.PHONE: r"tel|telephones?|portables?|port|mobile|mob|gsm|phone|numero|number|contact|coordonnees",
     Fact.LENGTH: r"duree|temps|length|duration|min|mins|minutes",
-    Fact.TREATMENT: r"soins?|prestations?|presta|actes?|motif|traitement|treatments?|services?|type|objet|reason"
-    r"|procedure",
+    Fact.TREATMENT: r"soins?|prestations?|presta|actes?|motif|traitement|treatments?|services?"
+    r"|type|objet|reason|procedure",
     Fact.GIVEN_NAME: r"prenoms?|first|forename|given",
     Fact.NAME: r"noms?|names?|surname|patiente?s?|cliente?s?|customers?|identite|qui|who|rdv|rendez",
 }
@@ -47,7 +47,7 @@ Records = Mapping[int, tuple[Field, ...]]  # by their first column
 
 @lru_cache(maxsize=1024)
 def facts_headed(label: str) -> tuple[Fact, ...] | None:
-    """What a heading such as "Soin / Tél" asks for: nothing of ours for "Acompte". None for any other label."""
+    """What a heading such as "Soin / Tél" asks for: nothing for "Acompte", and None if it is no fact."""
     said = [word for word in words(label) if not _LINK.fullmatch(word)]
     facts = [next((f for f, known in _FACTS.items() if re.fullmatch(known, word)), None) for word in said]
     if not said or not all(fact or _OTHER.fullmatch(word) for fact, word in zip(facts, said, strict=True)):
@@ -108,7 +108,7 @@ def _under_names(
 
 
 def _after_rooms(labels: Mapping[int, str], facts: Mapping[int, tuple[Fact, ...]]) -> list[list[int]]:
-    """As "Inès | Soin | Tél | Maud | Soin | Tél". A "Notes" after the last of several rooms is not that room's."""
+    """As "Inès | Soin | Tél | Maud | Soin | Tél". "Notes" after the last room alone are not its own."""
     groups: list[list[int]] = []
     for column, label in labels.items():
         if groups and column in facts and label.casefold() not in _MAY_BE_A_ROOM:

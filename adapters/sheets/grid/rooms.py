@@ -113,7 +113,7 @@ class Rooms:
         return _sort(label)[2] or self.knows(label)
 
     def heading(self, label: str) -> tuple[str, str]:
-        """The room's name and the words with it, as in "Maud (à partir de 11h)". No name if it is no room's."""
+        """The room's name and the words with it, as in "Maud (à partir de 11h)". The name may be empty."""
         return (label, "") if self.knows(label) else _heading(label)
 
     def of_grid(self, title: str, captions: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""How many columns each room or day takes: those of its record, of its merged label, or spare ones beside it."""
+"""How many columns each room or day takes: those of its record or merged label, or spare ones."""
 
 from itertools import pairwise
 
@@ -21,7 +21,7 @@ def with_fields(heads: list[Head], labels: Labels) -> list[Head]:
 
 
 def _with_spares(heads: list[Head], labels: Labels) -> list[Head]:
-    """Where every label is followed by the same number of columns with none, an entry may be in any of them."""
+    """Where each label has the same number of bare columns beside it, an entry may be in any of them."""
     pitches = {b.column - a.column for a, b in pairwise(heads)}
     if len(pitches) != 1 or (pitch := pitches.pop()) == 1:
         return heads

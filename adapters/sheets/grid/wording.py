@@ -7,7 +7,7 @@ from domain.text import fold, words
 _CHORE = re.compile(
     r"\b(?:r?appel\w*|pense[rz]?|commande\w*|acheter|oubli\w+|relancer|prevenir|envoyer|verifier|demander|arroser"
     r"|merci|livraisons?|colis|stocks?|factur\w+|caisse|acomptes?|arrhes|promo\w*|offres?|soldes|anniv\w*|fete"
-    r"|bonne|joyeu\w+|bienvenue|saint|sainte|ste?|scolaires?|zone [abc]|attente|a faire|wifi|code|tel|mail|www"
+    r"|bonne|joyeu\w+|bienvenue|sainte?|ste?|scolaires?|zone [abc]|attente|a faire|wifi|code|tel|mail|www"
     r"|total|totaux|objectif|tarifs?|modifier|supprimer|effacer|maj|mise? a jour|imprime|modifie|version"
     r"|call|order|buy|remember|forget|remind\w*|please|thanks?|deliver\w+|invoices?|deposits?|birthday|happy"
     r"|welcome|school|half term|waiting|to ?do|updated|printed|edit)\b"

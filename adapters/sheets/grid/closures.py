@@ -200,6 +200,8 @@ class NoteReader:
             return not (said.days.any and addressed and notice.limits) or self._is_patient(said)
         if stand not in _ON_COLUMNS and not placed and _LUNCH.search(fold(text)):
             return True
+        if note.hours == ALL_DAY and not (placed or said.rooms) and "reserv" in fold(text):
+            return stand not in _ON_COLUMNS  # a legend whose colour is further off
         if stand is Stand.BETWEEN and notice.hours is None:  # the caption of the lunch break
             return (
                 notice.away in (None, Away.BRIEFLY)

@@ -9,6 +9,7 @@ from adapters.sheets.grid.dates import Day, beside_date
 from adapters.sheets.grid.labels import Labels
 from adapters.sheets.grid.records import Field
 from adapters.sheets.grid.wording import describes_room, is_place
+from domain.cells.notice import read_notice
 
 T = TypeVar("T")
 _NEAR = 3  # rows or columns
@@ -129,7 +130,8 @@ def _dates_around(labels: Labels, last_column: int) -> list[Day]:
     for row, dates in labels.dates.items():
         for column, day in dates.items():
             if column <= last_column:
-                in_title = day.month and not day.doubt and beside_date(labels.texts[row][column])
+                said = beside_date(labels.texts[row][column])
+                in_title = said and (day.month or read_notice(said).limits)
                 ranked.append((1 if in_title else 0, day))
             elif row < axis.top - 1 and not labels.names[row]:
                 ranked.append((2, day))

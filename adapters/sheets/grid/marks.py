@@ -15,7 +15,6 @@ from domain.cells.look import Look, colour_meaning, seen_fill
 from domain.clinic import Colours
 from domain.schedule import Place, Why
 
-
 _UNLISTED = {Why.OPEN: Why.OPEN, Why.UNKNOWN_COLOUR: Why.UNEXPLAINED}
 
 
@@ -41,13 +40,14 @@ def label_closures(
             rows = range(row, block.view.area(row, column).bottom + 1)
             hours = ((step.start, max(block.slot_rows.get(each, step).end for each in rows)),)
             times.setdefault((block, column), []).append(_Label(place, cell, whole[block], hours))
-        elif label := block.labelled_by(block.view.area(row, column)):
-            if label[0] is Stand.HEADING:
-                lanes = lanes_of(with_later(label[1], block, blocks))
-                rooms.setdefault(label[1][0].room, []).append(_Label(place, cell, lanes, block.hours))
+        elif labelled := block.labelled_by(block.view.area(row, column)):
+            stand, columns = labelled
+            if stand is Stand.HEADING:
+                lanes = lanes_of(with_later(columns, block, blocks))
+                rooms.setdefault(columns[0].room, []).append(_Label(place, cell, lanes, block.hours))
             else:
                 key = row - block.axis.top, any(map(str.isdigit, cell.text))
-                dates.setdefault(key, []).append(_Label(place, cell, lanes_of(label[1]), block.hours))
+                dates.setdefault(key, []).append(_Label(place, cell, lanes_of(columns), block.hours))
     headings = [label for series in rooms.values() for label in series]
     one_day = all(len(series) == 1 for series in rooms.values())
     for series in [headings] if one_day and headings else rooms.values():

@@ -11,6 +11,7 @@ from adapters.sheets.grid.dates import beside_date, read_date
 from adapters.sheets.grid.layout import Column
 from adapters.sheets.grid.records import facts_headed
 from adapters.sheets.grid.times import read_time
+from adapters.sheets.grid.view import View
 from adapters.sheets.grid.wording import is_chore, is_for_everyone
 from adapters.sheets.plain import Plain, Spot, Tab, meet
 from domain.cells.clock import ALL_DAY, MIDNIGHT, NOON, Span
@@ -108,21 +109,17 @@ class Surroundings:
             rooms_first = row < self.label_row and len({column.day for column in self.columns}) > 1
             return Stand.HEADING, [c for c in self.columns if c.room == name] if rooms_first else under
         is_time = area.top in self.slot_rows and area.left >= self.axis.column - 1 and read_time(cell)
-        if read_date(cell) and area.left <= self.right and area.top <= self.axis.bottom and not is_time:
-            if len({column.day for column in self.columns}) == 1 or (
-                self.columns[0].block.weeks and not under
-            ):
-                agrees = (read_date(cell) or (None,))[0] in (
-                    None,
-                    self.columns[0].day.day,
-                    self.columns[0].day.month,
-                )
-                return (Stand.OVER, self.columns) if agrees else None
-            after = self.under(area._replace(left=area.right + 1, right=area.right + 1))
-            several = len(set(self.labels.dates.get(row, {}).values())) > 1
-            if several and (own := under or after):
-                return Stand.OVER, self.same_day(own)
-        return None
+        day = read_date(cell)
+        if day is None or is_time or area.left > self.right or area.top > self.axis.bottom:
+            return None
+        first = self.columns[0]
+        if all(column.day == first.day for column in self.columns):
+            return (Stand.OVER, self.columns) if day.day in (None, first.day.day, first.day.month) else None
+        if first.block.weeks and day.day is None:
+            return Stand.OVER, self.columns
+        own = under or self.under(area._replace(left=area.right + 1, right=area.right + 1))
+        several = len(set(self.labels.dates.get(row, {}).values())) > 1
+        return (Stand.OVER, self.same_day(own)) if several and own else None
 
 
 def surroundings(columns: Sequence[Column]) -> list[Surroundings]:
@@ -194,7 +191,7 @@ def _note(
     def note(
         stand: Stand, lanes: frozenset[DayRoom], said: str = text, hours: tuple[Span, ...] = ALL_DAY
     ) -> Note:
-        return Note(str(Place(tab.title, *spot)), said, stand, lanes, hours, _is_swatched(tab, spot, stand))
+        return Note(str(Place(tab.title, *spot)), said, stand, lanes, hours, _is_swatched(view, spot, stand))
 
     if label := block.labelled_by(area):
         stand, columns = label
@@ -230,7 +227,7 @@ def _note(
     if area.top > axis.bottom:
         footer = under and short and area.top - axis.bottom <= _NEAR
         columns = block.same_day(under) if is_for_everyone(text) else under
-        is_over = footer and read_notice(text).limits and not _is_swatched(tab, spot, Stand.BESIDE)
+        is_over = footer and read_notice(text).limits and not _is_swatched(view, spot, Stand.BESIDE)
         return note(Stand.OVER, lanes_of(columns)) if is_over else note(Stand.BESIDE, whole)
     if area.left > block.right or (not under and area.left > axis.column):
         # Level with the rooms, it heads a column of its own.
@@ -289,14 +286,16 @@ def _in_row_of_names(block: Surroundings, area: Area) -> bool:
     return full and plain and area.left == area.right and len(block.columns) > 1
 
 
-def _is_swatched(tab: Tab, spot: Spot, stand: Stand) -> bool:
+def _is_swatched(view: View, spot: Spot, stand: Stand) -> bool:
     def painted(cell: Plain) -> bool:
         return cell.hatched or cell.fill not in (NO_FILL, WHITE)
 
+    tab = view.tab
     own, (row, column) = tab.at(*spot), spot
     right = tab.merged[spot].right if spot in tab.merged else column
     sides = [tab.shown(row, column - 1), tab.shown(row, right + 1)]
     if stand is Stand.BESIDE:
+        sides += [tab.shown(row - 1, column)] if view.turned else []
         return painted(own) or any(painted(cell) and not cell.text for cell in sides)
     others = [cell for cell in sides if painted(cell) and cell.fill != own.fill]
     if stand is Stand.OVER:

@@ -47,7 +47,7 @@ def expected(name: str, file: str) -> list[dict[str, str]]:
         return list(csv.DictReader(lines))
 
 
-def assert_read_as_expected(name: str, schedule: Schedule) -> None:
+def assert_cells_as_expected(name: str, schedule: Schedule) -> None:
     cells = {
         (
             c.place.tab,
@@ -63,6 +63,10 @@ def assert_read_as_expected(name: str, schedule: Schedule) -> None:
         (row["tab"], row["cell"], row["room"], row["at"], int(row["minutes"]), row["open"] == "yes")
         for row in expected(name, "cells")
     }
+
+
+def assert_read_as_expected(name: str, schedule: Schedule) -> None:
+    assert_cells_as_expected(name, schedule)
     entries = {(str(e.cells[0].place), len(e.cells), e.phone or "", *e.treatments) for e in schedule.entries}
     assert entries == {
         (f"{row['tab']}!{row['cell']}", int(row["cells"]), row["phone"], row["treatment"])

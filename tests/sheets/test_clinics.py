@@ -1,4 +1,4 @@
-"""The five sample clinics, through both adapters."""
+"""The sample clinics, through both adapters."""
 
 from datetime import timedelta
 
@@ -7,7 +7,15 @@ import pytest
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots, texts
 from domain.guard import can_free
 from tests.servers.sheets import SheetsServer
-from tests.sheets.clinics import CLINICS, NAMES, assert_read_as_expected, copy_clinic, open_file, open_google
+from tests.sheets.clinics import (
+    CLINICS,
+    NAMES,
+    assert_cells_as_expected,
+    assert_read_as_expected,
+    copy_clinic,
+    open_file,
+    open_google,
+)
 
 
 @pytest.fixture(params=["xlsx", "google"])
@@ -17,6 +25,11 @@ def sheet(request, tmp_path, name):
     else:
         with SheetsServer(CLINICS / name / "planning.xlsx") as server:
             yield open_google(server, CLINICS / name)
+
+
+@pytest.mark.parametrize("name", ["practitioners"])
+def test_a_clinic_with_a_column_for_each_person_is_read_cell_for_cell(sheet, name):
+    assert_cells_as_expected(name, sheet.read())
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -71,6 +71,10 @@ class Calendar:
                 return [_week(day, said), _week(day + WEEK, said)]
             if said.span in (Span.WEEK, Span.WEEKEND):
                 return [_week(day, said)]
+            if self.anchor and said == Day(day=said.day):
+                # Among offers for 1 February, "le 27" may as well be January's.
+                nearest = replace(self, focus=None)._dated(said, said.day)
+                return [Stretch(each, each) for each in dict.fromkeys((day, nearest))]
             return [_checked(day, said)]
         if said.month is not None or said.span is Span.MONTH or (said.months is not None and said.span):
             return [self._in_month(said)]

@@ -153,10 +153,11 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
 
     acts = {*requests, *(act for cue, act in _PLAIN_ACTS.items() if message.has(cue))}
     acts |= {health} if health else set()
+    tops_up = bool(care.asked) and message.has(Cue.SAME_AS_LAST) and adds_to_the_last(message)
     topics = read_topics(message, busy=bool(acts))
     intent = Intent(
         frozenset(acts | ({Act.QUESTION} if topics else set())),
-        same_as_last=message.has(Cue.SAME_AS_LAST) and (not care.asked or adds_to_the_last(message)),
+        same_as_last=message.has(Cue.SAME_AS_LAST) and (not care.asked or tops_up),
         series=Act.BOOK in acts and message.has(Cue.SERIES),
         ordinal=pick[0] if pick else None,
         shift=read_shift(message) if awaiting or Act.MOVE in acts or not (acts or topics) else None,
@@ -164,7 +165,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         topics=topics,
         courtesy=read_courtesy(message),
         keeps=not requests and keeps_it(message),
-        adds=message.has(Cue.ADDS) and not message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.NO),
+        adds=(message.has(Cue.ADDS) and not message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.NO)) or tops_up,
         several=message.has(Cue.SEVERAL, Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
         all_remaining=message.has(Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
         already_booked=moves_what_is_held(message),
@@ -218,7 +219,11 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
     waits = intent.courtesy is Courtesy.WAIT
     if not (acts or proposes or waits) and _asks(message) and not (awaiting and about_care):
         acts, topics = {Act.QUESTION}, (Topic.OTHER,)
-    courtesy = intent.courtesy or (Courtesy.THANKS if message.has(Cue.FINE) and not acts else None)
+    if acts == {Act.LATE} and "?" in message.text:  # "ça vaut le coup que je vienne ?"
+        acts, topics = {Act.LATE, Act.QUESTION}, (Topic.OTHER,)
+    courtesy = intent.courtesy or (
+        Courtesy.THANKS if message.has(Cue.FINE) and not (acts or message.has(Cue.PERHAPS)) else None
+    )
     if not (acts or proposes or about_care or intent.same_as_last) and courtesy:
         acts = {Act.CHAT}
     gives_up = intent.gives_up and not proposes

@@ -18,6 +18,12 @@ SHIFTS = (Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
 
 def retract_negated(message: Message) -> None:
     """A negation bears on the "annuler" that follows, unless it has its own verb: "je peux pas venir"."""
+    message.retract_inside([Cue.FAILING_THAT], Cue.UNABLE, Cue.BUSY, Cue.EXCEPT, Cue.NO, Cue.ABSENT)
+    for lack in message.all(Cue.LACK):
+        clause = message.clause(lack.start)
+        if message.tokens[clause.stop].word == "?" and not message.within(clause, Cue.SUBJECT):
+            for match in dict.fromkeys(message.within(lack.places, Cue.EXCEPT, Cue.UNABLE, Cue.NO)):
+                message.retract(match, void=False)
     for match in message.all(Cue.CANCEL):
         for at in message.leading(match.start, 5):
             if message.within([at], Cue.SUBJECT, Cue.COMING, Cue.UNABLE, Cue.ABSENT, Cue.CANCEL):

@@ -4,6 +4,7 @@ from adapters.readers.builtin.acts.topics import TOPICS
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from domain.intent import Act, Awaiting, Intent
+from domain.text import fold
 from domain.wish import Day, When, Wish
 
 AGREEING = (Cue.YES, Cue.FINE, Cue.COMMITS)
@@ -15,7 +16,7 @@ CHANGES = (Cue.MOVE, Cue.CANCEL, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY, Cue.OTHE
 def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     """The caller has checked that the message names no other time or treatment."""
     agreed = message.all(*AGREEING) if awaiting else message.all(Cue.YES, Cue.COMMITS)
-    if not agreed:
+    if not agreed or message.has(Cue.PERHAPS) or _only_takes_leave(message):
         return False
     if awaiting is Awaiting.CONFIRMATION and _repeats_the_request(message):
         return True
@@ -65,6 +66,8 @@ def says_yes_to_a_time(message: Message, intent: Intent) -> bool:
     if intent.doubt or intent.appointment or intent.shift or any(t.word == "?" for t in message.tokens):
         return False
     marks = (*RESERVATIONS, *CHANGES, Cue.NEGATION, Cue.OTHERWISE, Cue.CORRECTION, Cue.INSTEAD_OF)
+    if message.has(Cue.PERHAPS):
+        return False
     if message.unexplained((match.start for match in message.all(*marks)), *AGREEING):
         return False
     rest = set(message.unexplained(message.everywhere, *HARMLESS)) - message.timed
@@ -75,9 +78,15 @@ def says_no(message: Message) -> bool:
     return message.has(Cue.NO, Cue.GIVES_UP, Cue.UNABLE, Cue.ABSENT)
 
 
+def _only_takes_leave(message: Message) -> bool:
+    """ "Ok, goodbye" may be walking away from the offer."""
+    agreed = (at for match in message.all(*AGREEING) for at in match.places)
+    return message.has(Cue.FAREWELL) and not message.unexplained(agreed, Cue.BARE_OK)
+
+
 def _repeats_the_request(message: Message) -> bool:
     """As in "oui, annulez-le". The reading keeps the cancellation too, for a read-back that offered none."""
-    opens = message.within([1], Cue.YES, Cue.COMMITS) and message.has(Cue.CANCEL, Cue.MOVE)
+    opens = message.within([1], *AGREEING) and message.has(Cue.CANCEL, Cue.MOVE)
     rest = message.unexplained(message.everywhere, *HARMLESS, Cue.CANCEL, Cue.MOVE, Cue.HELD, Cue.WANT)
     small = all(message.tokens[at].word in message.words.small for at in rest)
     return bool(opens) and small and not message.has(*RESERVATIONS) and message.tokens[-1].word != "?"
@@ -92,9 +101,15 @@ def _only_questions(message: Message, places: range) -> bool:
     """Whether all that is said here is a question on the side, such as the address."""
     sentences = {message.sentence(at).start: at for at in message.unexplained(places, *HARMLESS)}
     return all(
-        message.within(message.sentence(at), *TOPICS) or _asks_something_else(message, at)
-        for at in sentences.values()
+        _is_about_a_topic(message, at) or _asks_something_else(message, at) for at in sentences.values()
     )
+
+
+def _is_about_a_topic(message: Message, at: int) -> bool:
+    """A word that was only mended into a topic's is no proof of a question."""
+    topics = message.within(message.sentence(at), *TOPICS)
+    typed = any(message.words.knows(fold(message.typed(match.start))) for match in topics)
+    return bool(topics) and (typed or message.is_question(at))
 
 
 def _asks_something_else(message: Message, at: int) -> bool:

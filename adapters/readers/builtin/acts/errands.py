@@ -15,9 +15,7 @@ _LOOKALIKES = (
 
 def retract_lookalikes(message: Message) -> None:
     """ "Retirez-moi de la liste d'attente" is no STOP, and "mettez-moi" on it books nothing."""
-    places = sorted({at for match in message.all(*_ERRANDS) for at in match.places})
-    for match in dict.fromkeys(message.within(places, *_LOOKALIKES)):
-        message.retract(match, void=False)
+    message.retract_inside(_ERRANDS, *_LOOKALIKES)
 
 
 def read_waiting(message: Message) -> Waiting | None:

@@ -31,4 +31,5 @@ def read_topics(message: Message, busy: bool) -> tuple[Topic, ...]:
         or not message.within(message.clause(match.start), Cue.PRACTICAL)
     ]
     kept = [m for m in kept if m.label is Cue.ARRIVAL or not message.within(m.places, Cue.ARRIVAL)]
+    kept = [m for m in kept if m.label is not Cue.ARRIVAL or not message.within(m.places, Cue.LIST)]
     return tuple(dict.fromkeys(TOPICS[match.label] for match in kept))

@@ -97,6 +97,9 @@ class Cue(StrEnum):
     COMMITS = auto()
     NO = auto()
     HEDGE = auto()
+    PERHAPS = auto()  # a hedge that patterns step over
+    FAREWELL = auto()
+    BARE_OK = auto()  # may only mean "I have read it"
     NEGATION = auto()
     FILLER = auto()
     GIVES_UP = auto()
@@ -136,6 +139,12 @@ class Cue(StrEnum):
     ALTERS = auto()  # changes a time that it touches, in a way that the grammar does not work out
     CORRECTION = auto()
     OTHERWISE = auto()
+    FAILING_THAT = auto()  # "si c'est pris": its negation refuses nothing
+    LACK = auto()  # "rien samedi": the patient's refusal, or a question about our diary
+    AS_WELL = auto()  # after a time, makes it one more choice
+    BECAUSE = auto()
+    PLACES = auto()  # a preposition that may lead to an hour
+    UNTIMED = auto()  # places the visit by something that has no hour: "une fois les enfants couchés"
     ALSO = auto()
     PURPOSE = auto()
     PROCEDURE = auto()  # known to exist, whether or not this clinic does it

@@ -76,6 +76,12 @@ class Message:
         if void:
             self.voided.add(match.label)
 
+    def retract_inside(self, outer: Iterable[Cue], *cues: Cue) -> None:
+        """Words of a longer phrase do not mean what they would alone."""
+        places = sorted({at for match in self.all(*outer) for at in match.places})
+        for match in dict.fromkeys(self.within(places, *cues)):
+            self.retract(match, void=False)
+
     def span(self, places: Sequence[int]) -> range:
         """Where in the text these tokens stand, from the first to the last."""
         return range(self.tokens[places[0]].start, self.tokens[places[-1]].end)

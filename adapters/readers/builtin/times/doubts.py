@@ -27,8 +27,10 @@ def is_unclear(times: Times, phrases: Sequence[Phrase], wish: Wish, message: Mes
         or any(_taken_back(first, second, message) for first, second in pairwise(phrases))
         or any(_is_overruled(when) for when in wish.options)
         or any(phrase.told and not phrase.cue and _is_far_off(phrase, times.month) for phrase in wanted)
-        or _is_busy_for_a_while(phrases, wanted)
+        or _is_busy_for_a_while(phrases, wanted, message)
         or _drops_a_time(phrases, wanted, moves)
+        or any(_may_be_a_choice(first, second, message) for first, second in pairwise(phrases))
+        or any(_is_excepted(first, second, message) for first, second in pairwise(phrases))
         or (not moves and _leans_on_the_story(phrases, wanted, message))
         or (moves and _old_or_new(phrases, wanted, message))
         or (not wanted and any(_hides_a_request(p, message) for p in of_role(phrases, Role.REFUSED)))
@@ -90,13 +92,15 @@ def _is_overruled(when: When) -> bool:
     return hour is not None and not (when.earliest or hour) <= hour <= (when.latest or hour)
 
 
-def _is_busy_for_a_while(phrases: Sequence[Phrase], wanted: list[Phrase]) -> bool:
+def _is_busy_for_a_while(phrases: Sequence[Phrase], wanted: list[Phrase], message: Message) -> bool:
     """With "je récupère les enfants à 16 h 30", nothing says which side of that hour is free."""
-    if not wanted or any(phrase.names(Kind.HOUR) for phrase in wanted):
+    if any(phrase.names(Kind.HOUR) for phrase in wanted):
         return False
-    for phrase, following in pairwise([*phrases, wanted[-1]]):
+    for phrase, following in pairwise([*phrases, *(wanted or phrases)[-1:]]):
         hours = [term for term in phrase.terms if "hour" in term.facts]
-        if phrase.role is Role.STORY and hours and following.role is Role.WANTED:
+        opens = phrase.start == message.clause(phrase.start).start  # "les matins, c'est la course"
+        habit = opens and not phrase.names(Kind.DAY) and not of_role(phrases, Role.REFUSED)
+        if phrase.role is Role.STORY and (hours or habit) and following.role is Role.WANTED:
             return True
         if phrase.role is Role.REFUSED and phrase.cue is Cue.BUSY and len(hours) == 1 and not hours[0].bound:
             return True
@@ -111,6 +115,24 @@ def _drops_a_time(phrases: Sequence[Phrase], wanted: list[Phrase], moves: bool) 
     later = [p for p in later if p.cue is not Cue.INSTEAD_OF and p.terms[0].facts not in refused]
     lacking = [kind for kind in (Kind.DAY, Kind.HOUR) if not any(p.names(kind) for p in wanted)]
     return any(term.kind in lacking for phrase in later for term in phrase.terms[:1])
+
+
+def _may_be_a_choice(first: Phrase, second: Phrase, message: Message) -> bool:
+    """Two days in one breath, of which one passed for story though hardly anything is told of it."""
+    story = second if second.role is Role.STORY else first
+    if {first.role, second.role} != {Role.WANTED, Role.STORY} or story is first:
+        return False
+    clause = message.clause(story.start)
+    told = set(message.unexplained(clause, Cue.FILLER, Cue.BREAK)) - message.timed
+    reason = message.within(clause, Cue.BECAUSE, Cue.SUBJECT, Cue.OWN, Cue.EVENT, Cue.PAST)
+    return first.names(Kind.DAY) and second.names(Kind.DAY) and len(told) <= 4 and not reason
+
+
+def _is_excepted(first: Phrase, second: Phrase, message: Message) -> bool:
+    """ "Pas le matin, sauf le samedi" lifts a refusal on one day, which a wish cannot say."""
+    both = first.role is second.role is Role.REFUSED and first.cue is second.cue is Cue.EXCEPT
+    lead = [second.start - 1]
+    return both and bool(message.within(lead, Cue.HEDGE)) and first.names(Kind.DAY) != second.names(Kind.DAY)
 
 
 def _leans_on_the_story(phrases: Sequence[Phrase], wanted: list[Phrase], message: Message) -> bool:

@@ -77,10 +77,27 @@ def _may_govern(at: int, phrase: Phrase, message: Message) -> bool:
 def _hangs(phrase: Phrase, placed: set[int], message: Message) -> bool:
     """In "jeudi après la sieste" there is a limit, but no hour for it."""
     at = phrase.end
+    one_day = "span" not in phrase.terms[-1].facts
+    if (one_day and message.within([at], Cue.UNTIMED)) or _leads_nowhere(at, placed, message):
+        return True
     limits = any(match.start == at and match.label[0] in _LIMITS for match in message.times)
     event = message.within(range(at, min(at + 4, len(message.tokens))), Cue.EVENT)
     return (
         limits and at not in placed and not event and not message.within([at], Cue.AHEAD_OF_IT, Cue.AFTER_IT)
+    )
+
+
+def _leads_nowhere(at: int, placed: set[int], message: Message) -> bool:
+    """As in "mardi au saut du lit": a preposition after the day, then words that give no hour."""
+    while message.tokens[at].word == "," or message.within([at], Cue.RATHER):
+        at += 1
+    if at in placed or not message.within([at], Cue.PLACES) or message.within([at], Cue.THANKS, Cue.AS_WELL):
+        return False
+    rest = range(at + 1, min(message.clause(at).stop, at + 6))
+    if placed.intersection(rest) or any(CARE in message.tokens[each].keys for each in rest):
+        return False
+    return any(message.tokens[each].word not in message.words.common for each in rest) and not message.within(
+        rest, Cue.SUITS, Cue.VISIT, Cue.HELD, Cue.PRICE, Cue.WANT
     )
 
 

@@ -82,6 +82,8 @@ def _echoed(facts: dict[str, Value], said: set[str]) -> dict[str, Value]:
     """ "Celle du 13" is a week after "cette semaine"; "celui d'après" is a day only after "ce jeudi"."""
     if facts.get("echoes") == "week" and "week" in said:
         return facts | {"span": "week"}
+    if facts.get("echoes") == "week" and "day" not in facts:  # "à la prochaine"
+        return {"noise": 1}
     return {"noise": 1} if facts.get("echoes") == "weekday" and "weekday" not in said else facts
 
 

@@ -12,7 +12,7 @@ from adapters.readers.builtin.times.roles import Phrase, Role, of_role
 from adapters.readers.builtin.times.terms import Kind, Term
 from adapters.readers.builtin.times.wishes import possibilities
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
-from domain.wish import Day, Span, When, Which, Wish
+from domain.wish import SATURDAY, SUNDAY, Day, Span, When, Which, Wish
 
 SAME_DAY = Day(days=0, from_anchor=True)
 WEEKENDS = When(Day(span=Span.WEEKEND, which=Which.EVERY))
@@ -45,6 +45,13 @@ def with_times(
                 phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
         phrases, wanted, held = [p for p in phrases if p.terms], [p for p in wanted if p.terms], []
         _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], bool(awaiting))
+    if not held:
+        _repeat_the_hour([term for phrase in wanted for term in phrase.terms if term.kind is Kind.HOUR])
+    weekdays = [at for at in times.working_days if _is_wanted(at, message)]
+    weekend = any(_is_weekend(term) for phrase in wanted for term in phrase.terms)
+    if weekdays and weekend and not _is_told(weekdays[0], message):
+        # "En semaine après 18 h, ou le samedi": the working days are one choice among others.
+        wanted, weekdays = sorted([*wanted, _working_days(weekdays[0])], key=lambda phrase: phrase.start), []
 
     appointment = _wish(_with_its_hour(held, phrases, wanted), message)
     wish = replace(
@@ -53,7 +60,7 @@ def with_times(
         soonest=times.soonest,
         postpones=Act.MOVE in acts and message.has(Cue.POSTPONE) and not message.has(Cue.ADVANCE),
     )
-    if wish and any(_is_wanted(at, message) for at in times.working_days):
+    if wish and weekdays:
         wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
     if Act.MOVE in acts:
         wish = _beside(wish, appointment, intent.shift)
@@ -91,6 +98,29 @@ def _is_wanted(at: int, message: Message) -> bool:
     return not refused and not message.within(message.clause(at), Cue.BUSY, Cue.UNABLE)
 
 
+def _is_told(at: int, message: Message) -> bool:
+    clause = message.clause(at)
+    return bool(message.within(clause, Cue.SUBJECT, Cue.OWN)) and not message.within(
+        clause, Cue.SUITS, Cue.WANT
+    )
+
+
+def _is_weekend(term: Term) -> bool:
+    return term.facts.get("weekday") in (SATURDAY, SUNDAY) or term.facts.get("span") == "weekend"
+
+
+def _working_days(at: int) -> Phrase:
+    days = range(SATURDAY)
+    return Phrase([Term(Kind.DAY, {"weekday": day, "which": "every"}, at, at + 1, link="or") for day in days])
+
+
+def _repeat_the_hour(hours: Sequence[Term]) -> None:
+    """In "mercredi 10 h, sinon jeudi même heure", it is the hour just named."""
+    for before, term in pairwise(hours):
+        if term.facts == {"later_by": 0} and "hour" in before.facts:
+            term.facts, term.bound = dict(before.facts), before.bound
+
+
 def _rebase(days: Sequence[Term], under_way: bool) -> None:
     """In "pas cette semaine, la suivante", the count starts from the day just named."""
     if days and not under_way and days[0].facts.get("span") and days[0].facts.get("weeks") == 1:
@@ -109,7 +139,8 @@ def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
         between = range(max(before.end, phrase.start - REACH), phrase.start)
         if message.within(between, Cue.OTHERWISE):
             # "Samedi ? Sinon lundi soir": a second choice in a sentence of its own keeps its hours.
-            apart = phrase.start not in message.sentence(before.end - 1) and phrase.names(Kind.HOUR)
+            apart = phrase.start not in message.sentence(before.end - 1)
+            apart = (apart or bool(message.within(between, Cue.FAILING_THAT))) and phrase.names(Kind.HOUR)
             if apart and before.names(Kind.DAY) and phrase.names(Kind.DAY):
                 return Wish(_wish(phrases[:at], message).options + _wish(phrases[at:], message).options)
             phrase.terms[0].link = "or"

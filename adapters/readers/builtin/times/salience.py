@@ -16,6 +16,7 @@ _SAYS_NOTHING = (Cue.FILLER, Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NO
 
 
 def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
+    _find_second_choices(phrases, message)
     for phrase in phrases:
         if phrase.role is Role.WANTED and not phrase.cue and _in_a_story(phrase, message):
             phrase.role, phrase.told = Role.STORY, True
@@ -31,6 +32,23 @@ def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
     _withdraw(phrases)
     _borrow(phrases)
     return phrases
+
+
+def _find_second_choices(phrases: list[Phrase], message: Message) -> None:
+    """ "Jeudi aussi", "si c'est pris, vendredi": the time stands beside the one before it."""
+    for first, second in pairwise(phrases):
+        if not first.role is second.role is Role.WANTED:
+            continue
+        following = range(second.end, min(message.clause(second.end - 1).stop, second.end + 5))
+        leading = range(max(first.end, second.start - 3), second.start)
+        compared = message.within(leading, Cue.THAN) and message.within(
+            message.leading(first.start, 2), Cue.AS_WELL
+        )
+        offered = message.within(leading, Cue.FAILING_THAT, Cue.PERHAPS)
+        if message.within(following, Cue.AS_WELL) or offered or compared:
+            if second.cue or len(message.unexplained(following, *Cue)) <= 2:
+                first.cue, second.cue = first.cue or Cue.SUITS, second.cue or Cue.OTHERWISE
+                second.terms[0].link = "or"
 
 
 def _in_a_story(phrase: Phrase, message: Message) -> bool:

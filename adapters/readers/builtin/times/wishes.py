@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import time
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -32,6 +32,9 @@ LAST_BARE_AFTERNOON_HOUR = 7  # nobody asks a clinic for three in the morning
 
 def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     terms = [replace(term, facts=dict(term.facts)) for term in said[:MOST_TERMS]]
+    if parts := _narrowed_again(terms):
+        return tuple(dict.fromkeys(when for part in parts for when in possibilities(part)))
+    _mirror(terms)
     _share(terms)
     terms = _framed(_ranged(terms))
     if any(term.facts.keys() & {"day", "days"} and not (term.bound or term.relative) for term in terms):
@@ -71,6 +74,22 @@ def _narrows(run: list[Term], earlier: list[Term], last: bool) -> bool:
     if run[0].kind is Kind.HOUR:
         return last
     return last and (run[0].bound in _DAY_FIELDS or all(term.bound in _DAY_FIELDS for term in earlier))
+
+
+def _narrowed_again(terms: list[Term]) -> tuple[list[Term], list[Term]] | None:
+    """In "mardi ou jeudi, mais jeudi pas avant 15 h", the hour is Thursday's alone."""
+    days = list(takewhile(lambda term: term.kind is Kind.DAY and not term.bound, terms))
+    others = [term for term in days[:-1] if term.facts != days[-1].facts]
+    restated = others and len(others) < len(days) - 1 and len(days) < len(terms)
+    return (others, terms[len(days) - 1 :]) if restated else None
+
+
+def _mirror(terms: list[Term]) -> None:
+    """In "mercredi 10 h ou 15 h jeudi", the second hour goes with the day that follows it."""
+    if len(terms) >= 4 and [term.kind for term in terms[-4:]] == [Kind.DAY, Kind.HOUR, Kind.HOUR, Kind.DAY]:
+        hour, day = terms[-2:]
+        if hour.link == "or" and not (day.link or day.bound) and day.start == hour.end:
+            terms[-2:] = replace(day, link="or"), replace(hour, link=None)
 
 
 def _share(terms: list[Term]) -> None:

@@ -5,8 +5,8 @@ from datetime import time
 import pytest
 
 from domain.intent import Act, Awaiting, Line, Topic
-from domain.wish import THURSDAY, Day, When, Wish
-from tests.readers.clinics import read
+from domain.wish import FRIDAY, THURSDAY, TUESDAY, Day, When, Wish
+from tests.readers.clinics import read, requests
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,17 @@ def test_a_third_language_is_flagged_and_not_half_read(text, foreign):
     intent = read(text)
 
     assert (intent.foreign, bool(intent.treatments or intent.wish)) == (foreign, not foreign)
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("annulez mon rdv de mardi et décalez celui de jeudi à vendredi", [Act.CANCEL, Act.MOVE]),
+        ("décalez mon rdv de mardi à mercredi et réservez-moi un drainage vendredi", [Act.MOVE, Act.BOOK]),
+    ],
+)
+def test_two_changes_keep_their_own_days(text, acts):
+    first, second = requests(read(text))
+
+    assert [first.acts, second.acts] == [{act} for act in acts]
+    assert (first.appointment, second.wish) == (Wish.of(Day(TUESDAY)), Wish.of(Day(FRIDAY)))

@@ -6,25 +6,32 @@ from itertools import islice, pairwise
 
 from adapters.readers.builtin.prepared import Prepared
 from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.message import Message
 from domain.intent import Act, Intent
 
 MOST_CUTS = 8  # tried in one message
 LONGEST = 200  # tokens; each cut reads the message again
+_GOALS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL})
+_ASIDES = frozenset({Act.OTHER_PERSON, Act.QUESTION})
 
 
 def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent]) -> Intent:
     """`whole` is the message read as one request, which stands unless each part makes a request alone."""
-    bookings = whole.acts - {Act.OTHER_PERSON, Act.QUESTION} == {Act.BOOK}
-    if not (bookings and whole.wish) or len(prepared.message.tokens) > LONGEST:
+    message = prepared.message
+    if whole.acts - _ASIDES == {Act.BOOK}:
+        people = message.all(Cue.KIN, Cue.MYSELF, Cue.WHOSE)
+        starts = {mention.start for mention in prepared.mentions} | {match.end - 1 for match in people}
+        parts = _parts(message, starts, read, _are_two_bookings) if whole.wish else []
+        for at in range(1, len(parts)):  # "et pour moi vendredi" is the same treatment again
+            if not (parts[at].treatments or parts[at].candidates):
+                parts[at] = replace(parts[at], treatments=parts[at - 1].treatments)
+        parts = [replace(part, acts=part.acts | {Act.BOOK}) for part in parts]
+    elif Act.MOVE in whole.acts and whole.acts <= _ASIDES | _GOALS:
+        starts = {match.start for match in message.all(Cue.MOVE, Cue.CANCEL, Cue.BOOK)}
+        parts = _parts(message, starts, read, _are_two_changes)
+    else:
         return whole
-    text, start, parts = prepared.message.text, 0, list[Intent]()
-    for cut in islice(_cuts(prepared), MOST_CUTS):
-        first, rest = read(text[start : cut.start]), read(text[cut.stop :])
-        if _stands_alone(first, parts) and _stands_alone(rest, [first]) and _differ(first, rest):
-            parts[-1:], start = [first, rest], cut.stop
-    for at in range(1, len(parts)):  # "et pour moi vendredi" is the same treatment again
-        parts[at] = replace(parts[at], treatments=parts[at].treatments or parts[at - 1].treatments)
-    return chained([replace(part, acts=part.acts | {Act.BOOK}) for part in parts]) if parts else whole
+    return chained(parts) if parts else whole
 
 
 def chained(requests: list[Intent]) -> Intent:
@@ -33,26 +40,44 @@ def chained(requests: list[Intent]) -> Intent:
     return replace(first, then=chained(following)) if following else first
 
 
-def _cuts(prepared: Prepared) -> Iterator[range]:
-    """The last joint between one treatment or person and the next."""
-    message = prepared.message
-    people = message.all(Cue.KIN, Cue.MYSELF, Cue.WHOSE)
-    starts = sorted({mention.start for mention in prepared.mentions} | {match.end - 1 for match in people})
-    for start, end in pairwise(starts):
+def _parts(
+    message: Message, starts: set[int], read: Callable[[str], Intent], apart: Callable[[Intent, Intent], bool]
+) -> list[Intent]:
+    start, parts = 0, list[Intent]()
+    for cut in islice(_cuts(message, starts), MOST_CUTS if len(message.tokens) <= LONGEST else 0):
+        first, rest = read(message.text[start : cut.start]), read(message.text[cut.stop :])
+        if apart(first, rest):
+            parts[-1:], start = [first, rest], cut.stop
+    return parts
+
+
+def _cuts(message: Message, starts: set[int]) -> Iterator[range]:
+    """The last joint between each of these tokens and the next."""
+    for start, end in pairwise(sorted(starts)):
         words = [(at, message.tokens[at].word) for at in range(start, end)]
         joints = [at for at, word in words if word in (",", ".", "?", *message.words.joiners[:2])]
         if joints and not message.within(range(joints[-1], end), Cue.OTHERWISE):
             yield message.span(joints[-1:])
 
 
-def _stands_alone(part: Intent, before: list[Intent]) -> bool:
-    named = part.treatments or part.candidates or (before and (part.relation or part.person))
-    dated = any(when.names_days for when in part.wish.options)
-    return bool(named) and dated and not part.doubt
+def _are_two_bookings(first: Intent, second: Intent) -> bool:
+    ours, theirs = ({*part.treatments, *part.candidates} for part in (first, second))
+    another = bool(second.relation or (second.person and (first.relation or first.person)))
+    named = bool(ours or first.relation or first.person) and (another or not theirs <= ours)
+    return named and _is_dated(first) and _is_dated(second)
 
 
-def _differ(first: Intent, second: Intent) -> bool:
-    another = bool(second.relation or second.person) and bool(
-        first.relation or first.person or second.relation
-    )
-    return another or not set(second.treatments or second.candidates) <= set(first.treatments)
+def _are_two_changes(first: Intent, second: Intent) -> bool:
+    """ "Annulez mardi et décalez jeudi à vendredi": each says which appointment, or which treatment."""
+
+    def complete(part: Intent) -> bool:
+        if part.acts & _GOALS == {Act.BOOK}:
+            return bool(part.treatments) and _is_dated(part) and part.treatments != first.treatments
+        return len(part.acts & _GOALS) == 1 and bool(part.appointment)
+
+    moves = Act.MOVE in first.acts | second.acts
+    return moves and complete(first) and complete(second) and first.appointment != second.appointment
+
+
+def _is_dated(part: Intent) -> bool:
+    return any(when.names_days for when in part.wish.options) and not part.doubt

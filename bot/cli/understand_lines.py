@@ -51,6 +51,12 @@ async def answer_line(
     windows = [] if isinstance(wanted, Doubt) else wanted.windows(now, clinic.policy.horizon_days)
     # A yes that names a time holds only for that very slot, and there is none here to compare with.
     acts = intent.acts - {Act.CONFIRM} if intent.wish else intent.acts
+    treatments, following = intent.treatments + intent.appointment_treatments, intent.then
+    while following:  # the message's other requests
+        acts, treatments = acts | following.acts, treatments + following.treatments
+        if isinstance(also := _wanted(following, now), Wanted):
+            windows = sorted({*windows, *also.windows(now, clinic.policy.horizon_days)})
+        following = following.then
     extras = {
         "candidates": list(intent.candidates),
         "unknown_treatment": intent.unknown_treatment,
@@ -61,7 +67,7 @@ async def answer_line(
     return {
         "id": asked.id,
         "acts": [act.value for act in Act if act in acts],
-        "treatments": list(dict.fromkeys(intent.treatments + intent.appointment_treatments)),
+        "treatments": list(dict.fromkeys(treatments)),
         "windows": [[moment.isoformat(timespec="minutes") for moment in window] for window in windows],
         "reader": reading.reader,
     } | {name: value for name, value in extras.items() if value}

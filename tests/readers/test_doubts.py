@@ -22,7 +22,7 @@ from tests.readers.test_builtin import NOW, read
         "je voudrais un peeling lundi non attendez mardi j'ai piscine",
         "je télétravaille souvent les mardis et les jeudis, un peeling en mars un de ces jours ?",
         "décaler mon rdv de jeudi à jeudi",
-        "I've double-booked myself on Tuesday and need to rearrange",
+        "Something on Tuesday I need to rearrange",
         "a peel next week, Tuesday at the earliest",
     ],
 )

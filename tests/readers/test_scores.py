@@ -13,6 +13,7 @@ from adapters.readers.combined import CombinedReader
 from bot.cli.understand_lines import answer_line
 from domain.clinic import Clinic
 from domain.errors import BadInput
+from domain.schedule import Schedule
 from tests.readers.clinics import DATA, tilleuls
 
 OURS = DATA / "language"
@@ -45,11 +46,12 @@ GATE = [
     (OURS / "batch-18.jsonl", 149, 0),
     (OURS / "batch-19.jsonl", 149, 1),
     (OURS / "batch-20.jsonl", 145, 1),
+    (DATA / "grammar/hard-wording.jsonl", 398, 4),
 ]
 
 
 async def answer(line):
-    return await answer_line(line, CLINIC, TABLE, CombinedReader(), NOW)
+    return await answer_line(line, CLINIC, Schedule({}, (), TABLE), CombinedReader(), NOW)
 
 
 async def readings(path):
@@ -111,6 +113,13 @@ async def test_a_line_is_answered_in_the_documented_shape():
 
     assert (line["id"], line["acts"], line["treatments"]) == ("a", ["move"], ["peeling"])
     assert line["windows"] == [["2027-01-14T12:00", "2027-01-14T19:00"]]
+
+
+async def test_a_line_shows_every_request_of_its_message():
+    line = await answer({"text": "un peeling jeudi et un drainage samedi"})
+
+    assert line["treatments"] == ["peeling", "drainage"]
+    assert [start[:10] for start, _ in line["windows"]] == ["2027-01-14", "2027-01-16"]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def with_times(
     weekend = any(_is_weekend(term) for phrase in wanted for term in phrase.terms)
     if weekdays and weekend and not _is_told(weekdays[0], message):
         # "En semaine après 18 h, ou le samedi": the working days are one choice among others.
-        wanted, weekdays = sorted([*wanted, _working_days(weekdays[0])], key=lambda phrase: phrase.start), []
+        wanted, weekdays = sorted([*wanted, _working_days(weekdays[0])], key=lambda phrase: phrase.end), []
 
     appointment = _wish(_with_its_hour(held, phrases, wanted), message)
     wish = replace(

@@ -45,10 +45,10 @@ def _find_second_choices(phrases: list[Phrase], message: Message) -> None:
             message.leading(first.start, 2), Cue.AS_WELL
         )
         offered = message.within(leading, Cue.FAILING_THAT, Cue.PERHAPS)
-        if message.within(following, Cue.AS_WELL) or offered or compared:
-            if second.cue or len(message.unexplained(following, *Cue)) <= 2:
-                first.cue, second.cue = first.cue or Cue.SUITS, second.cue or Cue.OTHERWISE
-                second.terms[0].link = "or"
+        plain = second.cue or len(message.unexplained(following, *Cue)) <= 2
+        if plain and (message.within(following, Cue.AS_WELL) or offered or compared):
+            first.cue, second.cue = first.cue or Cue.SUITS, second.cue or Cue.OTHERWISE
+            second.terms[0].link = "or"
 
 
 def _in_a_story(phrase: Phrase, message: Message) -> bool:

@@ -61,3 +61,16 @@ def pgbouncer(postgres):
 def database_setting(request):
     """A value for DATABASE_URL, or None for SQLite in the clinic's folder."""
     return None if request.param == "sqlite" else request.getfixturevalue(request.param).new_database()
+
+
+@pytest.fixture
+def not_root(monkeypatch):
+    """Root may write to a read-only file, and tests often run as root."""
+    access = os.access
+
+    def as_owner(path, mode, **options):
+        return access(path, mode, **options) and (
+            not mode & os.W_OK or bool(Path(path).stat().st_mode & 0o200)
+        )
+
+    monkeypatch.setattr(os, "access", as_owner)

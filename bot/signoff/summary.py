@@ -16,13 +16,13 @@ from bot.catalogues import day_in, read_catalogue
 from bot.problems.catalogue import Gravity
 from bot.problems.groups import Group, grouped, worth_mending
 from bot.setup.settings_file import assignment
+from domain.cells.look import colour_meaning
 from domain.clinic import Clinic
-from domain.schedule import Cell, Schedule, Why
+from domain.schedule import Cell, Schedule
 from domain.text import one_line
 
 _EXAMPLES = {Gravity.SERIOUS: 5, Gravity.MINOR: 3, Gravity.NOTE: 1}
 _STYLES = {Gravity.SERIOUS: "bold red", Gravity.MINOR: "bold yellow", Gravity.NOTE: "bold"}
-_COLOURED = (Why.RESERVED, Why.CLOSED, Why.UNKNOWN_COLOUR)
 
 
 def summary(clinic: Clinic, schedule: Schedule, today: date, *, everything: bool) -> Iterator[RenderableType]:
@@ -74,10 +74,7 @@ def _colours(clinic: Clinic, schedule: Schedule, say: dict[str, Any]) -> Grid:
         by_fill.setdefault(cell.fill, []).append(cell)
     grid = Grid(*say["summary"]["colours"], box=box.SIMPLE_HEAD)
     for fill, cells in by_fill.items():
-        flaws = {cell.flaw for cell in cells}
-        meaning = (
-            "open" if fill in clinic.colours.open else next((w for w in _COLOURED if w in flaws), "other")
-        )
+        meaning = colour_meaning(fill, clinic.colours)
         swatch = Text("  ", f"on {fill}" if fill.startswith("#") else "")
         grid.add_row(
             swatch, fill, say["meaning"][meaning], str(len(cells)), one_line(str(cells[0].place), 40)

@@ -36,7 +36,7 @@ def test_a_renamed_treatments_tab_is_named_until_it_has_its_name_again(desk):
     assert BACK in desk.wait().desk
 
 
-def test_a_booking_waits_for_a_read_only_workbook(desk):
+def test_a_booking_waits_for_a_read_only_workbook(desk, not_root):
     desk.sheet.path.chmod(0o444)
 
     replies = [*book(desk), desk.wait()]

@@ -60,7 +60,7 @@ def test_neither_check_nor_the_page_gives_a_french_clinic_an_english_reason(cren
     said = creneau(f"check {untidy(tmp_path)} --all --html grid.html").said
 
     problems = creneau("check . --json").json["problems"]
-    page = html.unescape((tmp_path / "grid.html").read_text("utf-8"))
+    page = html.unescape((tmp_path / "grid.html").read_text("utf-8")).replace("\u00a0", " ")
     assert problems and not [each for each in problems if each["message"] in said + page]
     assert all(each["remedy"] in page and each["where"] in page for each in problems)
 

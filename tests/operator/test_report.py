@@ -1,3 +1,4 @@
+import re
 import tomllib
 from datetime import date, datetime
 from html.parser import HTMLParser
@@ -108,3 +109,11 @@ def test_a_cell_shows_the_treatment_and_number_that_were_read_in_it(tmp_path):
 
     assert "SoinSuivi Numéro06 39 98 00 07" in text
     assert "Soinaucun reconnu Numéroaucun" in text
+
+
+def test_no_closed_cell_is_drawn_as_white_as_an_open_one():
+    style = files("bot.signoff").joinpath("page.css").read_text(encoding="utf-8")
+    painted = " ".join(re.findall(r"(?m)^([^{]*)\{ background-color", style))
+
+    # A reserved cell always has a colour of its own.
+    assert set(Why) - set(re.findall(r"\.([\w-]+)", painted)) == {Why.OPEN, Why.RESERVED}

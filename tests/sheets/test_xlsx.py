@@ -130,7 +130,7 @@ def test_nothing_is_written_while_the_file_is_open(tmp_path, lock):
     assert [finding.ok for finding in sheet.diagnose()] == [True, False]
 
 
-def test_a_read_only_workbook_waits_and_is_written_once_it_is_writable(tmp_path):
+def test_a_read_only_workbook_waits_and_is_written_once_it_is_writable(tmp_path, not_root):
     sheet = open_file(small_clinic(tmp_path))
     before = sheet.path.read_bytes()
     sheet.backup.touch(0o444)  # as an earlier version left it

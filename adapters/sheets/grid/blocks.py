@@ -103,7 +103,7 @@ def _without_margin(view: View, blocks: list[Block], rooms: Rooms) -> tuple[list
         return blocks, []
     kept = [b._replace(heads=[head for head in b.heads if head.room != last.heading]) for b in blocks]
     message = f'"{last.heading}" is taken for a side note; if it is a room, name it in the treatment table'
-    return kept, [Problem("side-note", str(view.place(last.axis.top, last.column)), message)]
+    return kept, [Problem("side-note", str(view.place(last.axis.top, last.column)), message, last.heading)]
 
 
 def _titled(blocks: list[Block], title: str) -> list[Block]:

@@ -175,7 +175,12 @@ class LaneReader:
                     spans.append((earliest, below.start + minutes))
                     where = str(view.place(row, column.number))
                     problems.append(
-                        Problem("no-time", where, "this entry's time is unclear; cells near it are closed")
+                        Problem(
+                            "no-time",
+                            where,
+                            "this entry's time is unclear; cells near it are closed",
+                            view.shown(row, column.number).text,
+                        )
                     )
         return spans
 

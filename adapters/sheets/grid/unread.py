@@ -62,4 +62,4 @@ def unread_rows(view: View, axis: Axis, heads: Sequence[Head], placed: Collectio
 def unread_problem(view: View, axis: Axis, row: int) -> Problem:
     label = view.shown(row, axis.column).text.strip()
     message = f'the time "{label}" is mistyped, repeated or out of sequence; its cells are not offered'
-    return Problem("unread-time", str(view.place(row, axis.column)), message)
+    return Problem("unread-time", str(view.place(row, axis.column)), message, label)

@@ -61,9 +61,9 @@ class XlsxSheet:
                 return Written(False, now)
             content, tabs = self._prepare(change.edits)
             self.backup.unlink(missing_ok=True)  # it may be read-only, as the workbook once was
-            self.backup.touch()
-            shutil.copymode(self.path, self.backup)
+            self.backup.touch(0o600)
             self.backup.write_bytes(self._content)
+            shutil.copymode(self.path, self.backup)
             self._require_writable()
             if read_file(self.path) != self._content:
                 return Written(False, self.read())
@@ -126,8 +126,8 @@ class XlsxSheet:
         for lock in (f"~${name}", f"~${name[1:]}", f"~${name[2:]}", f".~lock.{name}#"):
             if self.path.with_name(lock).exists():
                 raise SheetBusy(f"{self.path} is open in Excel or LibreOffice ({lock} lies beside it)")
-        # A rename would go through, and so would root, but whoever took the permission away meant it.
-        if self.path.exists() and not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
+        # A rename would replace it all the same.
+        if self.path.exists() and not os.access(self.path, os.W_OK):
             raise SheetReadOnly(f"{self.path} is read-only")
 
     @contextmanager

@@ -11,7 +11,7 @@ from bot.sample import write_sample
 from bot.sample.content import PATIENTS, Patient
 from bot.site import Site
 from domain.appointments import appointments_of
-from domain.clinic import Identity, Policy
+from domain.clinic import Clinic, Identity
 from domain.people import Contact
 from domain.planning import rules
 from domain.schedule import Schedule
@@ -39,7 +39,7 @@ def own_clinic(folder: Path, now: datetime | None) -> Setting:
     schedule, found = site.sheet.read(), dict[str, Patient]()
     for entry in sorted(schedule.entries, key=lambda entry: abs(entry.start - site.clock())):
         if entry.phone and entry.name and entry.treatments:
-            situation = _situation(entry.phone, schedule, site.clinic.policy, site.clock())
+            situation = _situation(entry.phone, schedule, site.clinic, site.clock())
             if situation and situation not in found:
                 found[situation] = _patient(entry.name, entry.phone, situation)
     numbers = map(_FICTION.get(site.clinic.identity.country, _FRENCH_FICTION).format, count(1))
@@ -48,16 +48,16 @@ def own_clinic(folder: Path, now: datetime | None) -> Setting:
     return Setting(site, (*known, _patient(PATIENTS[-1].name, unused, "new")), sample=False)
 
 
-def _situation(phone: str, schedule: Schedule, policy: Policy, now: datetime) -> str | None:
+def _situation(phone: str, schedule: Schedule, clinic: Clinic, now: datetime) -> str | None:
     patient = appointments_of(Contact(phone), schedule, (), now)
     if not patient.upcoming:
         return "regular" if patient.history else None
     coming = patient.upcoming[0]
-    if rules.check_change_notice(coming, policy, now):
+    if rules.check_change_notice(coming, clinic, now):
         return "imminent"
     if rules.check_freeable(patient.entries[coming], schedule):
         return "unfreeable"
-    return None if rules.check_treatments(schedule.table, coming.treatments, policy) else "movable"
+    return None if rules.check_treatments(schedule.table, coming.treatments, clinic.policy) else "movable"
 
 
 def _patient(name: str, phone: str, situation: str) -> Patient:

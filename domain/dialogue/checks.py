@@ -37,7 +37,7 @@ def refuse_change(request: Request, facts: Facts) -> Refusal | None:
     return (
         rules.check_owner(old, facts.appointments)
         or rules.check_freeable(facts.appointments.entries[old], facts.schedule)
-        or (None if any_time else rules.check_change_notice(old, facts.clinic.policy, facts.now))
+        or (None if any_time else rules.check_change_notice(old, facts.clinic, facts.now))
     )
 
 

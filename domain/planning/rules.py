@@ -8,13 +8,14 @@ from functools import cache
 import holidays
 
 from domain.appointments import Appointment, Appointments
-from domain.clinic import Identity, Policy
+from domain.clinic import Clinic, Identity, Policy
 from domain.guard import can_free
 from domain.ledger import Taken
 from domain.planning.resources import Use, available
 from domain.planning.visit import Visit
 from domain.schedule import Entry, Schedule
 from domain.slot import Slot
+from domain.times.elapsed import after
 from domain.treatment import Kind, Table
 
 _HOUSEHOLD = 4
@@ -118,10 +119,13 @@ def check_own_overlap(slot: Slot, own: Sequence[Appointment]) -> Refusal | None:
     return Refusal.OWN_OVERLAP if any(slot.overlaps(each.due, each.end) for each in own) else None
 
 
-def check_notice(slot: Slot, policy: Policy, now: datetime) -> Refusal | None:
+def earliest_arrival(clinic: Clinic, now: datetime) -> datetime:
+    return after(now, timedelta(hours=clinic.policy.booking_notice_hours), clinic.identity.timezone)
+
+
+def check_notice(slot: Slot, earliest: datetime) -> Refusal | None:
     """Counted to the patient's arrival, which is when the room must be ready."""
-    too_soon = slot.arrival < now + timedelta(hours=policy.booking_notice_hours)
-    return Refusal.BOOKING_NOTICE if too_soon else None
+    return Refusal.BOOKING_NOTICE if slot.arrival < earliest else None
 
 
 def check_horizon(day: date, policy: Policy, now: datetime) -> Refusal | None:
@@ -157,8 +161,9 @@ def check_freeable(entry: Entry | None, schedule: Schedule) -> Refusal | None:
     return None if entry and can_free(schedule, entry) else Refusal.CANNOT_FREE
 
 
-def check_change_notice(appointment: Appointment, policy: Policy, now: datetime) -> Refusal | None:
-    too_late = appointment.due <= now + timedelta(hours=policy.change_notice_hours)
+def check_change_notice(appointment: Appointment, clinic: Clinic, now: datetime) -> Refusal | None:
+    notice = timedelta(hours=clinic.policy.change_notice_hours)
+    too_late = appointment.due <= after(now, notice, clinic.identity.timezone)
     return Refusal.CHANGE_NOTICE if too_late else None
 
 

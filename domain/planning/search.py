@@ -77,6 +77,10 @@ class Search:
         return self.resources.demand(self.visit.codes)
 
     @cached_property
+    def earliest(self) -> datetime:
+        return rules.earliest_arrival(self.clinic, self.now)
+
+    @cached_property
     def days(self) -> list[date]:
         """The days that may be booked, in order."""
         today = self.now.date()
@@ -100,7 +104,7 @@ class Search:
         day = slot.start.date()
         return (
             self._refuse_day(day)
-            or rules.check_notice(slot, self.clinic.policy, self.now)
+            or rules.check_notice(slot, self.earliest)
             or self._refuse_cells(slot)
             or next(filter(None, (check(slot) for check in self._checks(day))), None)
         )
@@ -185,8 +189,8 @@ class Search:
     def _checks(self, day: date) -> list[Callable[[Slot], Refusal | None]]:
         """The rules that can bite on that day. Most days have none, which keeps a search quick."""
         checks: list[Callable[[Slot], Refusal | None]] = []
-        if day <= (self.now + timedelta(hours=self.clinic.policy.booking_notice_hours)).date():
-            checks.append(lambda slot: rules.check_notice(slot, self.clinic.policy, self.now))
+        if day <= self.earliest.date():
+            checks.append(lambda slot: rules.check_notice(slot, self.earliest))
         if holds := [hold for hold in self.holds if hold.start.date() == day]:
             checks.append(lambda slot: rules.check_held(slot, holds))
         if self.demand.needs or self._busy_on(day):

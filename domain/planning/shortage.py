@@ -31,7 +31,7 @@ def why_none(search: Search, wanted: Wanted, keep: offers.Keep) -> Refusal | Non
         return search.refusal(open_to_others[0])
     notice = timedelta(hours=search.clinic.policy.booking_notice_hours)
     sooner = replace(search, now=search.now - notice)
-    days = (day for day in sooner.days if day <= (search.now + notice).date())
+    days = (day for day in sooner.days if day <= search.earliest.date())
     if any(keep(slot) for day in days for slot in wanted.among(day, sooner.on(day))):
         return Refusal.BOOKING_NOTICE
     firsts = [option.days.first for option in wanted.options if option.days.first]

@@ -1,4 +1,5 @@
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ from domain.planning import rules
 from domain.planning.rules import Refusal
 from domain.planning.visit import Visit
 from domain.reminders import reminder_is_due
+from domain.slot import Slot
 from domain.times.opening import diary_ends_soon, next_opening, usual_week
 from tests.clinic import CAMILLE, GREEN, GREY, NOW, TABLE, YELLOW, at, settings
 
@@ -56,8 +58,25 @@ def test_a_patient_has_at_most_max_upcoming_appointments():
 
 
 def test_a_change_needs_more_than_the_notice_before_the_arrival():
-    assert rules.check_change_notice(appointment("Tue 9:15"), POLICY, NOW) is None
-    assert rules.check_change_notice(appointment("Tue 9:15", arrival="Tue 9:00"), POLICY, NOW)
+    assert rules.check_change_notice(appointment("Tue 9:15"), settings(), NOW) is None
+    assert rules.check_change_notice(appointment("Tue 9:15", arrival="Tue 9:00"), settings(), NOW)
+
+
+@pytest.mark.parametrize(
+    ("now", "due", "too_late"),
+    [
+        (datetime(2027, 3, 27, 9, 35), datetime(2027, 3, 28, 10), True),  # 23 h 25, as the clocks go forward
+        (datetime(2027, 3, 27, 8, 59), datetime(2027, 3, 28, 10), False),
+        (datetime(2027, 10, 30, 10, 35), datetime(2027, 10, 31, 10), False),  # 24 h 25, as they go back
+        (datetime(2027, 10, 30, 11, 1), datetime(2027, 10, 31, 10), True),
+    ],
+)
+def test_notice_is_counted_in_real_hours_over_a_change_of_clocks(now, due, too_late):
+    clinic = settings(policy={"booking_notice_hours": 24})
+    slot = Slot("Salle 1", due, due, due + timedelta(minutes=30))
+
+    assert bool(rules.check_change_notice(SimpleNamespace(due=due), clinic, now)) == too_late
+    assert bool(rules.check_notice(slot, rules.earliest_arrival(clinic, now))) == too_late
 
 
 @pytest.mark.parametrize("colour", [YELLOW, GREEN, GREY])

@@ -69,6 +69,8 @@ class Delivery(StrEnum):
     FAILED = "failed"
     WINDOW_CLOSED = "window_closed"
     UNREACHABLE = "unreachable"
+    RETRY = "retry"  # it did not arrive, and may if it is sent again
+    CONTENT_REFUSED = "content_refused"  # it may arrive without its buttons
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ class Outgoing:
     reply_to: str | None = None  # a ref; the message goes even if that one is gone
     mark: str | None = None  # a ref to mark as sent, in place of any text
     id: int = 0  # the outbox's, quoted by receipts
+    numbered: bool = False  # its buttons were refused, so they go as numbered text
 
 
 @dataclass(frozen=True)

@@ -77,8 +77,8 @@ class Outbox(Rows[Letter]):
         self.add(letter)
         self.touched.add(letter.lane or "")
 
-    def requeue(self, letter: Letter) -> None:
-        letter.status, letter.not_before = Status.WAITING, 0
+    def requeue(self, letter: Letter, not_before: float = 0) -> None:
+        letter.status, letter.not_before = Status.WAITING, not_before
         letter.lane = f"{letter.channel}:{letter.conversation}"
         self.save(letter)
         self.touched.add(letter.lane)

@@ -1,5 +1,6 @@
 """What becomes of a letter: the channel's window, marks, failures, and receipts that come later."""
 
+import time
 from dataclasses import replace
 
 from adapters.store.conversations import Conversation
@@ -11,13 +12,16 @@ from bot.worker.runtime import Runtime
 from domain.dialogue.events import Record
 from domain.errors import Undeliverable, Unreachable, WindowClosed
 from domain.messages import DESK, RECEPTION, Delivery, Outgoing, Receipt, Template, Traits
+from domain.times.elapsed import after
 
 _FAILURES = {
     Delivery.FAILED: Undeliverable,
+    Delivery.RETRY: Undeliverable,
+    Delivery.CONTENT_REFUSED: Undeliverable,
     Delivery.UNREACHABLE: Unreachable,
     Delivery.WINDOW_CLOSED: WindowClosed,
 }
-_MOST_WINDOW_TRIES = 5
+_MOST_TRIES = 5  # of a message that the service accepts and then fails to deliver
 
 
 def ready(runtime: Runtime, tx: Transaction, letter: Letter, traits: Traits) -> Outgoing | None:
@@ -62,12 +66,7 @@ def failed(runtime: Runtime, tx: Transaction, letter: Letter, error: Exception) 
     was_free_text = letter.kind != Kind.REOPEN and (
         letter.kind != Kind.REMINDER or _window_open(runtime, conversation, traits)
     )
-    if (
-        isinstance(error, WindowClosed)
-        and was_free_text
-        and letter.message
-        and letter.attempts < _MOST_WINDOW_TRIES
-    ):
+    if isinstance(error, WindowClosed) and was_free_text and letter.message and letter.attempts < _MOST_TRIES:
         # The service knows the window better than we do, unless the patient has written since.
         if conversation.heard_at and conversation.heard_at <= letter.at:
             conversation.heard_at = None
@@ -113,7 +112,8 @@ def receive(runtime: Runtime, tx: Transaction, receipt: Receipt) -> None:
         return
     if receipt.delivery in _FAILURES:
         letter.ref = receipt.ref or letter.ref
-        failed(runtime, tx, letter, _FAILURES[receipt.delivery](receipt.cause))
+        if not _try_again(runtime, tx, letter, receipt.delivery):
+            failed(runtime, tx, letter, _FAILURES[receipt.delivery](receipt.cause))
         return
     if letter.status == Status.SENDING:
         tx.outbox.touched.add(letter.lane or "")
@@ -122,9 +122,28 @@ def receive(runtime: Runtime, tx: Transaction, receipt: Receipt) -> None:
         _rest(tx, letter, Status.DELIVERED)
 
 
+def _try_again(runtime: Runtime, tx: Transaction, letter: Letter, failure: Delivery) -> bool:
+    message = letter.message
+    if not message or letter.attempts >= _MOST_TRIES:
+        return False
+    # Sent again after a later message, a question would seem to be the open one.
+    if letter.question and letter.question != tx.outbox.last_question(letter.conversation or 0, time.time()):
+        return False
+    if failure is Delivery.CONTENT_REFUSED and message.buttons and not message.numbered:
+        letter.message = replace(message, numbered=True)
+        tx.outbox.requeue(letter)
+    elif failure is Delivery.RETRY:
+        tx.outbox.requeue(letter, not_before=time.time() + 2**letter.attempts if runtime.live else 0)
+    else:
+        return False
+    return True
+
+
 def _window_open(runtime: Runtime, conversation: Conversation, traits: Traits) -> bool:
-    heard_at = conversation.heard_at
-    return not traits.window or (heard_at is not None and runtime.now() - heard_at < traits.window)
+    heard_at, zone = conversation.heard_at, runtime.clinic.identity.timezone
+    return not traits.window or (
+        heard_at is not None and runtime.now() < after(heard_at, traits.window, zone)
+    )
 
 
 def _hold(chat: Chat, letter: Letter) -> None:

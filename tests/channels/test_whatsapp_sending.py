@@ -42,7 +42,14 @@ async def test_text_outside_the_window_is_accepted_and_then_fails(whatsapp, pati
 
 
 @pytest.mark.parametrize(
-    ("code", "delivery"), [(63014, Delivery.UNREACHABLE), (63049, Delivery.FAILED), (99999, Delivery.FAILED)]
+    ("code", "delivery"),
+    [
+        (63014, Delivery.UNREACHABLE),
+        *((code, Delivery.RETRY) for code in (63012, 63018)),
+        *((code, Delivery.CONTENT_REFUSED) for code in (63005, 63013, 63021)),
+        (63049, Delivery.FAILED),
+        (99999, Delivery.FAILED),
+    ],
 )
 async def test_a_failed_delivery_names_its_cause(whatsapp, patient, twilio, host, code, delivery):
     patient.failure = code

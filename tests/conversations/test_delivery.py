@@ -168,6 +168,40 @@ def test_a_failure_reported_later_is_shown_to_reception_and_statuses_only_move_f
     assert not receipt(clinic, second, Delivery.FAILED).desk
 
 
+def test_buttons_refused_late_go_again_as_numbered_text_and_still_answer(on_whatsapp):
+    offer = on_whatsapp.says("un peeling jeudi à 15h").messages[0]
+
+    again = receipt(on_whatsapp.harness, offer, Delivery.CONTENT_REFUSED)
+
+    assert again.messages[0].outgoing.numbered and again.text == offer.text and not again.desk
+    assert on_whatsapp.says("oui").event("booked")
+
+
+def test_numbered_text_that_is_refused_too_goes_to_reception(on_whatsapp):
+    clinic, offer = on_whatsapp.harness, on_whatsapp.says("un peeling jeudi").messages[0]
+
+    again = receipt(clinic, offer, Delivery.CONTENT_REFUSED).messages[0]
+    last = receipt(clinic, again, Delivery.CONTENT_REFUSED)
+
+    assert last.desk and not last.text
+
+
+def test_a_passing_failure_reported_late_is_retried_but_not_for_ever(on_whatsapp):
+    reply, texts = on_whatsapp.says("quelle est votre adresse ?"), []
+    while reply.text and len(texts) < 10:
+        texts.append(reply.text)
+        reply = receipt(on_whatsapp.harness, reply.messages[0], Delivery.RETRY)
+
+    assert texts == texts[:1] * 5 and reply.desk
+
+
+def test_an_old_read_back_is_not_sent_again_after_a_newer_one(on_whatsapp):
+    old = on_whatsapp.says("un peeling jeudi à 15h").messages[0]
+    on_whatsapp.says("plutôt à 16h")
+
+    assert not receipt(on_whatsapp.harness, old, Delivery.RETRY).text
+
+
 @pytest.mark.parametrize("error", [Unreachable("blocked"), Undeliverable("bad number"), ValueError()])
 def test_she_sees_when_her_reply_was_not_delivered(clinic, camille, line, error):
     camille.says("accueil")

@@ -85,3 +85,17 @@ async def test_a_restart_repeats_nothing_and_misses_nothing(clinic):
     assert await clinic.twilio.redeliver(message)
     await missed.reads("Drainage lymphatique", "vendredi 29 janvier")
     await repeated.is_owed_nothing()
+
+
+async def test_a_patient_books_although_meta_refuses_every_button_and_once_limits_the_rate(tmp_path):
+    async with open_clinic(tmp_path) as clinic:
+        assert (await clinic.command("templates")).returncode == 0
+        once = [63018]
+        clinic.twilio.late_error = lambda sent: 63021 if sent.template else once.pop() if once else None
+        await clinic.start()
+        camille = clinic.on_whatsapp("+33612345601")
+
+        await camille.gets_to_the_read_back("un peeling le 26 janvier")
+        await camille.asks("oui", "C'est réservé")
+
+        assert {63018, 63021} <= {sent.error for sent in clinic.twilio.messages.values()}

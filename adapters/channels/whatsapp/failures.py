@@ -65,4 +65,8 @@ def failed_delivery(code: int | None) -> Delivery:
     """For a message that Twilio accepted and then could not deliver."""
     if code == WINDOW_CLOSED:
         return Delivery.WINDOW_CLOSED
+    if code in PASSING:
+        return Delivery.RETRY
+    if code in BAD_TEMPLATE:
+        return Delivery.CONTENT_REFUSED
     return Delivery.UNREACHABLE if code in UNREACHABLE else Delivery.FAILED

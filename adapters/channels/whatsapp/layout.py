@@ -71,7 +71,7 @@ def _approved(message: Outgoing, template: Template, sid_of: SidOf) -> Draft:
 
 
 def _with_buttons(message: Outgoing, sid_of: SidOf) -> Draft | None:
-    if not message.buttons or message.media:
+    if not message.buttons or message.media or message.numbered:
         return None
     text, count = _flat(message.text), len(message.buttons)
     labels = [_flat(button.label) for button in message.buttons]

@@ -49,6 +49,7 @@ _LAST_LINES = (
     .order_by(lines.c.id.desc())
     .limit(bindparam("most"))
 )
+_LINES_SINCE = _LAST_LINES.where(lines.c.at >= bindparam("since"))
 
 
 class Conversations(Rows[Conversation]):
@@ -76,3 +77,7 @@ class Conversations(Rows[Conversation]):
     def last_lines(self, conversation: int, most: int) -> tuple[Line, ...]:
         rows = self._db.execute(_LAST_LINES, {"conversation": conversation, "most": most}).all()
         return tuple(Line(*row) for row in reversed(rows))
+
+    def lines_since(self, conversation: int, since: datetime, most: int) -> tuple[Line, ...]:
+        rows = self._db.execute(_LINES_SINCE, {"conversation": conversation, "since": since, "most": most})
+        return tuple(Line(*row) for row in reversed(rows.all()))

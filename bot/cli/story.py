@@ -35,6 +35,7 @@ _SENTENCES = {
     "stopped": "The patient asked for no more reminders.",
     "started": "The patient asked for reminders again.",
     "undelivered": "A message ({kind}) was not delivered.",
+    "silent": "We did not reply again to what seems to be an automatic responder.",
     "parked": "A message kept crashing its turn, and was set aside for reception.",
     "paused": "Reception ({by}) paused the assistant.",
     "resumed": "Reception ({by}) resumed the assistant.",

@@ -20,8 +20,9 @@ from bot.worker.identity import identify
 from bot.worker.intake import Intake, as_tapped, together
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import relay
+from domain.dialogue import responder
 from domain.dialogue.commands import HandOver
-from domain.dialogue.events import HandedOver, Record, Relayed
+from domain.dialogue.events import Decision, HandedOver, Record, Relayed, Said
 from domain.dialogue.facts import Heard
 from domain.dialogue.handle import handle
 from domain.dialogue.interpret import interpret
@@ -35,6 +36,7 @@ log = structlog.get_logger()
 
 MOST_ATTEMPTS = 5
 _TURNS_OF_CONTEXT = 4
+_LINES_SEEN = 40  # when looking for a responder
 _CLOCK_SKEW_SECONDS = 30  # a message's age is on the service's clock, so a small one means nothing
 
 
@@ -124,6 +126,8 @@ class PatientTurns:
         proved = proved and not heard.text and not heard.command
         heard, facts = replace(heard, typed=typed, proved_phone=proved, answers=answers), chat.facts()
         decision = handle(chat.dialogue, interpret(heard, chat.dialogue, facts), facts)
+        if _is_empty_round(chat, heard, decision):
+            decision = responder.silenced(decision, chat.dialogue, facts)
         read = {
             "text": heard.text,
             "intent": reading.intent,
@@ -168,6 +172,15 @@ class PatientTurns:
         return Dialogue(
             "en" if device == "en" else "fr" if device == "fr" else self._runtime.clinic.identity.language
         )
+
+
+def _is_empty_round(chat: Chat, heard: Heard, decision: Decision) -> bool:
+    said = next((event for event in decision.events if isinstance(event, Said)), None)
+    if not said or not chat.dialogue.heard_at or heard.choice:
+        return False
+    recent = chat.tx.conversations.lines_since(chat.conversation.id, chat.now - responder.RECENT, _LINES_SEEN)
+    reply, _ = chat.wording.message(said.phrases, said.question.options if said.question else ())
+    return responder.is_empty_round(heard, reply, recent)
 
 
 def _command(message: PatientMessage) -> str:

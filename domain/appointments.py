@@ -48,13 +48,23 @@ class Appointments:
     def names(self) -> list[str]:
         return distinct(each.name for each in self.entries)
 
-    def of(self, name: str) -> "Appointments":
-        """One person's share. An entry that could be either of two people's is neither's."""
-        others = [each for each in self.names if not same_name(each, name) and not shortens(each, name)]
+    def of(self, name: str, relatives: Sequence[str] = ()) -> "Appointments":
+        """One person's share. An entry that could be either of two people's is neither's.
+
+        An entry with a part of a name, or none, is never a relative's: we write theirs in full.
+        """
+        is_relative = any(same_name(name, each) for each in relatives)
+        others = [
+            each
+            for each in self.names
+            if not shortens(each, name) and not any(same_name(each, one) for one in (name, *relatives))
+        ]
 
         def is_theirs(written: str) -> bool:
             if not written or shortens(written, name):
-                return not any(not written or shortens(written, other) for other in others)
+                return not is_relative and not any(
+                    not written or shortens(written, other) for other in others
+                )
             return same_name(written, name)
 
         own = {each: entry for each, entry in self.entries.items() if not name or is_theirs(each.name)}

@@ -1,14 +1,16 @@
 """A patient's data across all tables: shown, erased on request, and aged out."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Text, false, or_, select, type_coerce
+from sqlalchemy import Connection, Text, false, or_, select, type_coerce, update
 
 from adapters.store import tables
 from adapters.store.tables import addresses, audit, bookings, conversations, handoffs, inbox, lines, outbox
 
 _KEYS_KEPT = timedelta(days=45)  # longer than any channel repeats a message
+_TELLING_DIGITS = 8  # the end of a number is the same however it is dialled
 _PER_PATIENT = (
     addresses,
     lines,
@@ -67,7 +69,26 @@ class Privacy:
         for theirs in (audit.c.conversation.in_(ids), audit.c.conversation.is_(None) & or_(false(), *naming)):
             self._db.execute(audit.update().where(theirs).values(conversation=None, person=None, words=None))
         self._db.execute(conversations.delete().where(conversations.c.id.in_(ids)))
+        self._erase_where_typed(phone)
         return len(ids)
+
+    def _erase_where_typed(self, phone: str) -> None:
+        """Someone else gave this number. Their conversation stays, without it."""
+        typed = conversations.c.typed_phone == phone
+        ids = [*self._typed_by(phone), *self._db.scalars(select(conversations.c.id).where(typed))]
+        self._db.execute(conversations.update().where(typed).values(typed_phone=None))
+        self._db.execute(bookings.update().where(bookings.c.phone == phone).values(phone=""))
+        number = re.compile(r"\+?(?:\d\W{0,3}){0,5}" + r"\W{0,3}".join(phone[-_TELLING_DIGITS:]))
+        for line in self._db.execute(select(lines).where(lines.c.conversation.in_(ids))).all():
+            self._db.execute(
+                lines.update().where(lines.c.id == line.id).values(text=number.sub("…", line.text))
+            )
+        for column in (audit.c.person, audit.c.words, outbox.c.message):
+            table = column.table
+            rows = select(table.c.id, type_coerce(column, Text)).where(table.c.conversation.in_(ids))
+            rows = rows.where(outbox.c.lane.is_(None)) if table is outbox else rows
+            holding = [id for id, stored in self._db.execute(rows) if number.search(stored or "")]
+            self._db.execute(update(table).where(table.c.id.in_(holding)).values({column.name: None}))
 
     def erase_text(self, before: datetime) -> None:
         """What patients and reception wrote. Who booked what stays, for the audit."""

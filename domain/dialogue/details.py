@@ -56,7 +56,7 @@ def _set_person(request: Request, said: SetPerson, facts: Facts) -> None:
         request.renames |= said.renames
     elif request.who.is_another and request.name and not request.who.sure and not said.name.split()[1:]:
         # We had a first name and asked for the whole, and this is the surname.
-        joined = said.name and not same_name(said.name, request.name) and not known
+        joined = said.name and not same_name(said.name, request.name)
         who.name = f"{request.name} {said.name}" if joined else said.name
     unchanged = who.relation == request.who.relation and (not who.name or same_name(who.name, request.name))
     if not unchanged or who.sure or (who.name and not request.who.sure):
@@ -116,7 +116,11 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
     elif not said.wish:
         timing.shift = said.shift
     elif isinstance(request, Move) and not request.appointment:
-        timing.wish = said.wish
+        timing.wish, timing.shift = said.wish, said.shift
+    elif said.shift:  # "plus tôt le même jour" counts from the times under discussion
+        offered, chosen = timing.offered, timing.chosen
+        take_wish(request, said.wish, facts)
+        timing.offered, timing.shift = (chosen,) if chosen else offered, said.shift
     elif not said.declines and (meant := _pointed_at(request, said.wish, facts)):
         timing.chosen = meant
     else:

@@ -88,9 +88,11 @@ class Facts:
 
     def of(self, request: Request) -> Appointments:
         """The appointments of the person whom a request is for."""
-        if request.who.is_another and not request.name:
-            return Appointments({}, self.now)
-        return self.appointments.of(request.name)
+        entries, relatives = self.appointments.entries.items(), self.contact.relatives()
+        if request.name:
+            return self.appointments.of(request.name, [request.name] if request.who.is_another else relatives)
+        own = {each: entry for each, entry in entries if each.name not in relatives}
+        return Appointments({} if request.who.is_another else own, self.now)
 
     def search(self, request: Book | Move) -> Search:
         old, timing = request.appointment, request.timing

@@ -161,7 +161,10 @@ def _shift(turn: Turn, request: Book | Move, anyone: Search, shift: Shift) -> No
     tries = [timing.wanted] if timing.wanted.options and not had_chosen else []
     tries += [that_day] if shift in (Shift.EARLIER, Shift.LATER) else [timing.wanted]
     slots = next(filter(None, (offers.spread(search, wanted, keep) for wanted in tries)), ())
-    if slots := slots or offers.nearest(search, timing.wanted if timing.wanted.options else that_day, keep):
+    nearest = slots or offers.nearest(search, timing.wanted if timing.wanted.options else that_day, keep)
+    if nearest and not slots and shift in (Shift.EARLIER, Shift.LATER):
+        turn.say(f"none.{shift}_that_day")
+    if slots := nearest:
         _offer(turn, request, offers.placed(search, slots), "offer.other", shift)
     else:
         turn.say(f"none.{shift}")

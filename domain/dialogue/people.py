@@ -49,9 +49,12 @@ def _check_name(turn: Turn, request: Request) -> None:
     who, facts = request.who, turn.facts
     old = request.appointment.name if request.appointment else ""
     on_sheet = [name for name in facts.appointments.names if not same_name(name, old)]
-    others = facts.contact.relatives() if who.is_another else [name for name in facts.people if name != old]
-    known = known_as(who.name, on_sheet) or known_as(who.name, others)
-    alike = [name for name in on_sheet if resembles(name, who.name)]
+    if who.is_another:  # "Martin" or "Hugo Martin" is not surely the Martin who is on the sheet
+        known = known_as(who.name, facts.contact.relatives())
+        known = known or next((name for name in on_sheet if same_name(name, who.name)), "")
+    else:
+        known = known_as(who.name, on_sheet)
+    alike = [name for name in on_sheet if resembles(name, who.name) and name != facts.contact.name]
     if not known and alike:
         turn.say("ask.same_person", name=who.name, known=alike[0])
         turn.ask(Ask.SAME_PERSON, [SetPerson(name, sure=True) for name in (*alike, who.name)[-MOST_BUTTONS:]])

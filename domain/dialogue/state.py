@@ -9,7 +9,7 @@ from pydantic import Discriminator
 
 from domain.appointments import Appointment
 from domain.clinic import Language
-from domain.dialogue.commands import Tap
+from domain.dialogue.commands import Attend, Start, Tap
 from domain.dialogue.requests import Request, Terms
 from domain.handoff import Handoff
 from domain.intent import Awaiting, Topic
@@ -56,6 +56,12 @@ class Option:
 
     id: str
     command: Annotated[Tap, Discriminator("kind")]
+
+    @property
+    def names_appointments(self) -> bool:
+        return isinstance(self.command, Attend) or (
+            isinstance(self.command, Start) and bool(self.command.among)
+        )
 
 
 @dataclass(frozen=True)

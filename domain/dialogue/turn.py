@@ -100,7 +100,10 @@ class Turn:
         self._asked, self.over = self.dialogue.question, True
 
     def expect(self, question: Question | None) -> None:
-        earlier = (self.dialogue.options + self.dialogue.earlier_options)[:_OPTIONS_KEPT]
+        known = self.dialogue.options + self.dialogue.earlier_options
+        # A reminder's buttons are tapped days later, so they outlast the others.
+        lasting = [each for each in known if each.names_appointments][: _OPTIONS_KEPT // 2]
+        earlier = (*lasting, *[each for each in known if not each.names_appointments][:_OPTIONS_KEPT])
         self.dialogue = replace(self.dialogue, question=question, earlier_options=earlier)
 
     def decision(self) -> Decision:

@@ -88,10 +88,18 @@ class Clinic:
 
 @asynccontextmanager
 async def open_clinic(
-    parent, *, whatsapp=True, model=False, google=False, forum=False, paced=False, database=None
+    parent,
+    *,
+    source=CLINICS / "tilleuls",
+    whatsapp=True,
+    model=False,
+    google=False,
+    forum=False,
+    paced=False,
+    database=None,
 ):
     """No worker is started yet. Unless `paced`, neither side keeps to the channels' sending rates."""
-    folder = shutil.copytree(CLINICS / "tilleuls", parent / "tilleuls")
+    folder = shutil.copytree(source, parent / source.name)
     settings = (folder / "clinic.toml").read_text(encoding="utf-8")
     async with AsyncExitStack() as stack:
         telegram = await stack.enter_async_context(TelegramServer(forum=forum, rate_limits=paced))
@@ -107,8 +115,8 @@ async def open_clinic(
             clinic.google = stack.enter_context(SheetsServer(folder / "planning.xlsx"))
             clinic.variables["GOOGLE_SHEETS_API_URL"] = clinic.google.url
             # With no rereads in the background, each call that a hook sees belongs to the story.
-            source = f'"{clinic.google.address}"\nrefresh_seconds = 3600\ngoogle_requests_per_minute = 6000'
-            settings = settings.replace('"planning.xlsx"', source)
+            address = f'"{clinic.google.address}"\nrefresh_seconds = 3600\ngoogle_requests_per_minute = 6000'
+            settings = settings.replace('"planning.xlsx"', address)
         if database:
             clinic.variables["DATABASE_URL"] = database
         settings += f"\n[limits]\npace_sending = {str(paced).lower()}\n"

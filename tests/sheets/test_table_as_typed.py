@@ -208,3 +208,17 @@ def test_hours_that_may_be_hours_and_minutes_are_not_guessed(heading, typed, exp
     table, problems = read_table(tab(f"Soin|{heading}", *(f"S{n}|{t}" for n, t in enumerate(typed))), "soins")
     assert [each.duration for each in table] == expected
     assert sum("decimal hours" in each.message for each in problems) == expected.count(0)
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "needs"),
+    [
+        ("Praticien", "Marie ou Thomas", [("Marie", "Thomas")]),
+        ("Praticien", "Marie, Thomas", [("Marie", "Thomas")]),
+        ("Praticien", "Dr Roy et Marie ou Thomas", [("Dr Roy",), ("Marie", "Thomas")]),
+        ("Appareil", "Laser, Lampe", [("Laser",), ("Lampe",)]),
+        ("Ressource", "Roy + Lampe", [("Roy",), ("Lampe",)]),
+    ],
+)
+def test_either_or_both(heading, text, needs):
+    assert [need.any_of for need in column("all_needs", heading, text)[0]] == needs

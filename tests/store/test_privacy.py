@@ -72,6 +72,22 @@ def test_a_patient_who_only_typed_their_number_can_be_forgotten_by_it(clinic, st
         assert tx.privacy.forget(CAMILLE) == 1
 
 
+def test_strangers_who_typed_a_number_are_not_its_owner(clinic, store):
+    book(clinic.patient(CAMILLE))
+    clinic.patient("one").says("je suis enceinte, est-ce un souci ? 06 39 98 00 01")
+    for text in ("une LED vendredi à 15h", "1", "Eve Roux", "+33 6 39 98 00 01", "oui"):
+        clinic.patient("two").says(text)
+
+    assert not any(words in stored(store, CAMILLE) for words in ("enceinte", "Eve Roux"))
+    with store.transaction() as tx:
+        assert tx.privacy.forget(CAMILLE) == 1
+    store.scrub()
+
+    left = everything(store)
+    assert "enceinte" in left and "Eve Roux" in left
+    assert not any(number in left for number in ("639980001", "39 98 00 01"))
+
+
 def test_message_text_is_erased_after_the_retention_period_and_bookings_are_not(clinic, store):
     live_a_little(clinic)
 

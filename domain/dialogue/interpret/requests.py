@@ -158,9 +158,8 @@ def _addition(message: Message, request: Request) -> list[Command]:
 def _other_goal(message: Message, request: Request) -> Goal | None:
     """In the middle of a request, "plutôt jeudi" sounds like a move and "je prends jeudi" like a booking."""
     intent, goal = message.intent, message.goal
-    if goal is None and request.goal is Goal.CANCEL and request.appointment and message.names_time:
-        elsewhere = intent.shift or not describes(intent.wish, request.appointment.start, message.facts.now)
-        return Goal.MOVE if elsewhere and (intent.corrects or message.says(Act.DECLINE)) else None
+    if goal is None and request.goal is Goal.CANCEL:
+        return Goal.MOVE if _would_rather_move(message, request) else None
     if goal is None or goal is request.goal:
         return None
     if goal is Goal.MOVE and isinstance(request, Book):
@@ -170,6 +169,17 @@ def _other_goal(message: Message, request: Request) -> Goal | None:
         instead = intent.corrects or intent.replaces or message.asked is Ask.TREATMENT
         return goal if other_care and not instead else None
     return goal
+
+
+def _would_rather_move(message: Message, request: Request) -> bool:
+    """ "Jeudi plutôt" in answer to "J'annule ?", unless it points at another of their appointments."""
+    intent, now = message.intent, message.facts.now
+    if not request.appointment or not message.names_time or message.says(Act.CONFIRM):
+        return False
+    meant = [
+        each for each in message.facts.upcoming if intent.wish and describes(intent.wish, each.start, now)
+    ]
+    return not meant or (meant == [request.appointment] and (intent.corrects or message.says(Act.DECLINE)))
 
 
 def _corrects_the_booking(message: Message, request: Book) -> bool:

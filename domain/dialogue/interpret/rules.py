@@ -185,7 +185,9 @@ def _the_rest(message: Message) -> list[c.Command]:
         commands.append(c.Remark(""))
     if message.facts.with_reception and not tap:
         commands.append(c.Relay(needs_answer=False))
-    said_no = message.says(Act.DECLINE) and all(isinstance(each, c.SetCare) for each in commands)
+    said_no = message.says(Act.DECLINE) and all(
+        isinstance(each, c.SetCare) and not each.same_as_last for each in commands
+    )
     repeats = (
         said_no and message.request and set(message.intent.treatments) <= set(message.request.treatments)
     )

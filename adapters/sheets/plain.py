@@ -81,6 +81,7 @@ class Tab:
     columns: Mapping[int, Plain] = field(default_factory=dict)
     blank: Plain = field(default_factory=Plain)
     shapes: tuple[Shape, ...] = ()
+    comments: Mapping[Spot, str] = field(default_factory=dict)
 
     def at(self, row: int, column: int) -> Plain:
         return self.cells.get((row, column)) or self.rows.get(row) or self.columns.get(column) or self.blank

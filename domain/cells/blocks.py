@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from domain.cells.clock import ALL_DAY, MIDNIGHT, Span
-from domain.cells.entry_text import has_title, is_ditto
+from domain.cells.entry_text import has_title, is_ditto, is_end_mark
 from domain.cells.lane import minute_of, span_of, touches
 from domain.cells.look import is_empty
 from domain.cells.notice import FILLER, Away, Notice, read_notice
@@ -13,6 +13,7 @@ from domain.text import words
 from domain.treatment import Treatment
 
 _NO_SHOW = re.compile(r"abs\w*|annul\w+|cancel\w+")
+_SHORTEST_LEAVE = 120  # minutes
 _SHUT = re.compile(r"ferm\w+|closed")
 
 
@@ -42,7 +43,12 @@ def blocked_hours(notice: Notice, cells: Sequence[Cell], first: int, shown: int)
         return None if first and not is_empty(cells[first - 1].text) else ALL_DAY
     if notice.away is Away.BRIEFLY:
         return None
-    if shown > first + 1 or (head.flaw is Why.CLOSED and _SHUT.fullmatch("".join(words(head.text)))):
+    # One arrow points all the way down, and nobody takes half an hour of leave.
+    arrow = shown == first + 2 and is_end_mark(cells[first + 1].text, "")
+    too_short = notice.away is Away.ALL_DAY and own[1] - own[0] < _SHORTEST_LEAVE
+    if (shown > first + 1 and not (arrow or too_short)) or (
+        head.flaw is Why.CLOSED and _SHUT.fullmatch("".join(words(head.text)))
+    ):
         return (own,)
     if notice.away is Away.ALL_DAY or all(cell.flaw and is_empty(cell.text) for cell in cells[:first]):
         return ALL_DAY

@@ -48,12 +48,14 @@ _WORDS = {
     "from_now": r"absente?s?|absences?|abs|fermee?s?|fermeture|closed|closure|shut|off|away|leave|out"
     r"|indispo\w*|unavailable|formation|training|stage|congres|seminaire|conference|deplacement|domiciles?"
     r"|home visits?|teletravail|wfh|travaux|panne|maintenance|hs|hors service|out of (?:order|use|office)"
-    r"|annulee?s?|cancell?ed|complet|fully booked|partie?|fin de (?:la )?journee|end of day",
+    r"|annulee?s?|cancell?ed|complet|fully booked|partie?|provisoire|brouillon|draft"
+    r"|(?:pas encore|non) ouverte?|not (?:yet )?open|fin de (?:la )?journee|end of day",
     "denial": r"pas|aucune?|plus de|rien|non|no|not|nothing",
     "present": r"presente?s?|ouverte?s?|ouverture|open|opening|dispo(?:nible)?s?|available|horaires?|hours"
     r"|travaille|consulte|works?|working",
     "only": r"seulement|uniquement|only|que",
-    "turn": r"sauf|puis|ensuite|sinon|hormis|peut[- ]etre|a confirmer|except|then|unless|maybe|tbc",
+    "turn": r"sauf|puis|ensuite|sinon|hormis|peut[- ]etre|a confirmer|except|then|unless|maybe|tbc"
+    r"|(?:im)?paire?s?|sur (?:2|deux)|odd|even|alternate|every other",
     "all_hours": r"toute la journee|journee (?:entiere|complete)|(?:all|whole|full)[ -]day",
     "afternoon": r"apres[- ]?midis?|aprem|apm|afternoons?|pm",
     "morning": r"matins?|matinees?|mornings?|am",

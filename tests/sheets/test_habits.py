@@ -88,6 +88,7 @@ def test_a_desks_workbook_offers_exactly_its_open_starts(folder, tmp_path):
         ("(10am to 3pm)", "x....xxx"),
         ("(absente mardi)", SHUT),
         ("(lundi et mercredi)", SHUT),
+        ("(semaines paires)", DOUBT),
         *((says, DOUBT) for says in ("(Toulouse)", "grippe", "?", "*", "DENTISTE", "(dentiste 14h-15h)")),
         ("(jusqu'à 11h puis formation)", DOUBT),
         ("(chez sa mère pour la journée)", DOUBT),
@@ -187,6 +188,11 @@ def test_words_that_limit_nothing_close_nothing(says):
         (WEEK.replace("12/01", "12/01 (Maud absente)"), {"12 Maud": SHUT}),
         (f"Maud chez le notaire mardi\n{WEEK}", {"12 Maud": DOUBT}),
         ("Mardi 12/01\n|Inès|Maud\n|9h-12h|14h-18h", {"12 Inès": "...xxxxx", "12 Maud": "xxxx...."}),
+        (f"Maud à Toulouse\n{WEEK}", {f"{day} Maud": DOUBT for day in (11, 12, 13)}),
+        (f"Cabinet : inventaire le 12/01\n{WEEK}", {"12 Inès": DOUBT, "12 Maud": DOUBT}),
+        ("Planning provisoire\nMardi 12/01\n|Maud", {"12 Maud": SHUT}),
+        ("Merci de ne pas prendre de RDV\nMardi 12/01\n|Maud", {"12 Maud": SHUT}),
+        ("Mardi 12/01\n|:00|:30", {"12 :00": SHUT, "12 :30": SHUT}),
         ("Mardi 12/01\nMaud absente\n|Inès|Maud", {"12 Maud": SHUT}),
         ("Mardi 12/01\nInventaire\n|Inès|Maud", {"12 Inès": DOUBT, "12 Maud": DOUBT}),
         ("Mardi 12/01\n|Inès|ABSENTE - Maud", {"12 Maud": SHUT}),
@@ -221,6 +227,7 @@ def test_the_absence_of_someone_with_no_column_is_reported():
         ({"14h": "Formation"}, "....xxxx"),
         ({"11h": "fermé", "15h": "Roux LED"}, "..xxxT.."),
         ({"9h": "Formation", "10h": '"'}, "xx......"),
+        ({"9h": "Absente", "10h": "↓"}, SHUT),
         ({"9h": "absente", "10h": "absente"}, "xx......"),
         ({"15h": "part à 15h30"}, ".....xxx"),
         ({"9h": "Maud arrive à 11h"}, "xx......"),
@@ -299,7 +306,6 @@ def test_a_frame_shows_an_entrys_length_and_ruling_does_not(usual, box, expected
     [
         ([(2, 5)], {"fill": GREY}, {"12 Maud": SHUT}),
         ([(2, 5)], {"fill": GREEN}, {"12 Maud": DOUBT}),
-        ([(2, 5)], {"note": True}, {"12 Maud": DOUBT}),
         ([(1, 4)], {"fill": YELLOW}, {"12 Inès": "r" * 8, "12 Maud": "r" * 8}),
         (
             [(5, 1)],
@@ -314,6 +320,17 @@ def test_a_frame_shows_an_entrys_length_and_ruling_does_not(usual, box, expected
 def test_a_mark_on_a_label_holds_for_its_cells_unless_it_is_a_style(spots, look, closed):
     grid = tab(WEEK, DAY)
     assert drawn(read(grid.with_cells({spot: grid.at(*spot)._replace(**look) for spot in spots}))) == closed
+
+
+def test_comments_are_read_on_labels_and_in_cells():
+    comments = {(2, 3): "part à 16h", (2, 5): "Toulouse", (1, 6): "Rappeler le labo", (3, 2): "dure 3h"}
+    grid = replace(tab(WEEK, DAY.replace("9h", "9h|Roux LED")), comments=comments)
+    assert drawn(read(grid)) == {"11 Inès": "T??.....", "11 Maud": "......xx", "12 Maud": DOUBT}
+
+
+def test_words_beside_some_rows_close_those_rows():
+    rows = DAY.replace("12h", "12h|||Pause déjeuner").replace("15h", "15h|||FERMÉ")
+    assert drawn(read(tab("12/01", "|Maud", rows, merges=[(8, 4, 9, 4)]))) == {"12 Maud": "...x.xx."}
 
 
 def test_cells_under_a_shape_are_closed_and_its_words_are_read():

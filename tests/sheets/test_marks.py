@@ -1,6 +1,7 @@
-"""Borders, centring and shapes reach the grid reader from a real file."""
+"""Borders, centring, comments and shapes reach the grid reader from a real file."""
 
 import excelize
+from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Side
 from openpyxl.styles import Border as Lines
 
@@ -28,6 +29,12 @@ def test_a_cell_carries_its_border_in_both_adapters(tmp_path):
     assert (cell.border, cell.centred) == (Border(4, 3, 0, 1), True)
     with SheetsServer(tmp_path / "planning.xlsx") as server:
         assert open_google(server, tmp_path).tabs()[0].at(4, 2).border == cell.border
+
+
+def test_a_comment_is_read_without_its_author(tmp_path):
+    book = small_book()
+    book.active["C2"].comment = Comment("Accueil:\nen travaux", "Accueil")
+    assert open_file(small_clinic(tmp_path, book)).tabs()[0].comments == {(2, 3): "en travaux"}
 
 
 def test_a_text_box_is_read_with_the_cells_under_it(tmp_path):

@@ -61,7 +61,7 @@ def read_page(sheet: Json, palette: Palette) -> Page:
     for_text = {rule.colour for rule, when_empty in rules if not when_empty}
     for_text -= {rule.colour for rule, when_empty in rules if when_empty}
     blank = Plain(fill=NO_FILL if palette.default == WHITE else palette.default)
-    cells, entered = {}, {}
+    cells, entered, comments = {}, {}, {}
     hidden_rows: set[int] = set()
     hidden_columns: set[int] = set()
     for data in sheet.get("data", ()):
@@ -72,6 +72,8 @@ def read_page(sheet: Json, palette: Palette) -> Page:
             for column, cell in enumerate(line.get("values", ()), left):
                 if cell:
                     cells[row, column] = _plain(cell, palette, blank, for_text)
+                if "note" in cell:
+                    comments[row, column] = cell["note"]
                 if content := cell.get("userEnteredValue"):
                     entered[row, column] = content
     tab = Tab(
@@ -84,6 +86,7 @@ def read_page(sheet: Json, palette: Palette) -> Page:
         hidden_rows=frozenset(hidden_rows),
         hidden_columns=frozenset(hidden_columns),
         blank=blank,
+        comments=comments,
     )
     return Page(tab, entered)
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from adapters.sheets.grid.closures import Closure, NoteReader, without_habits
+from adapters.sheets.grid.closures import Closure, DayRoom, without_habits
 from adapters.sheets.grid.headings import altered_headings, doubtful_columns
-from adapters.sheets.grid.notes import DayRoom
 from adapters.sheets.grid.remarks import Remarks
 from adapters.sheets.grid.rooms import Rooms
+from adapters.sheets.grid.statements import NoteReader
+from adapters.sheets.grid.verdicts import closure_of
 from domain.cells.lane import Lane, span_of, touches
 from domain.schedule import Cell, Entry, Problem, Why
 from domain.text import one_line
@@ -31,8 +32,9 @@ def obey(
         return frozenset((day, names.get(room, room)) for day, room in lanes) if names else lanes
 
     notes = (note._replace(lanes=renamed(note.lanes)) for each in remarks for note in each.notes)
+    reader = NoteReader(calendar, rooms, today, month_first)
     closures = [
-        *NoteReader(calendar, rooms, today, month_first).closures(notes),
+        *filter(None, (closure_of(said) for note in notes for said in reader.statements(note))),
         *(closure._replace(lanes=renamed(closure.lanes)) for each in remarks for closure in each.closures),
         *doubtful_columns(days, names, rooms),
     ]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from adapters.sheets.grid.closures import Closure
+from adapters.sheets.grid.closures import USUAL, Closure
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.wording import describes_room, is_place
 from domain.cells.clock import ALL_DAY
@@ -19,7 +19,6 @@ _ADDITION = re.compile(
     r" ?[(\[,:*]| [-–—/] | (?!(?:de|du|des|le|la|van|von|et|and)\b|d['’])(?=[a-zà-ÿ]{2}|[^\w\s&+])"
 )
 _THING = re.compile(r"\w+(?:tions?|(?:ment|age|ance|ence|ison|ure|ing|eur|que|ie|nt|it|el)s)|a \w+|en \w+")
-_USUAL = 0.8
 _MANY_DAYS = 5
 
 
@@ -39,7 +38,7 @@ def altered_headings(days: Days, rooms: Rooms) -> dict[str, str]:
         counts = Counter(day for label in labels for day in seen[label])
         if max(counts.values()) > 1:
             continue  # "Kiné - Marie" beside "Kiné - Paul"
-        common = (label for label in labels if len(seen[label]) >= max(2, _USUAL * len(counts)))
+        common = (label for label in labels if len(seen[label]) >= max(2, USUAL * len(counts)))
         usual = name if name in labels else next(common, "")
         for label in labels:
             added = label[len(name) :]
@@ -60,9 +59,7 @@ def doubtful_columns(days: Days, altered: Mapping[str, str], rooms: Rooms) -> It
     for day, lanes in days.items():
         for index, (room, cells) in enumerate(lanes.items()):
             # On one day alone, in the place that another has on all the rest.
-            stand_in = (
-                counts[room] == 1 and repeats >= max(3, _USUAL * len(days)) and len(lanes) == len(usual)
-            )
+            stand_in = counts[room] == 1 and repeats >= max(3, USUAL * len(days)) and len(lanes) == len(usual)
             if room in altered or (stand_in and usual[index] not in lanes and not rooms.knows(room)):
                 lane = frozenset({(day, altered.get(room, room))})
                 yield Closure(

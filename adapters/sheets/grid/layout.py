@@ -82,6 +82,8 @@ def _dated(view: View, blocks: list[Block], rooms: Rooms, today: date, month_fir
     unread = {block.axis: unread_rows(view, block.axis, block.heads, placed) for block in blocks}
     for block, head in heads:
         day, doubt = next(dates) if head.day else (None, "no date was found for it")
+        if any(each.room.strip(":h'") == "00" for each in block.heads[:1]):
+            doubt = "its columns are the minutes of each hour, a layout that is not read"
         if day:
             rows, fields = unread[block.axis], combined(head.fields, block.rows)
             columns += (

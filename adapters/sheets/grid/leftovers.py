@@ -5,8 +5,8 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 
 from adapters.sheets.grid.dates import Day, read_date
-from adapters.sheets.grid.notes import Surroundings
 from adapters.sheets.grid.rooms import Rooms
+from adapters.sheets.grid.surroundings import Surroundings
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.plain import Spot, Tab
 from domain.schedule import Place, Problem

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from adapters.sheets.grid.closures import Closure
+from adapters.sheets.grid.closures import Closure, DayRoom
 from adapters.sheets.grid.layout import Column
-from adapters.sheets.grid.notes import DayRoom, Stand, Surroundings, lanes_of, with_later
+from adapters.sheets.grid.surroundings import Surroundings, lanes_of, with_later
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.plain import Plain, Spot, Tab
 from domain.cells.clock import ALL_DAY, Span
@@ -28,21 +28,20 @@ class _Label(NamedTuple):
 def label_closures(
     tab: Tab, blocks: Sequence[Surroundings], around: Mapping[Spot, Surroundings], colours: Colours
 ) -> Iterator[Closure]:
-    """A colour, a pattern, a stroke or a comment on a label holds for all that it labels."""
+    """A colour, a pattern or a stroke on a label holds for all that it labels."""
     dates: dict[object, list[_Label]] = {}
     times: dict[object, list[_Label]] = {}
     rooms: dict[object, list[_Label]] = {}
-    whole = {block: lanes_of(block.columns) for block in blocks}
     for spot, block in sorted(around.items()):
         row, column = block.view.spot(*spot)
         place, cell, step = Place(tab.title, *spot), tab.written[spot], block.slot_rows.get(row)
         if step and 0 <= block.axis.column - column <= 1 and (read_time(cell) or cell.text[0].isdigit()):
             rows = range(row, block.view.area(row, column).bottom + 1)
             hours = ((step.start, max(block.slot_rows.get(each, step).end for each in rows)),)
-            times.setdefault((block, column), []).append(_Label(place, cell, whole[block], hours))
+            times.setdefault((block, column), []).append(_Label(place, cell, block.lanes, hours))
         elif labelled := block.labelled_by(block.view.area(row, column)):
-            stand, columns = labelled
-            if stand is Stand.HEADING:
+            columns = labelled.columns
+            if labelled.is_room:
                 lanes = lanes_of(with_later(columns, block, blocks))
                 rooms.setdefault(columns[0].room, []).append(_Label(place, cell, lanes, block.hours))
             else:
@@ -62,7 +61,7 @@ def label_closures(
         ):
             where, why = str(label.place), _UNLISTED[meaning]
             yield Closure(
-                where, fill, label.lanes, label.hours, why, f"{name} {fill}", "marked-label", str(name)
+                where, fill, label.lanes, label.hours, why, "marked-label", f"{name} {fill}", str(name)
             )
 
 
@@ -78,7 +77,7 @@ def _marked(
 
         def closure(why: Why, about: str, habit: str = "", label: _Label = label) -> Closure:
             return Closure(
-                str(label.place), about, label.lanes, label.hours or ALL_DAY, why, habit, "marked-label"
+                str(label.place), about, label.lanes, label.hours or ALL_DAY, why, "marked-label", habit
             )
 
         usual, count = counts.most_common(1)[0]
@@ -88,8 +87,6 @@ def _marked(
         )
         if cell.struck or (cell.hatched and not all(each.cell.hatched for each in peers)):
             yield closure(Why.CLOSED, cell.text)
-        elif cell.note:
-            yield closure(Why.UNEXPLAINED, cell.text, "comment")
         elif is_style or meaning is Why.OPEN:
             continue
         elif meaning is not Why.UNKNOWN_COLOUR:

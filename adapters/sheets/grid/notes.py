@@ -1,15 +1,16 @@
 """Every word on a tab that is neither a label nor an entry, with the days and rooms that it stands by."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
+from adapters.sheets.grid.closures import DayRoom
 from adapters.sheets.grid.dates import beside_date, read_date
 from adapters.sheets.grid.layout import Column
 from adapters.sheets.grid.records import facts_headed
+from adapters.sheets.grid.surroundings import Labelled, Surroundings, lanes_of, with_later
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.grid.view import View
 from adapters.sheets.grid.wording import is_chore, is_for_everyone
@@ -21,8 +22,7 @@ from domain.clinic import NO_FILL
 from domain.schedule import Area, Place
 from domain.text import words
 
-DayRoom = tuple[date, str]
-_CAPTION = 3  # words: any more overflow the column that they were typed in
+_CAPTION = 3  # words
 _RETURN = re.compile(r"retour|repr[ei]|revient|back", re.IGNORECASE)
 _NEAR = 2  # rows
 
@@ -47,104 +47,7 @@ class Note(NamedTuple):
     lanes: frozenset[DayRoom] = frozenset()
     hours: tuple[Span, ...] = ALL_DAY  # those that it stands by
     swatch: bool = False  # painted, or next to a painted cell, as a legend is
-    apart: bool = False  # with a date, or over some columns and not others
-
-
-def lanes_of(columns: Iterable[Column]) -> frozenset[DayRoom]:
-    return frozenset((column.day, column.room) for column in columns)
-
-
-class Surroundings:
-    """One block's columns, and the rectangle that they fill with their header."""
-
-    def __init__(self, columns: list[Column]) -> None:
-        self.columns, self.labels = columns, columns[0].block.labels
-        self.view, self.axis = self.labels.view, self.labels.axis
-        self.top = self.axis.top
-        labelled = (row for row, dates in self.labels.dates.items() if dates)
-        highest = next(labelled, self.top)
-        while self.top - 1 in self.labels.texts or self.top > highest:
-            self.top -= 1
-        self.unread = columns[0].unread
-        self.right = max(column.numbers[-1] for column in columns)
-        self.slot_rows = {step.row + row: step for step in self.axis.steps for row in range(step.rows)}
-        self.numbers = {number for column in columns for number in column.numbers}
-        self.hours = ((self.axis.steps[0].start, self.axis.steps[-1].end),)
-        named = (
-            row
-            for row, names in self.labels.names.items()
-            if any(names.get(c.number) == c.room for c in columns)
-        )
-        self.room_row = next(named, 0)
-        self.label_row = highest if highest < self.axis.top else self.room_row or self.top
-
-    @property
-    def has_sections(self) -> bool:
-        between = (row for row in range(self.axis.top, self.axis.bottom) if row not in self.slot_rows)
-        return any(read_notice(self.view.shown(row, self.axis.column + 1).text).hours for row in between)
-
-    def distance(self, area: Area) -> int:
-        down = max(self.top - area.bottom, area.top - self.axis.bottom, 0)
-        return down + max(self.axis.column - area.right, area.left - self.right, 0)
-
-    def under(self, area: Area) -> list[Column]:
-        return [c for c in self.columns if area.left <= c.numbers[-1] and c.number <= area.right]
-
-    def same_day(self, columns: Sequence[Column]) -> list[Column]:
-        """Where rooms are over days, a day's label is one room's alone."""
-        days = {column.day for column in columns}
-        rooms_first = 0 < self.room_row < self.label_row
-        return list(columns) if rooms_first else [column for column in self.columns if column.day in days]
-
-    def labelled_by(self, area: Area) -> tuple[Stand, list[Column]] | None:
-        """The columns whose date or room this cell gives."""
-        row, under = area.bottom, self.under(area)
-        name = next((self.labels.names.get(row, {}).get(c.number) for c in under), None)
-        cell = self.view.shown(area.top, area.left)
-        if (
-            name
-            and name == under[0].room
-            and self.labels.rooms.heading(" ".join(cell.text.split()))[0] == name
-        ):
-            rooms_first = row < self.label_row and len({column.day for column in self.columns}) > 1
-            return Stand.HEADING, [c for c in self.columns if c.room == name] if rooms_first else under
-        is_time = area.top in self.slot_rows and area.left >= self.axis.column - 1 and read_time(cell)
-        day = read_date(cell)
-        if day is None or is_time or area.left > self.right or area.top > self.axis.bottom:
-            return None
-        first = self.columns[0]
-        if all(column.day == first.day for column in self.columns):
-            return (Stand.OVER, self.columns) if day.day in (None, first.day.day, first.day.month) else None
-        if first.block.weeks and day.day is None:
-            return Stand.OVER, self.columns
-        own = under or self.under(area._replace(left=area.right + 1, right=area.right + 1))
-        several = len(set(self.labels.dates.get(row, {}).values())) > 1
-        return (Stand.OVER, self.same_day(own)) if several and own else None
-
-
-def surroundings(columns: Sequence[Column]) -> list[Surroundings]:
-    return [Surroundings(list(group)) for _, group in groupby(columns, lambda column: column.block.axis)]
-
-
-def words_around(tab: Tab, blocks: Sequence[Surroundings]) -> dict[Spot, Surroundings]:
-    """Each written cell outside the slots, with its nearest block. Spots are the tab's."""
-    view = blocks[0].view
-    by_row: dict[int, list[Surroundings]] = {}
-    for block in blocks:
-        for row in range(block.top, block.axis.bottom + 1):
-            by_row.setdefault(row, []).append(block)
-    around = {}
-    for spot in tab.written:
-        row, column = view.spot(*spot)
-        level = by_row.get(row, ())
-        for block in level:
-            if column in block.numbers and row in block.slot_rows:
-                break
-        else:
-            area = view.area(row, column)
-            if view.spot(area.top, area.left) == spot:
-                around[spot] = min(level or blocks, key=lambda block: block.distance(area))
-    return around
+    apart: bool = False  # it is with a label, or by some columns or rows and not the others
 
 
 def find_notes(
@@ -155,12 +58,13 @@ def find_notes(
         yield Note(tab.title, tab.title, Stand.TITLE, everything)
     aside: dict[Spot, Note] = {}
     for spot, block in around.items():
-        if note := _note(tab, spot, block, blocks, everything):
+        if note := _note(tab, spot, block, blocks):
             if note.stand is Stand.BESIDE:
                 aside[spot] = note
             else:
                 yield note
     yield from _as_lists(tab, aside)
+    yield from _commented(tab, around, blocks)
     for area, text in (shape for shape in tab.shapes if shape.text):
         seen = Area(*blocks[0].view.spot(*area[:2]), *blocks[0].view.spot(*area[2:]))
         block = min(blocks, key=lambda block: block.distance(seen))
@@ -181,89 +85,103 @@ def notes_elsewhere(tab: Tab) -> Iterator[Note]:
     return (note for note in notes if read_notice(note.text).limits or _RETURN.search(note.text))
 
 
-def _note(
-    tab: Tab, spot: Spot, block: Surroundings, blocks: Sequence[Surroundings], everything: frozenset[DayRoom]
-) -> Note | None:
-    view, axis, cell = block.view, block.axis, tab.written[spot]
-    area, text = view.area(*view.spot(*spot)), cell.text.strip()
-    under, whole = block.under(area), lanes_of(block.columns)
-
-    def note(
-        stand: Stand, lanes: frozenset[DayRoom], said: str = text, hours: tuple[Span, ...] = ALL_DAY
-    ) -> Note:
-        return Note(str(Place(tab.title, *spot)), said, stand, lanes, hours, _is_swatched(view, spot, stand))
-
+def _note(tab: Tab, spot: Spot, block: Surroundings, blocks: Sequence[Surroundings]) -> Note | None:
+    area, cell = block.view.area(*block.view.spot(*spot)), tab.written[spot]
+    note = Note(str(Place(tab.title, *spot)), cell.text.strip(), Stand.BESIDE, block.lanes)
     if label := block.labelled_by(area):
-        stand, columns = label
-        if stand is Stand.HEADING:
-            said, columns = (
-                block.labels.rooms.heading(" ".join(text.split()))[1],
-                with_later(columns, block, blocks),
-            )
+        if label.is_room:
+            said = block.labels.rooms.heading(" ".join(cell.text.split()))[1]
         else:
-            said = "" if cell.value else beside_date(text)
-        return (
-            note(stand, lanes_of(columns), said, block.hours)._replace(swatch=False, apart=True)
-            if said
-            else None
-        )
-    if cell.value is not None and not read_date(cell):
-        return None  # a count, a price or a time
-    if axis.top <= area.top <= axis.bottom:
-        step = block.slot_rows.get(area.top)
-        if step is None and (area.left <= block.right or read_notice(text).away is Away.BRIEFLY):
-            since = next(step.start for step in axis.steps if step.row > area.top)
-            return note(Stand.BETWEEN, lanes_of(under) or whole, hours=((since, MIDNIGHT),))
-        if step and (time := read_time(cell)) and (time.start - step.start) % NOON == 0:
-            return None  # the times again
-        if axis.column - 1 <= area.left <= axis.column and (
-            read_time(cell) or facts_headed(text) is not None
-        ):
-            return None
-        return note(
-            Stand.BESIDE, whole, hours=((step.start, max(step.end, step.start + 60)),) if step else ALL_DAY
-        )
-    short = len(words(text)) <= _CAPTION or area.left < area.right
-    if area.top > axis.bottom:
-        footer = under and short and area.top - axis.bottom <= _NEAR
-        columns = block.same_day(under) if is_for_everyone(text) else under
-        is_over = footer and read_notice(text).limits and not _is_swatched(view, spot, Stand.BESIDE)
-        return note(Stand.OVER, lanes_of(columns)) if is_over else note(Stand.BESIDE, whole)
-    if area.left > block.right or (not under and area.left > axis.column):
+            said = "" if cell.value else beside_date(cell.text)
+        return _with_label(note._replace(text=said), label, block, blocks) if said else None
+    if cell.value is not None and not read_date(cell) and not read_time(cell):
+        return None  # a count or a price
+    if area.top > block.axis.bottom:
+        found: Note | None = _in_footer(note, area, block, spot)
+    elif area.top >= block.axis.top:
+        found = _by_the_times(note, area, block, cell)
+    else:
+        found = _in_header(note, area, block)
+    if found and found.stand is Stand.BANNER and block is blocks[0]:
+        # Over the first of several stacked days, it may be about them all.
+        every_day = len({day for day, _ in block.lanes}) == 1 and len(words(note.text)) > 1
+        lanes = frozenset().union(*(each.lanes for each in blocks)) if every_day else block.lanes
+        is_first = spot[0] == min(row for row, _ in tab.written)
+        found = found._replace(stand=Stand.TITLE if is_first else Stand.BANNER, lanes=lanes)
+    return found and found._replace(swatch=_is_swatched(block.view, spot, found.stand))
+
+
+def _with_label(note: Note, label: Labelled, block: Surroundings, blocks: Sequence[Surroundings]) -> Note:
+    columns = with_later(label.columns, block, blocks) if label.is_room else label.columns
+    stand = Stand.HEADING if label.is_room else Stand.OVER
+    return note._replace(stand=stand, lanes=lanes_of(columns), hours=block.hours, apart=True)
+
+
+def _by_the_times(note: Note, area: Area, block: Surroundings, cell: Plain) -> Note | None:
+    axis, step, time = block.axis, block.slot_rows.get(area.top), read_time(cell)
+    if step is None:
+        if area.left > block.right and read_notice(note.text).away is not Away.BRIEFLY:
+            return note
+        since = next(step.start for step in axis.steps if step.row > area.top)
+        lanes = lanes_of(block.under(area)) or block.lanes
+        return note._replace(stand=Stand.BETWEEN, lanes=lanes, hours=((since, MIDNIGHT),))
+    is_label = axis.column - 1 <= area.left <= axis.column and (time or facts_headed(note.text) is not None)
+    if is_label or (time and (time.start - step.start) % NOON == 0):
+        return None
+    if area.bottom >= step.row + step.rows:  # merged down the rows that it is about
+        last = block.slot_rows.get(area.bottom, axis.steps[-1])
+        return note._replace(hours=((step.start, last.end),), apart=True)
+    return note._replace(hours=((step.start, max(step.end, step.start + 60)),))
+
+
+def _in_footer(note: Note, area: Area, block: Surroundings, spot: Spot) -> Note:
+    under = block.under(area)
+    close = under and _is_short(note, area) and area.top - block.axis.bottom <= _NEAR
+    if close and read_notice(note.text).limits and not _is_swatched(block.view, spot, Stand.BESIDE):
+        columns = block.same_day(under) if is_for_everyone(note.text) else under
+        return note._replace(stand=Stand.OVER, lanes=lanes_of(columns))
+    return note
+
+
+def _in_header(note: Note, area: Area, block: Surroundings) -> Note | None:
+    axis, under, text, labels = block.axis, block.under(area), note.text, block.labels
+    aside = labels.rooms.is_aside(text)
+    if not under and area.left > axis.column:
         # Level with the rooms, it heads a column of its own.
-        heads_column = area.top == block.room_row and area.left <= block.right + 1
-        heads_column &= len(words(text)) == 1 or block.labels.rooms.is_aside(text)
-        return None if heads_column else note(Stand.BESIDE, whole)
-    if area.top in block.unread or (block.labels.rooms.is_aside(text) and not read_notice(text).limits):
+        level = area.top == block.room_row and area.left <= block.right + 1
+        return None if level and (aside or len(words(text)) == 1) else note
+    heads_fields = facts_headed(text) is not None or labels.heads_record(area)
+    if heads_fields or area.top in block.unread or _in_row_of_names(block, area):
         return None
-    if facts_headed(text) is not None or _in_row_of_names(block, area) or block.labels.heads_record(area):
+    if aside and not read_notice(text).limits:
         return None
-    within = area.top > block.label_row or (area.top == block.label_row and bool(under))
-    beside_labels = area.top >= block.top and under and short and len(under) < len(block.columns)
-    if under and (within or beside_labels):
+    some = len(under) < len(block.columns)
+    by_labels = area.top >= block.top and some and _is_short(note, area)
+    if under and (area.top >= block.label_row or by_labels):
         # A lone "Matin" before the first column is a section, if an "Après-midi" comes further down.
-        apart = len(under) < len(block.columns) and not (area.left == axis.column + 1 and block.has_sections)
-        return note(Stand.OVER, lanes_of(_widened(under, area, text, block)), hours=block.hours)._replace(
-            apart=apart
-        )
-    if within and area.top != block.room_row and area.right <= axis.column:
-        is_caption = any(column > axis.column for column in block.labels.texts.get(area.top, ()))
-        return None if is_caption else note(Stand.OVER, whole, hours=block.hours)
-    first = block is blocks[0]
-    one_day = len({day for day, _ in whole}) == 1
-    stand = Stand.TITLE if first and spot[0] == min(row for row, _ in tab.written) else Stand.BANNER
-    return note(stand, everything if first and one_day and len(words(text)) > 1 else whole)
+        apart = some and not (area.left == axis.column + 1 and block.has_sections)
+        lanes = lanes_of(_widened(under, area, text, block))
+        return note._replace(stand=Stand.OVER, lanes=lanes, hours=block.hours, apart=apart)
+    if area.top > block.label_row and area.top != block.room_row:
+        is_caption = any(column > axis.column for column in labels.texts.get(area.top, ()))
+        return None if is_caption else note._replace(stand=Stand.OVER, hours=block.hours)
+    return note._replace(stand=Stand.BANNER)
 
 
-def with_later(columns: list[Column], block: Surroundings, blocks: Sequence[Surroundings]) -> list[Column]:
-    """A heading holds for the blocks below it, until one of them has its own."""
-    found, own = list(columns), {(column.number, column.room) for column in columns}
-    for later in blocks[blocks.index(block) + 1 :]:
-        if later.axis.column == block.axis.column:
-            if later.room_row:
-                break
-            found += (column for column in later.columns if (column.number, column.room) in own)
-    return found
+def _is_short(note: Note, area: Area) -> bool:
+    """Longer words overflow the column that they were typed in."""
+    return len(words(note.text)) <= _CAPTION or area.left < area.right
+
+
+def _commented(
+    tab: Tab, around: Mapping[Spot, Surroundings], blocks: Sequence[Surroundings]
+) -> Iterator[Note]:
+    """A comment on a label is read as if it were typed with it."""
+    for spot, text in tab.comments.items():
+        if (block := around.get(spot)) and (
+            label := block.labelled_by(block.view.area(*block.view.spot(*spot)))
+        ):
+            yield _with_label(Note(str(Place(tab.title, *spot)), text, Stand.OVER), label, block, blocks)
 
 
 def _widened(under: list[Column], area: Area, text: str, block: Surroundings) -> list[Column]:

@@ -7,13 +7,15 @@ from adapters.sheets.grid.closures import Closure
 from adapters.sheets.grid.layout import Column
 from adapters.sheets.grid.leftovers import unread_days, unread_entries
 from adapters.sheets.grid.marks import label_closures
-from adapters.sheets.grid.notes import Note, Stand, find_notes, notes_elsewhere, surroundings, words_around
+from adapters.sheets.grid.notes import Note, Stand, find_notes, notes_elsewhere
 from adapters.sheets.grid.rooms import Rooms
+from adapters.sheets.grid.surroundings import surroundings, words_around
 from adapters.sheets.plain import Tab
-from domain.cells.clock import ALL_DAY
+from domain.cells.clock import ALL_DAY, Span
+from domain.cells.entry_span import stated_span
 from domain.cells.entry_text import has_title
-from domain.cells.lane import Lane
-from domain.cells.notice import read_notice
+from domain.cells.lane import Lane, minute_of
+from domain.cells.notice import Away, read_notice
 from domain.clinic import Colours
 from domain.schedule import Entry, Problem, Why
 
@@ -46,7 +48,7 @@ def find_remarks(
     )
     return Remarks(
         (*find_notes(tab, blocks, around), *in_cells),
-        (*label_closures(tab, blocks, around, colours), *_lone_words(lanes)),
+        (*label_closures(tab, blocks, around, colours), *_lone_words(lanes), *_comments(tab, lanes)),
         (*unread_days(tab, unused), *unread_entries(tab, around, rooms), *_covered(tab, lanes)),
     )
 
@@ -69,6 +71,21 @@ def _lone_words(lanes: Sequence[Lane]) -> Iterator[Closure]:
     for entry in lone if others and sum(others) >= _NEARLY_ALL * len(others) else ():
         lanes_closed = frozenset({(entry.start.date(), entry.room)})
         yield Closure(str(entry.cells[0].place), entry.text, lanes_closed, ALL_DAY, Why.UNEXPLAINED)
+
+
+def _comments(tab: Tab, lanes: Sequence[Lane]) -> Iterator[Closure]:
+    """A comment may give an entry's length, or an absence that goes beyond its empty cell."""
+    cells = (cell for lane in lanes for cell in lane.cells) if tab.comments else ()
+    for cell, text in (
+        (c, tab.comments[p.place[1:]]) for c in cells for p in c.parts if p.place[1:] in tab.comments
+    ):
+        notice = read_notice(text)
+        hours: tuple[Span, ...] = (stated_span(text, minute_of(cell.start), 0, ()),)
+        if not cell.text and (notice.away is Away.ALL_DAY or (notice.explicit and notice.hours is not None)):
+            hours = notice.closes
+        yield Closure(
+            str(cell.place), text, frozenset({(cell.start.date(), cell.room)}), hours, Why.UNEXPLAINED
+        )
 
 
 def _covered(tab: Tab, lanes: Sequence[Lane]) -> Iterator[Problem]:

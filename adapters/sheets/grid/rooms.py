@@ -146,7 +146,10 @@ def _sort(label: str) -> tuple[str, bool, bool]:
     aside = bool(_ASIDE.fullmatch(said))
     notice = read_notice(label).limits and not _ENDS_IN_LINK.search(fold(label)[: notice_starts(fold(label))])
     added = fold(label).partition(" ")[2]
-    notice |= bool(_ASIDE_START.search(label) and (read_notice(added).limits or _A_WEEKDAY.search(added)))
+    notice |= bool(
+        _ASIDE_START.search(label)
+        and (read_notice(added).limits or not read_notice(added).clear or _A_WEEKDAY.search(added))
+    )
     remark = len(label) > _LONGEST or _REMARK.search(label) or notice or said in _PRESENT
     return fold(label), aside, bool(said and not aside and not remark and not _ANY_ROOM.fullmatch(said))
 

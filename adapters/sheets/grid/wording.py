@@ -10,7 +10,7 @@ _CHORE = re.compile(
     r"|bonne|joyeu\w+|bienvenue|sainte?|ste?|scolaires?|zone [abc]|attente|a faire|wifi|code|tel|mail|www"
     r"|total|totaux|objectif|tarifs?|modifier|supprimer|effacer|maj|mise? a jour|imprime|modifie|version"
     r"|call|order|buy|remember|forget|remind\w*|please|thanks?|deliver\w+|invoices?|deposits?|birthday|happy"
-    r"|welcome|school|half term|waiting|to ?do|updated|printed|edit)\b"
+    r"|welcome|school|half term|waiting|to ?do|updated|printed|edit|validee?)\b"
 )
 _TITLE = re.compile(
     r"\b(?:plannings?|agenda|diary|schedule|calendrier|calendar|cabinet|clinique|clinic|institut|centre|center"
@@ -27,7 +27,7 @@ _EVERYONE = re.compile(
 _PLACE = re.compile(
     r"salles?|cabines?|box|cabinet|bureau|fauteuil|poste|table|lit|espace|studio|piscine|gymnase|plateau|etage"
     r"|rdc|bloc|room|surgery|chair|suite|bay|cabin|couch|laser|hammam|sauna|spa|balneo|radio|echo|hygiene|soins?"
-    r"|consultations?|urgences?|accueil"
+    r"|consultations?"
 )
 _TRADE = re.compile(
     r"\w+(?:logue|logie|logist|iste?|ists|pathe?|pathie|peute|therapie|iatre|ienne|icien|ician|metrist)s?"

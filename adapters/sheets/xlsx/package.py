@@ -1,5 +1,6 @@
 """An .xlsx file as plain tabs, parsing again only the parts that changed."""
 
+import re
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -138,7 +139,7 @@ class Loader:
         uncalculated: list[str] = []
         if package.size(part) > LARGE or not (row := distinct_cells(package.read(part))):
             return None
-        contents = read_worksheet(ElementTree.fromstring(row), title, False, (), shared, calculate).contents
+        contents = read_worksheet(ElementTree.fromstring(row), title, False, {}, shared, calculate).contents
         return None if uncalculated else Unopened.of(title, contents, whole)
 
     def edited(self, content: bytes, edits: Sequence[Edit], freed: Collection[str], scratch: Path) -> bytes:
@@ -185,11 +186,16 @@ class Loader:
         )
 
 
+def _comment(note: Element) -> str:
+    """Less the author's name, which Excel puts on a first line."""
+    return re.sub(r"^[^\n:]*:\n", "", "".join(note.itertext())).strip()
+
+
 def _read_tab(
     package: Parts, part: str, title: str, hidden: bool, shared: Shared, calculate: Callable[[str], str]
 ) -> Tab:
     comments = map(package.xml, package.related(part, "comments", "threadedComment"))
-    notes = (note.attrib["ref"] for each in comments for note in each.iterfind(".//*[@ref]"))
+    notes = {note.attrib["ref"]: _comment(note) for each in comments for note in each.iterfind(".//*[@ref]")}
     tab = read_worksheet(package.xml(part), title, hidden, notes, shared, calculate)
     shapes = [shape for each in package.related(part, "drawing") for shape in read_shapes(package.xml(each))]
     return replace(tab, shapes=tuple(shapes)) if shapes else tab

@@ -4,7 +4,7 @@ openpyxl would need two loads to give both formulas and their results, cannot lo
 extension rules; excelize loses colours in a file with no theme. So the tab's XML is walked here.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -51,7 +51,7 @@ def read_worksheet(
     sheet: Element,
     title: str,
     hidden: bool,
-    notes: Iterable[str],
+    notes: Mapping[str, str],
     shared: Shared,
     calculate: Callable[[str], str],
 ) -> Tab:
@@ -94,9 +94,9 @@ def read_worksheet(
         rows=rows,
         columns=columns,
         blank=looks[0],
+        comments={area_of(address)[:2]: text for address, text in notes.items()},
     )
-    noted = (area_of(address)[:2] for address in notes)
-    cells |= {spot: tab.at(*spot)._replace(note=True) for spot in noted}
+    cells |= {spot: tab.at(*spot)._replace(note=True) for spot in tab.comments}
     return tab
 
 

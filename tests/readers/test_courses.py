@@ -27,7 +27,12 @@ def test_a_course_has_a_length_and_a_rhythm_which_are_no_times(text, course):
 
 
 @pytest.mark.parametrize(
-    "text", ["1 séance de led svp", "j'ai déjà fait 3 séances, je voudrais une LED jeudi"]
+    "text",
+    [
+        "1 séance de led svp",
+        "je fais du sport 3 fois par semaine, je voudrais un drainage jeudi",
+        "j'ai déjà fait 3 séances, je voudrais une LED jeudi",
+    ],
 )
 def test_one_session_is_no_course(text):
     intent = read(text)

@@ -17,6 +17,8 @@ from tests.readers.clinics import read
         ("maybe it works", False),
         ("ok goodbye", False),
         ("oui, en espérant que je puisse me libérer", False),
+        ("oui, faut voir ce qu'en dit le bureau", False),
+        ("oui c'est parfait, mon mari tranchera", False),
         ("yes, goodbye", True),
         ("Yes please, can't wait!", True),
         ("oui svp et encore dsl", True),

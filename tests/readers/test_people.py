@@ -20,6 +20,7 @@ MARIE, THOMAS, DOCTOR = STAFF = ("Marie", "Thomas", "Dr Lefèvre")
         ("un botox avec le docteur samedi", (DOCTOR,), ()),
         ("a facial on Saturday, anyone but Thomas", (), (THOMAS,)),
         ("la dernière fois j'ai eu Thomas, je voudrais Marie samedi pour un drainage", (MARIE,), ()),
+        ("un drainage samedi, je ne veux pas que ce soit Thomas", (), (THOMAS,)),
         ("Bonjour Marie, un drainage samedi ?", (), ()),
         ("un drainage samedi. Merci, Marie", (), ()),
         ("Marie m'a dit de reprendre un drainage samedi", (), ()),
@@ -41,6 +42,7 @@ def test_a_practitioner_is_asked_for_refused_or_only_mentioned(text, wanted, ref
     [
         ("un drainage avec Sophie", True),
         ("a peel with Dr Patel please", True),
+        ("un drainage, je ne suis pas très fan de Thomas", True),
         ("je vois avec Paul", False),
         ("un drainage avec plaisir", False),
         ("un peeling avec LED", False),
@@ -169,3 +171,13 @@ def test_a_signature_gives_the_name(text, name):
     intent = read(text)
 
     assert (intent.name, intent.acts, intent.wish) == (name, {Act.BOOK}, Wish.of(Day(THURSDAY)))
+
+
+def test_a_move_asks_for_the_new_practitioner_and_not_the_old():
+    assert read("déplacer mon rdv avec Thomas à jeudi avec Marie", practitioners=STAFF).practitioners == (
+        MARIE,
+    )
+
+
+def test_a_name_may_end_on_an_everyday_word():
+    assert read("anne marie du pont", Awaiting.NAME).name == "anne marie du pont"

@@ -48,6 +48,7 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
         message.within(opening, Cue.FINE) or message.within(closing, Cue.THANKS)
     )
     chats = hearty and _stands_apart(message, first) and not message.is_question(rest[-1])
+    chats = chats and not message.within(rest, Cue.PARTNER)  # "mon mari tranchera"
     return bool(chats) or _only_questions(message, range(rest[0], len(message.tokens)))
 
 

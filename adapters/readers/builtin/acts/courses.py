@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
-from adapters.readers.builtin.text.patterns import Match
+from adapters.readers.builtin.text.patterns import CARE, Match
 from domain.intent import Awaiting
 
 _ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
@@ -28,7 +28,8 @@ class Course:
 
 
 def read_course(message: Message, awaiting: Awaiting | None) -> Course:
-    rhythms = sorted(message.all(Cue.PER_WEEK, Cue.EVERY, *_PERIODS), key=lambda m: m.start - m.end)[:1]
+    asked = [m for m in message.all(Cue.PER_WEEK, Cue.EVERY, *_PERIODS)[:12] if not _is_a_habit(m, message)]
+    rhythms = sorted(asked, key=lambda match: match.start - match.end)[:1]
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
@@ -40,6 +41,14 @@ def read_course(message: Message, awaiting: Awaiting | None) -> Course:
         said += [at for at in match.places[1:] if not message.within([at], Cue.VISIT, Cue.RATHER)]
     sessions = _count(counts[0], message) if counts else None
     return Course(sessions, per_week or None, every_days or None, number or None, tuple(said))
+
+
+def _is_a_habit(match: Match[Cue], message: Message) -> bool:
+    """ "Je fais du sport trois fois par semaine" asks for no course."""
+    clause = message.clause(match.start)
+    ours = message.within(clause, Cue.VISIT, Cue.WANT, Cue.BOOK, Cue.SESSIONS, Cue.RATHER, Cue.COMING)
+    treatment = any(CARE in message.tokens[at].keys for at in clause)
+    return bool(message.within(clause, Cue.SUBJECT)) and not (ours or treatment)
 
 
 def _count(match: Match[Cue], message: Message) -> int:

@@ -134,11 +134,10 @@ def bare_name(message: Message) -> str:
     end = message.tokens[said[-1]].end if any(m.start > said[-1] for m in polite) else len(message.text)
     name = one_line(message.text[start:end].replace("#", " ").strip(" ,.;:!\n"), LONGEST_NAME + 1)
     words = name.split()
-    for side in (0, -1):  # "toujours Alex Roy svp"
-        while len(words) > 2 and words[side].islower() and _is_a_word(words[side], message):
-            if words[side] in _PARTICLES:
-                break
-            words.pop(side)
+    while words[2:] and fold(words[-1]) in message.words.soft:  # "svp"
+        words.pop()
+    if words[2:] and words[0] not in _PARTICLES and words[0].islower() and words[1].istitle():
+        words = words[1:] if _is_a_word(words[0], message) else words  # "toujours Alex Roy"
     name = " ".join(words).rstrip(",")
     return name if len(name) <= LONGEST_NAME and any(map(str.isalpha, name)) else ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from adapters.readers.builtin.acts.names import name_at, proper_name_at
 from adapters.readers.builtin.acts.treatments import is_everyday
@@ -63,7 +63,7 @@ def read_practitioners(message: Message, named: dict[int, tuple[str, ...]], staf
     refused: list[str] = []
     bygone: list[str] = []
     said = [at for match in message.all(Cue.ANYONE) for at in match.places]
-    into, last = wanted, -9
+    into, last, negated = wanted, -9, False
     for places in _mentions(message):
         options = [named[message.tokens[at].start] for at in places]
         names = [name for name in options[0] if all(name in each for each in options)] or options[0]
@@ -72,9 +72,9 @@ def read_practitioners(message: Message, named: dict[int, tuple[str, ...]], staf
             continue
         if message.within(places, Cue.NOT_WITH):
             into = refused
-        elif not (into is refused and _is_listed(range(last + 1, places[0]), message)):
-            past = message.within(message.leading(places[0], 8), Cue.PAST, Cue.WANT, Cue.BOOK, Cue.HELD)
-            into = bygone if past and past[0].label is Cue.PAST else wanted
+        elif not _is_listed(range(last + 1, places[0]), message) or message.within([last + 1], Cue.HEDGE):
+            into = bygone if _is_bygone(places[0], message) else wanted
+            negated |= _is_negated(places[0], message)
         into += names
         said += _phrase(places, message)
         last = places[-1]
@@ -90,7 +90,10 @@ def read_practitioners(message: Message, named: dict[int, tuple[str, ...]], staf
     # "La dernière fois c'était Marie" asks for her, if it asks for no one else.
     asked = wanted or ([] if anyone or strangers else bygone)
     kept = tuple(dict.fromkeys(name for name in asked if name not in refused))
-    return Choice(kept, tuple(dict.fromkeys(refused)), bool(strangers), anyone and not kept, tuple(said))
+    unknown = bool(strangers) or negated
+    return Choice(
+        () if negated else kept, tuple(dict.fromkeys(refused)), unknown, anyone and not kept, tuple(said)
+    )
 
 
 def _mentions(message: Message) -> Iterator[list[int]]:
@@ -100,6 +103,22 @@ def _mentions(message: Message) -> Iterator[list[int]]:
         namesake = proper_name_at(message.tokens[places[-1]].end, message)  # "Marie Dupont" is a patient
         if not namesake or message.within([places[0] - 1], Cue.WITH_WHOM, Cue.TITLE):
             yield places
+
+
+def _is_bygone(at: int, message: Message) -> bool:
+    """Said of a past visit, or of the appointment as it stands: "mon rendez-vous avec Thomas"."""
+    nearest = message.within(message.leading(at, 8), Cue.PAST, Cue.WANT, Cue.BOOK)
+    return bool(
+        message.within(message.leading(at, 2), Cue.HELD) or (nearest and nearest[0].label is Cue.PAST)
+    )
+
+
+def _is_negated(at: int, message: Message) -> bool:
+    """A negation that no pattern accounts for may be a refusal, so the patient is asked."""
+    before = list(takewhile(lambda each: each not in message.staff, message.leading(at, 6)))
+    dated = any(not {"glue", "link"} & dict(m.label).keys() and m.start in before for m in message.times)
+    negations = [m for m in message.within(before, Cue.NEGATION) if message.within(m.places, Cue.EXCEPT)]
+    return bool(negations) and not dated and not message.is_question(at) and not message.has(Cue.ABSENT)
 
 
 def _signs(places: list[int], message: Message) -> bool:

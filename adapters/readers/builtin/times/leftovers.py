@@ -1,6 +1,7 @@
 """Words about time that the grammar could not place. Next to a wish, they may have changed its meaning."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from adapters.readers.builtin.acts.treatments import is_everyday
 from adapters.readers.builtin.text.cues import Cue
@@ -8,6 +9,7 @@ from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import BOUNDARY, CARE
 from adapters.readers.builtin.times.phrases import Times
 from adapters.readers.builtin.times.roles import Phrase, Role, of_role
+from adapters.readers.builtin.times.terms import Kind
 from domain.wish import Wish
 
 BRIEF = 24  # tokens enough to tell that a message holds more than one time
@@ -39,6 +41,10 @@ def has_leftovers(times: Times, phrases: Sequence[Phrase], wish: Wish, message: 
         return True
     if not any(when.names_hours for when in wish.options) and any(_hangs(p, placed, message) for p in wanted):
         return True
+    for first, second in pairwise(wanted):  # "jeudi avant mon dentiste à 14 h" is not at two
+        exact = second.terms[0].kind is Kind.HOUR and not second.terms[0].bound
+        if exact and second.start in message.clause(first.start) and _hangs(first, placed, message):
+            return True
     if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
         return False
     return any(

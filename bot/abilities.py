@@ -3,6 +3,7 @@
 `init`, `sample` and `demo` switch them on, and `check` lists those that are off.
 """
 
+from datetime import time
 from functools import reduce
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Ability(NamedTuple):
 ABILITIES = (
     Ability("policy.relatives", True, "Réserver pour un proche, à son nom.", "Book for someone else, in their name."),
     Ability("policy.swaps", True, "Changer le soin d'un rendez-vous pris.", "Change the treatment of a booked appointment."),
+    Ability("reception.digest", time(8), "L'heure du résumé du matin, dans le groupe de l'accueil.", "When the morning's summary is posted in reception's group."),
     Ability("schedule.free_words", ("Libre", "Free"), "Proposer les cases où n'est écrit qu'un de ces mots.", "Offer cells that hold only one of these words."),
 )
 # fmt: on

@@ -116,6 +116,7 @@ class Reception(Section):
     discreet: bool = False
     nudge_minutes: int = Field(30, gt=0)
     diary_warning_days: int = Field(14, ge=0)
+    digest: TimeOfDay | None = None  # when the morning's summary is posted
 
 
 class Reminders(Section):

@@ -9,6 +9,7 @@ from domain.clinic import Language
 
 DESK = "desk"  # the channel that reception reads
 RECEPTION = "reception"  # its only address
+CALENDAR = "calendar"  # in place of a channel, for the one file that we make ourselves
 
 
 class MediaKind(StrEnum):
@@ -27,6 +28,10 @@ class Media:
     mime: str = ""
     name: str = ""
     seconds: int = 0
+
+
+def calendar_media(ref: str, name: str = "calendar.ics") -> Media:
+    return Media(MediaKind.DOCUMENT, CALENDAR, ref, "text/calendar", name)
 
 
 @dataclass(frozen=True)

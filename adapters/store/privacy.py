@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Text, false, or_, select, type_coerce, update
 
 from adapters.store import tables
+from adapters.store.history import History
 from adapters.store.tables import addresses, audit, bookings, conversations, handoffs, inbox, lines, outbox
 
 _KEYS_KEPT = timedelta(days=45)  # longer than any channel repeats a message
@@ -55,6 +56,7 @@ class Privacy:
     def forget(self, phone: str) -> int:
         """Every other table follows by cascade. Returns how many conversations there were."""
         ids = self.conversations_of(phone)
+        History(self._db).keep_counts_of(ids)
         self._db.execute(
             inbox.update().where(inbox.c.lane.in_(self._lanes(ids))).values(lane=None, event=None)
         )
@@ -92,6 +94,7 @@ class Privacy:
 
     def erase_text(self, before: datetime) -> None:
         """What patients and reception wrote. Who booked what stays, for the audit."""
+        History(self._db).keep_counts_until(before)
         self._db.execute(lines.delete().where(lines.c.at < before))
         self._db.execute(outbox.delete().where(outbox.c.at < before, outbox.c.lane.is_(None)))
         self._db.execute(

@@ -14,6 +14,7 @@ from adapters.store.conversations import Conversations
 from adapters.store.damage import Damaged, damage_behind
 from adapters.store.engine import begin, connect, migrate, verify
 from adapters.store.handoffs import Handoffs
+from adapters.store.history import History
 from adapters.store.inbox import Inbox
 from adapters.store.lease import Lease, lease_for
 from adapters.store.ledger import Bookings, Holds, Operations
@@ -35,6 +36,7 @@ class Transaction:
         self.operations = Operations(connection)
         self.handoffs = Handoffs(connection)
         self.audit = Audit(connection)
+        self.history = History(connection)
         self.marks = Marks(connection)
         self.privacy = Privacy(connection)
         self.after_commit: list[Callable[[], object]] = []

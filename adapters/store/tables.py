@@ -28,6 +28,7 @@ from domain.ledger import Standing
 from domain.messages import Button, Event, Outgoing
 from domain.people import Link, Person
 from domain.planning.visit import Placement
+from domain.report.tallies import Kind as TallyKind
 from domain.slot import Slot
 
 metadata = MetaData()
@@ -236,6 +237,16 @@ audit = Table(
     Column("words", Json(dict[str, Any])),
     Index("ix_audit_at", "at"),
     sqlite_autoincrement=True,
+)
+
+# Counts for the report, kept when their audit records are blanked. They belong to no patient.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("record", Integer, primary_key=True, autoincrement=False),
+    Column("kind", Word(TallyKind), primary_key=True),
+    _needed("at", DateTime, index=True),
+    _needed("facts", Json(dict[str, Any])),
 )
 
 marks = Table(

@@ -10,6 +10,7 @@ import typer
 from bot.cli import (
     chat,
     check,
+    compare,
     data,
     demo,
     explain,
@@ -39,7 +40,7 @@ _PANELS = {
         scenarios.test,
     ),
     "Serve patients": (selftest.selftest, run.run, run.templates),
-    "Manage": (report.report,),
+    "Manage": (report.report, compare.compare),
     "Stored data": (data.audit, data.export, data.forget, data.backup, data.restore),
 }
 for panel, commands in _PANELS.items():

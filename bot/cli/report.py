@@ -1,6 +1,7 @@
 """`creneau report`."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +18,8 @@ from domain.errors import BadInput, SheetUnavailable
 if TYPE_CHECKING:
     from bot.report.layout import Layout, Section
     from bot.site import Site
+    from domain.report.tallies import Tally
+    from domain.report.trail import Logged
     from domain.schedule import Schedule
 
 _BAR = 20  # characters
@@ -31,7 +34,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Show what the assistant did over a period: last month, unless days are given."""
-    from adapters.store.history import History
+    from adapters.store.history import reading
     from bot.pages import templates, write_page
     from bot.report import data
     from bot.report.layout import Layout
@@ -39,7 +42,6 @@ def report(
     from bot.site import Site
     from domain.report.figures import report_on
     from domain.report.period import Period
-    from domain.report.tallies import MARGIN
     from domain.treatment import Table
 
     site = Site(folder, now)
@@ -47,13 +49,13 @@ def report(
     period = Period.asked(first, last, site.clock().date())
     if period.first > period.last:
         raise BadInput(words("reversed", **period._asdict()))
-    records, span = [], None
+    records: Sequence[Logged] = ()
+    kept: Sequence[Tally] = ()
+    span = None
     if site.has_store:
-        with closing(site.open_store()) as store, store.engine.connect() as connection:
-            # A long read holds no transaction open, which PostgreSQL would end.
-            history = History(connection.execution_options(isolation_level="AUTOCOMMIT"))
-            records, span = history.between(period.start - MARGIN, period.end + MARGIN), history.span()
-    figures = report_on(period, records, (), clinic, _schedule(site), site.clock())
+        with closing(site.open_store()) as store, reading(store.engine) as history:
+            (records, kept), span = history.around(period), history.span()
+    figures = report_on(period, records, kept, clinic, _schedule(site), site.clock())
     layout = Layout(figures, words, clinic.policy)
     if html:
         page = templates("bot.report").get_template("page.html")

@@ -28,6 +28,11 @@ class Words(Wording):
     def reason(self, reason: str) -> str:
         return catalogue(self.language).get(f"desk.reason.{reason}", reason)
 
+    def outcome(self, outcome: str) -> str:
+        """Of a replayed request: the type and rule of an audit record."""
+        kind, _, rule = outcome.partition(":")
+        return self(f"compare.outcome.{rule if rule == 'fits_wish' else kind}", reason=self.reason(rule))
+
     def date(self, day: date, pattern: str = "long") -> str:
         text = day_in(self.language, day, pattern)
         return f"1er{text[1:]}" if self.language == "fr" and text.startswith("1 ") else text

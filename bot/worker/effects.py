@@ -8,6 +8,7 @@ from datetime import timedelta
 from adapters.store.ledger import Operation, Stage, Told
 from adapters.store.outbox import Kind
 from bot.worker import to_reception
+from bot.worker.calendars import with_calendar
 from bot.worker.chat import Chat
 from domain.cells import label
 from domain.dialogue import events as e
@@ -72,6 +73,7 @@ def _send(chat: Chat, said: e.Said, kind: Kind, source: str | None) -> None:
             message = replace(message, template=template, valid_for=3600)
         else:
             message = replace(message, invitation=template)
+    message = with_calendar(chat, said, message)
     chat.send(
         kind, message, topic=said.phrases[-1].key, question=question.id if question else "", source=source
     )

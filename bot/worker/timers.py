@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
 from bot.worker.chat import Chat
+from bot.worker.digest import post_digest
 from bot.worker.overview import minutes_since
 from bot.worker.posting import ROUTINE, tell_reception
 from bot.worker.runtime import Runtime
@@ -24,6 +25,7 @@ def run_timers(runtime: Runtime, tx: Transaction) -> None:
         _watch_approvals(runtime, tx, now)
     if runtime.readable and at_work:
         _warn_of_the_diary(runtime, tx, now)
+    post_digest(runtime, tx)
     if tx.marks.set("tidied", str(now.date())):
         tx.privacy.drop_old_keys(now)
         if days := runtime.clinic.privacy.retention_days:

@@ -9,10 +9,10 @@ from functools import partial
 from operator import attrgetter
 
 from adapters.readers.combined import CombinedReader
-from adapters.store.inbox import RECEIPTS, lane_of
+from adapters.store.inbox import RECEIPTS, Item, lane_of
 from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
-from bot.worker import delivery, outcomes, reminding, timers
+from bot.worker import calendars, delivery, outcomes, reminding, timers, week_report
 from bot.worker.intake import Intake
 from bot.worker.lanes import Lanes
 from bot.worker.outages import Outages
@@ -22,7 +22,7 @@ from bot.worker.runtime import Runtime
 from bot.worker.sender import Sender
 from bot.worker.sheet_writer import SheetWriter
 from domain.errors import SheetUnavailable, Undeliverable
-from domain.messages import DESK, DeskMessage, Event, Media, PatientMessage, Receipt
+from domain.messages import CALENDAR, DESK, DeskMessage, Event, Media, PatientMessage, Receipt
 from domain.ports import Sheet, Transcriber
 
 LONGEST_STORED = 20_000  # characters; no channel delivers more than 4,096 at once
@@ -64,6 +64,8 @@ class Worker:
                 self._inbox.wake(lane)
 
     async def fetch(self, media: Media) -> bytes:
+        if media.channel == CALENDAR:
+            return await calendars.fetch(self.runtime, media.ref)
         if media.channel not in self.runtime.channels:
             raise Undeliverable(f"channel {media.channel} is off")
         return await self.runtime.channels[media.channel].download(media)
@@ -177,14 +179,15 @@ class Worker:
         if lane not in (DESK, RECEIPTS):
             await self._patients.work(lane)
             return
-        while await self.runtime.commit(partial(self._count_attempts, lane)):
-            await self.runtime.commit(partial(self._handle_next, lane))
+        while item := await self.runtime.commit(partial(self._count_attempts, lane)):
+            if item.attempts >= MOST_ATTEMPTS or not await week_report.answer(self.runtime, item):
+                await self.runtime.commit(partial(self._handle_next, lane))
 
-    def _count_attempts(self, lane: str, tx: Transaction) -> bool:
+    def _count_attempts(self, lane: str, tx: Transaction) -> Item | None:
         items = tx.inbox.waiting(lane)
         if items:
             tx.inbox.count_attempt(items[0])
-        return bool(items)
+        return items[0] if items else None
 
     def _handle_next(self, lane: str, tx: Transaction) -> None:
         """Receipts are many and light, so a whole batch goes in one commit unless it has failed before."""

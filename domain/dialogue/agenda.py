@@ -89,7 +89,7 @@ def keep(command: c.Keep, turn: Turn) -> None:
         return
     stands = request.appointment if request.appointment in turn.facts.upcoming else None
     if isinstance(request, Move) and request.optional:
-        turn.record("attending", "button")
+        turn.record("attending", "button", starts=[stands.start] if stands else [])
     turn.say("kept" if stands else "dropped", appointment=stands)
     if command.shows_upcoming and turn.facts.upcoming:
         show_appointments(turn)

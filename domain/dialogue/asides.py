@@ -45,7 +45,8 @@ def attend(command: c.Attend, turn: Turn) -> None:
     elif gone and turn.facts.readable:
         hand_over(turn, Reason.WITHDRAWN)
     else:
-        turn.record("attending", "typed_yes" if command.typed else "button")
+        starts = [each.start for each in command.appointments]
+        turn.record("attending", "typed_yes" if command.typed else "button", starts=starts)
         turn.say(
             "attending" if turn.before.asked is Ask.REMINDER else "kept", appointment=command.appointments[0]
         )

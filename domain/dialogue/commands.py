@@ -169,6 +169,11 @@ class ShowAppointments:
 
 
 @dataclass(frozen=True)
+class SendCalendar:
+    pass
+
+
+@dataclass(frozen=True)
 class ReportLate:
     said: str
 
@@ -285,5 +290,5 @@ Tap = (
 Command = (
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
-    | HandBack | Allow | LinkEntry | TellOfEdit | Remind
+    | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar
 )  # fmt: skip

@@ -86,6 +86,11 @@ class Facts:
         mine = (each for each in self.bookings if each.conversation == self.conversation)
         return [appointment_of(each, self.schedule) for each in mine if each.active and not each.verified]
 
+    @property
+    def expected(self) -> list[Appointment]:
+        """All that the sender has to come, proved or not."""
+        return [*self.upcoming, *(each for each in self.unproved if each.end > self.now)]
+
     def of(self, request: Request) -> Appointments:
         """The appointments of the person whom a request is for."""
         entries, relatives = self.appointments.entries.items(), self.contact.relatives()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from domain.dialogue import agenda, answers, asides, news
+from domain.dialogue import agenda, answers, asides, calendar, news
 from domain.dialogue import commands as c
 from domain.dialogue.events import Decision
 from domain.dialogue.facts import Facts
@@ -22,7 +22,7 @@ def _apply(command: object, turn: Turn) -> None:
 # Each is chosen by the type of its first argument.
 for _handler in (
     agenda.start, agenda.add_detail, agenda.agree, agenda.decline, agenda.keep, agenda.withdraw,
-    agenda.expire, answers.reply,
+    agenda.expire, answers.reply, calendar.send_calendar,
     asides.hear, asides.introduce, asides.attend, asides.show, asides.report_late, asides.ask_which,
     asides.remark, asides.misunderstood, asides.consent, asides.to_reception, asides.relay,
     news.written, news.changed_elsewhere, news.not_written, news.delayed, news.step_aside, news.hand_back,

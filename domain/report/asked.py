@@ -44,7 +44,7 @@ class Quoting:
         self._harmless = name_words(name for each in self._table for name in (each.name, *each.other_names))
 
     def questions(self, messages: Sequence[Logged]) -> list[Asked]:
-        texts = list(map(self._quote, messages))
+        texts = list(map(self.quote, messages))
         groups = sorted(alike(texts), key=lambda group: -len(group.members))[:_LISTED]
         return [
             Asked(texts[first], len(group.members), *self._mend(messages[first], group.keywords))
@@ -53,7 +53,7 @@ class Quoting:
         ]
 
     def treatments(self, messages: Sequence[Logged]) -> list[Asked]:
-        texts = list(map(self._quote, messages))
+        texts = list(map(self.quote, messages))
         # A patient who insists has still made one request.
         counted = [(len({messages[n].thread or n for n in group.members}), group) for group in alike(texts)]
         return [
@@ -62,7 +62,7 @@ class Quoting:
             for first in group.members[:1]
         ]
 
-    def _quote(self, message: Logged) -> str:
+    def quote(self, message: Logged) -> str:
         own = name_words(self._names[message.contact])
         return without_names(message.text, own, self._everyone, self._harmless)
 

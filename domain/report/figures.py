@@ -72,32 +72,32 @@ def report_on(
     return Report(
         period=period,
         conversations=len(conversations),
-        finished_alone=sum(each.values["alone"] for each in conversations),
+        finished_alone=sum(each.facts["alone"] for each in conversations),
         outside_hours=sum(not is_open(each.at) for each in conversations) if is_open else None,
-        by_day=Counter((each.at.date(), each.values["alone"]) for each in conversations),
+        by_day=Counter((each.at.date(), each.facts["alone"]) for each in conversations),
         changes=Counter([*(each.type for each in changes), *refilled]),
         reminded=len(found[Kind.REMINDER]),
-        confirmed=sum("confirmed" in each.values for each in found[Kind.REMINDER]),
-        handoffs=Counter(each.values["reason"] for each in handoffs),
-        waits=_waits([each for each in handoffs if each.values["reason"] != "taken_over"], is_open),
-        unanswered=quoting.questions(_said(each for each in handoffs if each.values["reason"] == "question")),
-        unknown_treatment_requests=len({each.values["request"] for each in found[Kind.UNKNOWN_TREATMENT]}),
+        confirmed=sum("confirmed" in each.facts for each in found[Kind.REMINDER]),
+        handoffs=Counter(each.facts["reason"] for each in handoffs),
+        waits=_waits([each for each in handoffs if each.facts["reason"] != "taken_over"], is_open),
+        unanswered=quoting.questions(_said(each for each in handoffs if each.facts["reason"] == "question")),
+        unknown_treatment_requests=len({each.facts["request"] for each in found[Kind.UNKNOWN_TREATMENT]}),
         unknown_treatments=quoting.treatments(_said(found[Kind.UNKNOWN_TREATMENT])),
-        no_slot=Counter(each.values["cause"] for each in missed),
-        no_slot_when=Counter((weekday, hour) for each in missed for weekday, hour in each.values["when"]),
+        no_slot=Counter(each.facts["cause"] for each in missed),
+        no_slot_when=Counter((weekday, hour) for each in missed for weekday, hour in each.facts["when"]),
         columns=columns(period, schedule, clinic.identity, now),
         grid_days=days_on_grid(period, schedule),
     )
 
 
 def _said(tallies: Iterable[Tally]) -> list[Logged]:
-    return [each.message for each in tallies if each.message and each.message.text]
+    return [each.source for each in tallies if each.source and each.source.text]
 
 
 def _waits(handoffs: Sequence[Tally], is_open: Callable[[datetime], bool] | None) -> Waits:
-    answered = [each for each in handoffs if "waited" in each.values]
-    minutes = [each.values["waited"] for each in answered]
-    when_open = [each.values["waited"] for each in answered if is_open and is_open(each.at)]
+    answered = [each for each in handoffs if "waited" in each.facts]
+    minutes = [each.facts["waited"] for each in answered]
+    when_open = [each.facts["waited"] for each in answered if is_open and is_open(each.at)]
     return Waits(
         answered=len(answered),
         unanswered=len(handoffs) - len(answered),

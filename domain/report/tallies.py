@@ -17,6 +17,17 @@ from domain.times.wanted import ANY_HOUR, Days, Hours, Wanted
 SILENCE = timedelta(days=1)  # ends a conversation
 MARGIN = timedelta(days=7)  # read on each side of a period, for what straddles its ends
 CHANGES = ("booked", "moved", "cancelled")
+_ANSWERS = ("relayed", "allowed", "handed_back")
+TYPES = (
+    "message",
+    "parked",
+    "offered",
+    "handoff",
+    "reminded",
+    "attending",
+    *_ANSWERS,
+    *CHANGES,
+)  # all that count
 # Why a wish had no slot, by the type and rule of the record that says so.
 _NO_SLOT = {
     ("offered", "nearest"): "full",
@@ -46,8 +57,8 @@ class Tally:
     record: int  # the one that it starts with
     at: datetime
     kind: Kind
-    values: dict[str, Any]
-    message: Logged | None = None  # what the patient wrote; never kept
+    facts: dict[str, Any]
+    source: Logged | None = None  # the message or reminder that it is about; never kept
 
 
 @dataclass
@@ -56,7 +67,7 @@ class _Contact:
     message: Logged | None = None
     with_reception: bool = False
     waiting: list[Tally] = field(default_factory=list)
-    reminders: dict[str, Tally] = field(default_factory=dict)  # unanswered, by the appointment's start
+    reminders: list[tuple[str, Tally]] = field(default_factory=list)  # with the appointment's start
 
 
 def tally(records: Iterable[Logged], kept: Iterable[Tally] = ()) -> list[Tally]:
@@ -66,7 +77,7 @@ def tally(records: Iterable[Logged], kept: Iterable[Tally] = ()) -> list[Tally]:
         reading.take(record)
     found = {(each.record, each.kind): each for each in reading.tallies}
     for each in kept:
-        found.setdefault((each.record, each.kind), each).values = each.values
+        found.setdefault((each.record, each.kind), each).facts = each.facts
     return list(found.values())
 
 
@@ -84,15 +95,17 @@ class _Reading:
                 self._message(record, contact)
             case "handoff":
                 self._handoff(record, contact)
-            case "relayed" | "allowed" | "handed_back":
+            case answer if answer in _ANSWERS:
                 self._answer(record, contact)
             case "reminded":
-                contact.reminders[record.facts.get("start", "")] = self._add(record, Kind.REMINDER)
+                reminder = self._add(record, Kind.REMINDER)
+                reminder.source = record
+                contact.reminders.append((record.facts["start"], reminder))
             case "attending" if contact.reminders:
-                # Early records do not say which appointment, and then it is the last reminder's.
-                start = record.facts.get("start") or next(reversed(contact.reminders))
-                if reminder := contact.reminders.pop(start, None):
-                    reminder.values["confirmed"] = True
+                # Release 0.1.0 did not say which appointment, and then it is the last reminder's.
+                starts = record.facts.get("starts", [contact.reminders[-1][0]])
+                for reminder in (each for start, each in contact.reminders if start in starts):
+                    reminder.facts["confirmed"] = True
         if (cause := _NO_SLOT.get((record.type, record.rule))) and record.thread not in self._without_slot:
             self._without_slot.add(record.thread or str(record.id))
             wanted = wanted_in(self._requests.get(record.thread, ()))
@@ -106,32 +119,32 @@ class _Reading:
             self._requests[record.thread].append(record)
         if record.intent.get("unknown_treatment"):
             request = record.thread or str(record.id)
-            self._add(record, Kind.UNKNOWN_TREATMENT, request=request).message = record
+            self._add(record, Kind.UNKNOWN_TREATMENT, request=request).source = record
 
     def _handoff(self, record: Logged, contact: _Contact) -> None:
         handoff = self._add(record, Kind.HANDOFF, reason=record.rule)
-        handoff.message = contact.message
+        handoff.source = contact.message
         contact.with_reception |= record.rule != "question"  # beside which the assistant carries on
         if record.rule == "taken_over":
             self._answer(record, contact)
             return
         contact.waiting.append(handoff)
         if contact.conversation:
-            contact.conversation.values["alone"] = False
+            contact.conversation.facts["alone"] = False
 
     def _answer(self, record: Logged, contact: _Contact) -> None:
         """Reception has written, let the request go on, or closed the card after a phone call."""
         if record.rule != "three_days_of_silence":
             for handoff in contact.waiting:
-                handoff.values["waited"] = (record.at - handoff.at) // timedelta(minutes=1)
+                handoff.facts["waited"] = (record.at - handoff.at) // timedelta(minutes=1)
         contact.waiting.clear()
         contact.with_reception = record.type != "handed_back"
         under_way = contact.message and record.at - contact.message.at < SILENCE
         if contact.conversation and contact.with_reception and under_way:
-            contact.conversation.values["alone"] = False
+            contact.conversation.facts["alone"] = False
 
-    def _add(self, record: Logged, kind: Kind, **values: Any) -> Tally:
-        self.tallies.append(Tally(record.id, record.at, kind, values))
+    def _add(self, record: Logged, kind: Kind, **facts: Any) -> Tally:
+        self.tallies.append(Tally(record.id, record.at, kind, facts))
         return self.tallies[-1]
 
 

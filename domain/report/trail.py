@@ -21,6 +21,7 @@ class Logged(NamedTuple):
     type: str
     rule: str
     thread: str  # shared by the records of one request
+    reference: str | None
     facts: dict[str, Any]
     contact: str | None  # the same on each channel of one proved number
     person: dict[str, Any] | None

@@ -1,8 +1,10 @@
 import json
+import shutil
 
 import pytest
 
 from tests.command_line import NOW, invoke
+from tests.conversations.conftest import camille, clinic, nadia, open_clinic  # noqa: F401
 from tests.manager.week import WEEK
 
 
@@ -15,10 +17,13 @@ def creneau(monkeypatch, capsys):
 
 
 @pytest.fixture
-def week(creneau, tilleuls):
-    """The clinic's folder once the week has been played."""
-    assert creneau("chat", tilleuls, "--jsonl", stdin=WEEK).status == 0
-    return tilleuls
+def week(creneau, tilleuls, tmp_path_factory):
+    """The clinic's folder once the week has been played, which is done once and then copied."""
+    played = tmp_path_factory.getbasetemp() / "week"
+    if not played.exists():
+        assert creneau("chat", tilleuls, "--jsonl", stdin=WEEK).status == 0
+        shutil.copytree(tilleuls, played)
+    return shutil.copytree(played, tilleuls, dirs_exist_ok=True)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from adapters.channels.whatsapp.deliveries import Deliveries
 from adapters.channels.whatsapp.failures import BAD_TEMPLATE, Refused
 from adapters.channels.whatsapp.templates import Templates
 from adapters.channels.whatsapp.webhooks import Webhooks
-from domain.messages import MediaKind, Outgoing
+from domain.messages import CALENDAR, MediaKind, Outgoing
 
 log = structlog.get_logger()
 
@@ -24,6 +24,7 @@ class Sender:
         self._awaiting_file: set[tuple[int, str]] = set()
 
     async def send(self, message: Outgoing) -> str:
+        message = self._linked(message)
         layout.check_file(message)
         text, last = _parts(message)
         # If only the file fails, the retry must not send its text again.
@@ -43,7 +44,7 @@ class Sender:
         return await self._create(message, layout.draft(message, self._templates.sid))
 
     async def find(self, message: Outgoing, since: float) -> str | None:
-        _, last = _parts(message)
+        _, last = _parts(self._linked(message))
         try:
             texts = [layout.draft(last, self._templates.sid).text]
             if last.buttons and not last.template:
@@ -61,6 +62,14 @@ class Sender:
                 self._deliveries.watch(record.sid, message.id)
                 return record.sid
         return None
+
+    def _linked(self, message: Outgoing) -> Outgoing:
+        """WhatsApp carries no calendar file, so the patient gets a link to it."""
+        if not message.media or message.media.channel != CALENDAR:
+            return message
+        return replace(
+            message, text=f"{message.text}\n{self._webhooks.calendar_url(message.media)}", media=None
+        )
 
     async def _post(self, message: Outgoing) -> str:
         draft = layout.draft(message, self._templates.sid)

@@ -17,12 +17,16 @@ from twilio.request_validator import (
 from adapters.channels.whatsapp.inbound import from_form, receipt
 from adapters.channels.whatsapp.links import Links
 from domain.errors import RetryLater, Undeliverable
-from domain.messages import Event, Media, Receipt
+from domain.messages import Event, Media, Receipt, calendar_media
 from domain.ports import Host
 
 log = structlog.get_logger()
 
 FORM_LIMIT = 128 * 1024  # bytes; the longest message, all in emoji, takes under half of it
+EXPIRED = (
+    "Ce lien a expiré. Écrivez-nous « ajoutez-le à mon agenda » pour en recevoir un autre.\n"
+    "This link has expired. Write “add it to my calendar” to get another.\n"
+)
 NO_REPLY = '<?xml version="1.0" encoding="UTF-8"?><Response/>'
 
 
@@ -48,6 +52,7 @@ class Webhooks:
             web.post("/twilio/inbound", self._inbound),
             web.post("/twilio/status", self._status),
             web.get("/twilio/media/{token}", self._media),
+            web.get("/twilio/calendar/{ref}.ics", self._calendar),
         ]
 
     def status_url(self, outgoing: int) -> str:
@@ -56,6 +61,10 @@ class Webhooks:
 
     def media_url(self, media: Media) -> str:
         return f"{self.public_url}/twilio/media/{self._links.token(media)}"
+
+    def calendar_url(self, media: Media) -> str:
+        """Its ref is a secret already, and the worker knows when it expires."""
+        return f"{self.public_url}/twilio/calendar/{media.ref}.ics"
 
     async def _inbound(self, request: web.Request) -> web.Response:
         form = await self._signed_form(request, "MessageSid", "From", "To")
@@ -80,6 +89,15 @@ class Webhooks:
         media = self._links.media(request.match_info["token"])
         if media is None:
             raise web.HTTPForbidden
+        return await self._file(media)
+
+    async def _calendar(self, request: web.Request) -> web.Response:
+        try:
+            return await self._file(calendar_media(request.match_info["ref"]))
+        except web.HTTPNotFound:
+            raise web.HTTPNotFound(text=EXPIRED) from None
+
+    async def _file(self, media: Media) -> web.Response:
         try:
             content = await self._open_host().fetch(media)
         except RetryLater:

@@ -9,7 +9,7 @@ from bot.cli.common import input_lines, json_object, parse_moment, phone_number,
 from bot.cli.terminal import blocking_read
 from bot.rehearsal import Exchange, Rehearsal
 from domain.errors import BadInput
-from domain.messages import RECEPTION
+from domain.messages import CALENDAR, RECEPTION
 
 
 class Step(BaseModel, coerce_numbers_to_str=True):
@@ -25,11 +25,11 @@ async def converse(rehearsal: Rehearsal) -> int:
     while found := await blocking_read(lambda: next(lines, None)):
         number, line = found
         try:
-            print_json(_shown(await _step(rehearsal, json_object(line))))
+            print_json(await _shown(rehearsal, await _step(rehearsal, json_object(line))))
         except BadInput as error:
             status = 2
             print(f"creneau: line {number}: {error}", file=sys.stderr)
-            print_json(_shown(Exchange([], [], None)) | {"error": str(error)})
+            print_json(await _shown(rehearsal, Exchange([], [], None)) | {"error": str(error)})
     return status
 
 
@@ -51,9 +51,12 @@ async def _step(rehearsal: Rehearsal, line: dict[str, Any]) -> Exchange:
     return await rehearsal.patient(phone, step.text or "", choice=step.choice)
 
 
-def _shown(exchange: Exchange) -> dict[str, Any]:
-    messages = [
+async def _shown(rehearsal: Rehearsal, exchange: Exchange) -> dict[str, Any]:
+    messages: list[dict[str, Any]] = [
         {"to": each.to, "text": each.text, "choices": [{"id": b.id, "label": b.label} for b in each.buttons]}
         for each in exchange.messages
     ]
+    for shown, each in zip(messages, exchange.messages, strict=True):
+        if (media := each.outgoing.media) and media.channel == CALENDAR:
+            shown["file"] = {"name": media.name, "text": (await rehearsal.worker.fetch(media)).decode()}
     return {"messages": messages, "events": exchange.events, "awaiting": exchange.awaiting}

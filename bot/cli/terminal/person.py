@@ -67,6 +67,8 @@ async def _as_reception(rehearsal: Rehearsal, card: Sent | None, text: str) -> E
 
 def _panel(message: Sent, phone: str) -> Panel:
     text = Text(message.text)
+    if media := message.outgoing.media:
+        text.append(f"\n📎 {media.name}", "dim")
     if message.buttons and not message.outgoing.listed:
         text.append(
             "\n" + "   ".join(f"[{n}] {button.label}" for n, button in enumerate(message.buttons, 1)), "bold"

@@ -1,5 +1,6 @@
 """What the same words mean, given the open question and the people on the contact."""
 
+import re
 from dataclasses import replace
 
 from domain.dialogue.answers import approved_answers
@@ -9,9 +10,11 @@ from domain.intent import Act, Awaiting, Intent, Topic
 from domain.people import known_as, mentioned_in
 from domain.times.resolve import describes
 
+_CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
+
 
 def in_context(message: Message) -> Message:
-    for rule in (_someone_known, _question_or_not, _the_subjects_own_time):
+    for rule in (_someone_known, _question_or_not, _the_subjects_own_time, _calendar_is_no_question):
         message = replace(message, intent=rule(message))
     return message
 
@@ -61,3 +64,14 @@ def _the_subjects_own_time(message: Message) -> Intent:
     return Intent(
         frozenset({Act.LIST if "?" in message.heard.text else Act.CONFIRM}), appointment=intent.wish
     )
+
+
+def _calendar_is_no_question(message: Message) -> Intent:
+    """It comes as a question for reception, and stays one only if something else is asked beside it."""
+    intent = message.intent
+    errands = intent.waiting or intent.asks_remaining or intent.deposit_paid
+    questions = re.findall(r"[^.!?]*\?", message.heard.text)
+    if not intent.wants_calendar or errands or not all(_CALENDAR.search(each) for each in questions):
+        return intent
+    topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
+    return replace(intent, acts=intent.acts if topics else intent.acts - {Act.QUESTION}, topics=topics)

@@ -1,0 +1,17 @@
+"""Asking for one's appointments as a calendar file. The worker attaches it to what is said here."""
+
+from domain.dialogue.commands import SendCalendar
+from domain.dialogue.handing_over import hand_over
+from domain.dialogue.turn import Turn
+from domain.handoff import Reason
+
+
+def send_calendar(_: SendCalendar, turn: Turn) -> None:
+    facts = turn.facts
+    if not facts.readable:
+        hand_over(turn, Reason.SHEET)
+    elif facts.expected or facts.pending or turn.request:
+        turn.record("calendar", "asked")
+        turn.say("calendar.later" if facts.pending or turn.request else "calendar.attached")
+    else:
+        turn.say("list.none_found")

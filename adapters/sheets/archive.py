@@ -3,12 +3,13 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from adapters.sheets.grid.dates import period_in, read_date
+from adapters.sheets.grid.dates import Day, period_in, read_date
 from adapters.sheets.plain import Plain, Tab
 from domain.schedule import Entry
 
@@ -54,18 +55,27 @@ class Shelf:
 
 
 def _stated_days(tab: Tab) -> set[date] | None:
-    """Its real dates, if no text may name another day. This spares finding its grid."""
-    days = {cell.value.date() for cell in tab.contents if isinstance(cell.value, datetime)}
-    texts = (cell.text for cell in tab.contents if cell.value is None)
-    for text in (tab.title, *texts):
-        if _PHONE.search(text) or not _DIGIT.search(text):
-            continue
-        for said in filter(None, (read_date(Plain(text)), period_in(text))):
-            parts = [(name, value) for name in ("day", "month", "year") if (value := getattr(said, name))]
-            if not any(all(getattr(day, name) == value for name, value in parts) for day in days):
-                return None
+    """Its full dates, if no text may name another day. This spares finding its grid."""
+    cells = [Plain(tab.title), *tab.contents]
+    cells = [
+        cell for cell in cells if cell.value or (_DIGIT.search(cell.text) and not _PHONE.search(cell.text))
+    ]
+    labels = [day for cell in cells if (day := read_date(cell))]
+    full = [day for day in labels if day.day and day.month and day.year]
+    days = {each for label in full for each in _readings(label)}
+    periods = (period for cell in cells if cell.value is None and (period := period_in(cell.text)))
+    for said in (*labels, *periods):
+        parts = [(name, value) for name in ("day", "month", "year") if (value := getattr(said, name))]
+        if not any(all(getattr(day, name) == value for name, value in parts) for day in days):
+            return None
     # A lone date may be a stamp on a tab whose days are only named.
-    return days if len(days) > 1 else None
+    return days if len(full) > 1 else None
+
+
+def _readings(label: Day) -> Iterator[date]:
+    for month, day in {(label.month, label.day), (label.day, label.month) if label.swappable else (0, 0)}:
+        with suppress(ValueError):
+            yield date(label.year or 0, month or 0, day or 0)
 
 
 class OldTabs:

@@ -42,7 +42,15 @@ def opened(folder, archive, **options):
     return open_sheet(folder, clinic, lambda: TODAY, archive=archive, **options)
 
 
-@pytest.mark.parametrize("label", [lambda day: datetime.combine(day, time()), "{:%a %d %b}".format])
+@pytest.mark.parametrize(
+    "label",
+    [
+        lambda day: datetime.combine(day, time()),
+        "{:%a %d %b}".format,
+        "{:%A %d %B %Y}".format,
+        "{:%d/%m/%Y}".format,
+    ],
+)
 def test_the_archive_answers_as_a_whole_reading_does(tmp_path, label):
     whole, recent = (opened(long_diary(tmp_path, label), archive).read() for archive in (False, True))
     old_day = TODAY - timedelta(weeks=20)

@@ -1,6 +1,7 @@
 """A tab formatted far past its grid reads and writes as the plain one does, and keeps its formatting."""
 
 import re
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
@@ -66,6 +67,8 @@ def test_far_formatting_is_neither_read_nor_lost(tmp_path, name):
     assert list(open_file(tmp_path).read().cells()) == plain
     after = re.findall(r'<(?:row|c) r="(\w+)"', grid_xml(sheet))
     assert set(addresses) <= set(after) and len(after) == len(set(after))
+    rows = [int(row.get("r")) for row in ElementTree.fromstring(grid_xml(sheet)).iterfind(".//{*}row")]
+    assert rows == sorted(rows)
 
 
 def test_a_merged_entry_is_freed_in_a_large_tab(tmp_path):

@@ -38,7 +38,8 @@ def blocked_hours(notice: Notice, cells: Sequence[Cell], first: int, shown: int)
         if notice.away is Away.BRIEFLY and touches(head, notice.closes):
             return None
         if notice.explicit or touches(head, notice.closes):
-            return own, *notice.closes
+            since = own[0] if {"reste", "rest"} & set(notice.others) else 0  # "le reste de la matinée"
+            return own, *((max(start, since), end) for start, end in notice.closes)
         # "Jusqu'à 11h" goes with the entry above. With none, those hours may be the open or the taken ones.
         return None if first and not is_empty(cells[first - 1].text) else ALL_DAY
     if notice.away is Away.BRIEFLY:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from domain.cells.blocks import blocked_hours, notice_in
@@ -22,6 +23,7 @@ from domain.cells.lane import Block, Lane, minute_of, span_of, touches
 from domain.cells.look import WHITE, colour_meaning, is_empty
 from domain.clinic import NO_FILL, Clinic, Colours
 from domain.schedule import Cell, Entry, Place, Problem, Why
+from domain.text import words
 from domain.treatment import Table, Treatment
 
 _WITH_NO_TABLE = 60  # minutes
@@ -114,11 +116,16 @@ def _entry_at(
     # Our marks show our length, and a frame may be left from the entry that was there before.
     frame = next((each for each in frames if first in each and not reference_in(text)), range(0))
     minutes = _least(named, head.room, table, clinic, lone=False)
-    shown = _shown_until(cells, first, minutes, frame, clinic.colours, named=bool(named))
+    if details := _details_below(cells, first, table, clinic.identity.country):
+        text = "\n".join([text, *details])
+        named = treatments_in(text, table)
+        minutes = _least(named, head.room, table, clinic, lone=False)
+    written = first + 1 + len(details)
+    shown = _shown_until(cells, range(first, written), minutes, frame, clinic.colours, named=bool(named))
     if remarks := [remark for cell in cells[first + 1 : shown] if (remark := remark_beside(cell.text))]:
         text = "\n".join([text, *remarks])
         named = treatments_in(text, table)
-    lone = shown == first + 1 and head.flaw is not Why.MERGED
+    lone = shown == written and head.flaw is not Why.MERGED
     start, marked = span_of(head, cells[shown - 1])
     since, until = stated_span(text, start, _least(named, head.room, table, clinic, lone), named)
     if frame and all(is_empty(cell.text) for cell in cells[frame.start : first]):
@@ -136,13 +143,34 @@ def _entry_at(
     return _Found(first, shown, end, since, max(until, marked), text, named)
 
 
+def _details_below(cells: Sequence[Cell], first: int, table: Table, country: str) -> list[str]:
+    """The next cells, while each holds only a treatment or a number that the entry lacks so far."""
+    texts = [cells[first].text]
+    for before, cell in pairwise(cells[first : first + 3]):
+        if not cell.text or cell.start != before.end or is_ditto(cell.text) or reference_in(texts[0]):
+            break
+        so_far, named = "\n".join(texts), treatments_in(cell.text, table)
+        own = {word for each in named for name in (each.name, *each.other_names) for word in words(name)}
+        start = "".join(words(cell.text)[:1])
+        numbered = numbers_in(cell.text, country)
+        is_detail = (start in own or (numbered and start.isdigit())) and not name_in(cell.text, table, named)
+        if (
+            not is_detail
+            or (named and treatments_in(so_far, table))
+            or (numbers_in(so_far, country) and numbered)
+        ):
+            break
+        texts.append(cell.text)
+    return texts[1:]
+
+
 def _shown_until(
-    cells: Sequence[Cell], first: int, minutes: int, frame: range, colours: Colours, *, named: bool
+    cells: Sequence[Cell], written: range, minutes: int, frame: range, colours: Colours, *, named: bool
 ) -> int:
     """Past the last cell that reception showed to be the entry's: by merge, fill, frame or marks."""
-    head, end = cells[first], first + 1
+    head, end = cells[written.start], written.stop
     reference, until = reference_in(head.text), head.start + timedelta(minutes=minutes)
-    painted = _paints_its_length(cells, first, colours, named)
+    painted = _paints_its_length(cells, written.start, colours, named)
     for index in range(end, len(cells)):
         cell, touching = cells[index], index == end
         if not cell.text or is_empty(cell.text):

@@ -49,8 +49,9 @@ _WORDS = {
     r"|indispo\w*|unavailable|formation|training|stage|congres|seminaire|conference|deplacement|domiciles?"
     r"|home visits?|teletravail|wfh|travaux|panne|maintenance|hs|hors service|out of (?:order|use|office)"
     r"|annulee?s?|cancell?ed|complet|fully booked|partie?|provisoire|brouillon|draft"
+    r"|au bloc|en (?:visites?|tournee|cours)|a l'(?:hopital|ehpad)|in theatre|on visits|coupure|plus personne"
     r"|(?:pas encore|non) ouverte?|not (?:yet )?open|fin de (?:la )?journee|end of day",
-    "denial": r"pas|aucune?|plus de|rien|non|no|not|nothing",
+    "denial": r"pas|aucune?|plus de|rien|jamais|sans|non|no|not|nothing|never|without",
     "present": r"presente?s?|ouverte?s?|ouverture|open|opening|dispo(?:nible)?s?|available|horaires?|hours"
     r"|travaille|consulte|works?|working",
     "only": r"seulement|uniquement|only|que",
@@ -63,11 +64,12 @@ _WORDS = {
 }
 _LEAVES = (
     r"part(?:ie?|ira)?|depart|fin(?:it?)?|termine|quitte|sort(?:ie)?|s'arrete|ferme(?:ture|ra)?(?= a \d| \d)"
-    r"|stop|dernie?re? \w+|leav(?:es?|ing)|finish(?:es|ing)?|ends?|clos(?:es|ing)|last \w+"
+    r"|stop|filer?|partir(?= a)|s'en va|dernie?re? \w+"
+    r"|leav(?:es?|ing)|finish(?:es|ing)?|ends?|clos(?:es|ing)|last \w+"
 )
 _ARRIVES = (
     r"arriv\w+|commence|debut(?:e)?|ouvre|ouverture|retour|revient|reprend|reprise|premiere? \w+"
-    r"|start(?:s|ing)?|opens|back|in|first \w+"
+    r"|ne? \w+ (?:la )?qu'a|start(?:s|ing)?|opens|back|in|first \w+"
 )
 _ALONE = rf"(?!{TO}{CLOCK})"
 _TOKEN = re.compile(
@@ -83,14 +85,14 @@ _TOKEN = re.compile(
             rf"(?:\b(?:jusqu.?a|jusque|jsq|avant|until|till?|before|up to) |(?:->|→|<) ?)(?P<until>{CLOCK})",
             *(rf"\b(?P<{name}>{words})\b" for name, words in _WORDS.items()),
             rf"(?P<clock>{CLOCK})",
-            r"(?P<pause>[(),;])|(?P<word>[^\W_]+|[?✗✘❌⛔🚫])",
+            r"(?P<pause>[(),;])|(?P<word>[^\W_]+|[?*✗✘❌⛔🚫])",
         )
     )
 )
 FILLER = re.compile(
     r"l[ea]?|les|d[eu]?|des|une?|en|a|aux?|et|ce|cet|cette|est|sera|sont|ne|n|y|il|elle|pour|tou(?:te?s?|s)|the|an"
     r"|of|on|in|at|is|be|will|and|to|from|this|for|all|every|aujourd|hui|today|jours?|journee|days?|rdvs?"
-    r"|rendez|vous|appointments?|appts?|bookings?|patiente?s?|cliente?s?|consultations?|prendre|attention|nb"
+    r"|rendez|vous|appointments?|appts?|bookings?|patiente?s?|cliente?s?|consult(?:ation)?s?|on|prendre|attention|nb"
     r"|exceptionnel\w*|annuel\w*|annual|cabinet|clinique|clinic|institut|salon|centre|practice|salle|room|dr"
 )
 _AWAY = {"briefly": Away.BRIEFLY, "from_now": Away.FROM_NOW, "all_day": Away.ALL_DAY, "denial": Away.FROM_NOW}
@@ -122,10 +124,13 @@ def read_notice(text: str) -> Notice:
     away = max((_AWAY[kind] for kind in kinds & _AWAY.keys()), default=None)
     explicit = bool(away or kinds & {"present", "only", "leaves", "arrives"})
     closed, opened, clear = _hours(tokens, away is not None)
+    # A lone time starts a meeting. Among other words, it may as well end an absence.
+    clear &= not (others and "clock" in kinds and away is not Away.BRIEFLY)
     if opened:
         closed += outside(opened)
-        # "Dentiste 14h-15h" gives no opening hours.
-        clear &= explicit or not others or sum(end - start for start, end in opened) >= _WORKING_DAY
+        # "Dentiste 14h-15h" and "à Lyon jusqu'à 15h" give no opening hours, but "Cabinet Roux 9h-19h" does.
+        ranges = sum(end - start for start, end in opened if start and end < MIDNIGHT)
+        clear &= bool(kinds & {"present", "only"}) or not others or ranges >= _WORKING_DAY
     hours = tuple(closed) if closed or opened else None
     return Notice(away, hours, explicit, clear and "turn" not in kinds and "?" not in others, others)
 

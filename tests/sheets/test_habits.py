@@ -89,6 +89,11 @@ def test_a_desks_workbook_offers_exactly_its_open_starts(folder, tmp_path):
         ("(absente mardi)", SHUT),
         ("(lundi et mercredi)", SHUT),
         ("(semaines paires)", DOUBT),
+        ("(au bloc jusqu'à 11h)", "xx......"),
+        ("(ne sera là qu'à 11h)", "xx......"),
+        ("(Lyon jusqu'à 15h)", DOUBT),
+        ("(Lyon le matin)", DOUBT),
+        ("(absente, nous rejoint vers 11h)", DOUBT),
         *((says, DOUBT) for says in ("(Toulouse)", "grippe", "?", "*", "DENTISTE", "(dentiste 14h-15h)")),
         ("(jusqu'à 11h puis formation)", DOUBT),
         ("(chez sa mère pour la journée)", DOUBT),
@@ -188,6 +193,7 @@ def test_words_that_limit_nothing_close_nothing(says):
         (WEEK.replace("12/01", "12/01 (Maud absente)"), {"12 Maud": SHUT}),
         (f"Maud chez le notaire mardi\n{WEEK}", {"12 Maud": DOUBT}),
         ("Mardi 12/01\n|Inès|Maud\n|9h-12h|14h-18h", {"12 Inès": "...xxxxx", "12 Maud": "xxxx...."}),
+        (f"Jamais le mercredi matin\n{WEEK}", {"13 Inès": "xxxx....", "13 Maud": "xxxx...."}),
         (f"Maud à Toulouse\n{WEEK}", {f"{day} Maud": DOUBT for day in (11, 12, 13)}),
         (f"Cabinet : inventaire le 12/01\n{WEEK}", {"12 Inès": DOUBT, "12 Maud": DOUBT}),
         ("Planning provisoire\nMardi 12/01\n|Maud", {"12 Maud": SHUT}),
@@ -234,6 +240,7 @@ def test_the_absence_of_someone_with_no_column_is_reported():
         ({"9h": "à partir de 14h"}, "xxxx...."),
         ({"9h": "absente l'après-midi"}, "x..xxxxx"),
         ({"9h": "réunion 15h-16h"}, "x....x.."),
+        ({"10h": "en tournée le reste de la matinée"}, ".xxx...."),
         ({"12h": "Pause"}, "...T...."),
         ({"10h": "Roux absent"}, ".T......"),
         ({"10h": "Mme Roux part à 11h"}, ".T......"),
@@ -320,6 +327,60 @@ def test_a_frame_shows_an_entrys_length_and_ruling_does_not(usual, box, expected
 def test_a_mark_on_a_label_holds_for_its_cells_unless_it_is_a_style(spots, look, closed):
     grid = tab(WEEK, DAY)
     assert drawn(read(grid.with_cells({spot: grid.at(*spot)._replace(**look) for spot in spots}))) == closed
+
+
+def test_a_legend_or_a_footnote_explains_a_mark_on_a_label():
+    grid = tab(
+        WEEK.replace("Maud|Inès|Maud", "Maud *|Inès|Maud", 1),
+        DAY,
+        "",
+        "|repos",
+        "|matin seulement",
+        "* part à 16h",
+    )
+    painted = {(2, 5): GREEN, (2, 6): "#9BC2E6", (12, 1): GREEN, (13, 1): "#9BC2E6"}
+    schedule = read(
+        grid.with_cells({spot: grid.at(*spot)._replace(fill=fill) for spot, fill in painted.items()})
+    )
+    assert drawn(schedule) == {"11 Maud": "......xx", "12 Maud": SHUT, "13 Inès": "...xxxxx"}
+
+
+def test_a_word_spelled_down_a_column_closes_it():
+    assert "." not in drawn(read(column(HOURS, {"10h": "R", "12h": "T", "15h": "T"})))["12 Maud"]
+
+
+@pytest.mark.parametrize(
+    ("says", "cells"), [("enfant malade, ne vient pas", "xxx"), ("Toulouse", "???"), ("RAS", "")]
+)
+def test_with_times_across_the_words_that_end_a_row_are_that_rows(says, cells):
+    schedule = read(tab("12/01|9h|10h|11h|Obs.", "Inès", f"Maud||||{says}"))
+    assert drawn(schedule) == ({"12 Maud": cells} if cells else {})
+
+
+def test_words_over_half_a_day_stay_in_that_half():
+    halves = ["12/01", "MATIN (sans Maud)||||APRÈS-MIDI", "|Inès|Maud|||Inès|Maud"]
+    rows = (f"{morning}||||{afternoon}" for morning, afternoon in zip(HOURS[:4], HOURS[4:], strict=True))
+    assert drawn(read(tab(*halves, *rows, merges=[(1, 1, 1, 7), (2, 1, 2, 3), (2, 5, 2, 7)]))) == {
+        "12 Maud": "????...."
+    }
+
+
+@pytest.mark.parametrize(
+    ("says", "days"), [("tous les mardis", [19, 26]), ("chaque semaine jusqu'au 20/01", [19])]
+)
+def test_an_entry_that_comes_back_keeps_its_time_in_later_weeks(says, days):
+    schedule = read(tab("|12/01|13/01|19/01|26/01", DAY.replace("10h", f"10h|Roux LED {says}"), title="Maud"))
+    assert drawn(schedule) == {"12 Maud": ".T......"} | {f"{day} Maud": ".?......" for day in days}
+
+
+def test_a_name_a_treatment_and_a_number_down_three_cells_are_one_entry():
+    schedule = read(
+        column(HALVES, {"9h": "Mme Roux", "9h30": "LED", "10h": "06 39 98 00 11", "10h30": "LED Blanc"})
+    )
+    assert [(each.name, each.phone, len(each.cells)) for each in schedule.entries] == [
+        ("Roux", "+33639980011", 3),
+        ("Blanc", None, 1),
+    ]
 
 
 def test_comments_are_read_on_labels_and_in_cells():

@@ -147,8 +147,11 @@ def test_a_word_typed_in_any_cell_of_the_record_during_a_write_wins(tmp_path):
         assert texts(sheet) == before | {"G6": "30 €"}
 
 
-def test_any_text_takes_a_record_and_its_length_counts():
-    schedule = read(tab("12/01", "|Nom|Durée|Acompte", "9h|Roux|90", *TIMES[1:4], "11h|||20 €", *TIMES[5:]))
+@pytest.mark.parametrize("length", ["Durée", "Tps (mn)", "Durée prévue"])
+def test_any_text_takes_a_record_and_its_length_counts(length):
+    schedule = read(
+        tab("12/01", f"|Nom|{length}|Acompte", "9h|Roux|90", *TIMES[1:4], "11h|||20 €", *TIMES[5:])
+    )
     assert [cell.open for cell in schedule.cells()] == [False, False, False, True, False, False, True]
 
 

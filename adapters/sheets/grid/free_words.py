@@ -32,25 +32,25 @@ def with_free_words(lanes: list[Lane], listed: tuple[str, ...]) -> tuple[list[La
         return lanes, []
     said = said or Said({(0, listed[0]): 1})
     # Where free cells say so, one that says nothing may be outside working hours.
-    strict = said.most_common(1)[0][1] >= max(2 * bare, 2)
+    strict = said.total() >= max(2 * bare, 2)
     cells = [cell for lane in lanes for cell in lane.cells if not cell.use]
     problems = []
-    if unlisted := [
-        (c, p.blank) for c in cells for p in c.parts if says_free(p.blank, listed) is Why.UNEXPLAINED
-    ]:
-        cell, word = max(unlisted, key=lambda each: each[0].start)
-        message = (
-            f'{len(unlisted)} cell(s) say "{word}"; list it under schedule.free_words to have them offered'
+    unlisted: dict[str, list[Cell]] = {}
+    for cell in (each for each in cells if each.flaw is Why.UNEXPLAINED):
+        unlisted.setdefault(fold(max(part.blank for part in cell.parts)), []).append(cell)
+    for word, same in unlisted.items():
+        message = f'{len(same)} cell(s) say "{word}"; list it under schedule.free_words to have them offered'
+        problems.append(
+            Problem("free-word", str(max(same, key=lambda cell: cell.start).place), message, word)
         )
-        problems.append(Problem("free-word", str(cell.place), message, word))
     if strict and bare:
         last = max(filter(_is_bare, cells), key=lambda cell: cell.start)
         message = f"{bare} empty cell(s) are closed, since the free ones around them say so"
         problems.append(Problem("blank-among-free", str(last.place), message))
 
     def settled(lane: Lane, own: Said, own_bare: int) -> Lane:
-        here, others = (own, own_bare) if (own or own_bare) and not strict else (said, bare)
-        words = {index: word for (index, word), count in reversed(here.most_common()) if count >= others}
+        here, others = (own, own_bare * (not strict)) if own or (own_bare and not strict) else (said, bare)
+        words = {index: word for (index, word), _ in reversed(here.most_common()) if here.total() >= others}
         return lane.with_cells([_settled(cell, words, strict) for cell in lane.cells])
 
     return [settled(lane, *count) for lane, count in zip(lanes, counts, strict=True)], problems

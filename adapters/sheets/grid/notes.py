@@ -13,7 +13,7 @@ from adapters.sheets.grid.records import facts_headed
 from adapters.sheets.grid.surroundings import Labelled, Surroundings, lanes_of, with_later
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.grid.view import View
-from adapters.sheets.grid.wording import is_chore, is_for_everyone
+from adapters.sheets.grid.wording import is_chore, is_for_everyone, is_section
 from adapters.sheets.plain import Plain, Spot, Tab, meet
 from domain.cells.clock import ALL_DAY, MIDNIGHT, NOON, Span
 from domain.cells.look import WHITE
@@ -33,6 +33,7 @@ class Stand(Enum):
     HEADING = auto()  # with a room's name
     OVER = auto()  # with a date, or in a row of their own over some columns
     CELL = auto()
+    ENTRY = auto()  # an appointment that says it comes back
     BETWEEN = auto()  # in a row with no time
     TITLE = auto()  # the first line of a tab, or its name
     BANNER = auto()  # any other line over a whole block
@@ -46,7 +47,8 @@ class Note(NamedTuple):
     stand: Stand
     lanes: frozenset[DayRoom] = frozenset()
     hours: tuple[Span, ...] = ALL_DAY  # those that it stands by
-    swatch: bool = False  # painted, or next to a painted cell, as a legend is
+    swatch: str = ""  # its colour or that of a cell next to it, as in a legend
+    painted: bool = False  # the colour is its own, which may be only to catch the eye
     apart: bool = False  # it is with a label, or by some columns or rows and not the others
 
 
@@ -108,7 +110,8 @@ def _note(tab: Tab, spot: Spot, block: Surroundings, blocks: Sequence[Surroundin
         lanes = frozenset().union(*(each.lanes for each in blocks)) if every_day else block.lanes
         is_first = spot[0] == min(row for row, _ in tab.written)
         found = found._replace(stand=Stand.TITLE if is_first else Stand.BANNER, lanes=lanes)
-    return found and found._replace(swatch=_is_swatched(block.view, spot, found.stand))
+    swatch = _swatch(block.view, spot, found.stand) if found else ""
+    return found and found._replace(swatch=swatch, painted=swatch == cell.fill)
 
 
 def _with_label(note: Note, label: Labelled, block: Surroundings, blocks: Sequence[Surroundings]) -> Note:
@@ -136,8 +139,11 @@ def _by_the_times(note: Note, area: Area, block: Surroundings, cell: Plain) -> N
 
 def _in_footer(note: Note, area: Area, block: Surroundings, spot: Spot) -> Note:
     under = block.under(area)
-    close = under and _is_short(note, area) and area.top - block.axis.bottom <= _NEAR
-    if close and read_notice(note.text).limits and not _is_swatched(block.view, spot, Stand.BESIDE):
+    # With times across, the end of a row is that row's alone, however long its words.
+    turned, below = block.view.turned, area.top - block.axis.bottom
+    close = under and (turned or _is_short(note, area)) and below <= _NEAR
+    counts = read_notice(note.text).limits or (turned and below == 1)
+    if close and counts and not _swatch(block.view, spot, Stand.BESIDE):
         columns = block.same_day(under) if is_for_everyone(note.text) else under
         return note._replace(stand=Stand.OVER, lanes=lanes_of(columns))
     return note
@@ -157,7 +163,7 @@ def _in_header(note: Note, area: Area, block: Surroundings) -> Note | None:
         return None
     some = len(under) < len(block.columns)
     by_labels = area.top >= block.top and some and _is_short(note, area)
-    if under and (area.top >= block.label_row or by_labels):
+    if under and (area.top >= block.label_row or by_labels or is_section(text)):
         # A lone "Matin" before the first column is a section, if an "Après-midi" comes further down.
         apart = some and not (area.left == axis.column + 1 and block.has_sections)
         lanes = lanes_of(_widened(under, area, text, block))
@@ -204,21 +210,33 @@ def _in_row_of_names(block: Surroundings, area: Area) -> bool:
     return full and plain and area.left == area.right and len(block.columns) > 1
 
 
-def _is_swatched(view: View, spot: Spot, stand: Stand) -> bool:
+def _swatch(view: View, spot: Spot, stand: Stand) -> str:
     def painted(cell: Plain) -> bool:
         return cell.hatched or cell.fill not in (NO_FILL, WHITE)
 
-    tab = view.tab
-    own, (row, column) = tab.at(*spot), spot
-    right = tab.merged[spot].right if spot in tab.merged else column
+    tab, (row, column) = view.tab, spot
+    own, right = tab.at(*spot), tab.merged[spot].right if spot in tab.merged else column
     sides = [tab.shown(row, column - 1), tab.shown(row, right + 1)]
+    others = [cell for cell in sides if painted(cell) and cell.fill != own.fill]
     if stand is Stand.BESIDE:
         sides += [tab.shown(row - 1, column)] if view.turned else []
-        return painted(own) or any(painted(cell) and not cell.text for cell in sides)
-    others = [cell for cell in sides if painted(cell) and cell.fill != own.fill]
-    if stand is Stand.OVER:
-        return not painted(own) and any(not cell.text for cell in others[:1])
-    return any(not cell.text or painted(own) for cell in others)
+        found = [own] if painted(own) else [cell for cell in sides if painted(cell) and not cell.text]
+    elif stand is Stand.OVER:
+        found = [cell for cell in others[:1] if not cell.text and not painted(own)]
+    else:
+        found = [own if cell.text else cell for cell in others if not cell.text or painted(own)]
+    return found[0].fill if found else ""
+
+
+def with_footnotes(notes: Sequence[Note]) -> list[Note]:
+    """A star with a label stands for the words that start with as many stars."""
+    footnotes = {stars[0]: note for note in notes if (stars := re.match(r"\*+(?= ?\w)", note.text))}
+    called = {note.text for note in notes if note.apart} & footnotes.keys()
+    return [
+        note._replace(text=footnotes[note.text].text.lstrip("* ")) if note.text in called else note
+        for note in notes
+        if not any(note is footnotes[stars] for stars in called)
+    ]
 
 
 def _as_lists(tab: Tab, cells: Mapping[Spot, Note]) -> Iterator[Note]:
@@ -247,9 +265,14 @@ def _as_lists(tab: Tab, cells: Mapping[Spot, Note]) -> Iterator[Note]:
         seen, subject = subjects.get(column, (0, ""))
         notice = read_notice(cells[line[0]].text)
         heads_list = is_chore(text) or (notice.away and notice.hours is None and not notice.others)
-        if seen < row - _NEAR:
+        if seen < row - _NEAR or cells[line[0]].swatch:
             subject = ""
-        if heads_list and not subject and not re.search(r"\d", text) and (row + 1, column) in starts:
+        if (
+            heads_list
+            and not (subject or cells[line[0]].swatch)
+            and not re.search(r"\d", text)
+            and (row + 1, column) in starts
+        ):
             subjects[column] = row, cells[line[0]].text
             continue
         subjects[column] = row, subject

@@ -18,7 +18,7 @@ from domain.text import words
 
 _FACTS = {
     Fact.PHONE: r"tel|telephones?|portables?|port|mobile|mob|gsm|phone|numero|number|contact|coordonnees",
-    Fact.LENGTH: r"duree|temps|length|duration|min|mins|minutes",
+    Fact.LENGTH: r"duree|dur|temps|tps|length|duration|mn|min|mins|minutes",
     Fact.TREATMENT: r"soins?|prestations?|presta|actes?|motif|traitement|treatments?|services?"
     r"|type|objet|reason|procedure",
     Fact.GIVEN_NAME: r"prenoms?|first|forename|given",
@@ -67,6 +67,11 @@ def find_records(view: View, rows: Sequence[int], columns: range, rooms: Rooms) 
         facts = {c: found for c, text in labels.items() if (found := facts_headed(text)) is not None}
         facts = {c: found for c, found in facts.items() if not rooms.knows(labels[c])}
         named = any(Fact.NAME in each for each in facts.values())
+        if named:  # every heading is a fact's, so one word of it is enough: "Durée prévue"
+            hints = {c: filter(None, map(facts_headed, words(text))) for c, text in labels.items()}
+            facts = {
+                c: hint for c in labels if (hint := next(hints[c], ())) and Fact.NAME not in hint
+            } | facts
         groups = _under_names(view, row, labels, facts) if named else _after_rooms(labels, facts)
         if records := {
             group[0]: tuple(

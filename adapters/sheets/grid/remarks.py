@@ -1,5 +1,6 @@
 """What a tab says besides its entries: the words and marks in and around its grids."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,18 +8,20 @@ from adapters.sheets.grid.closures import Closure
 from adapters.sheets.grid.layout import Column
 from adapters.sheets.grid.leftovers import unread_days, unread_entries
 from adapters.sheets.grid.marks import label_closures
-from adapters.sheets.grid.notes import Note, Stand, find_notes, notes_elsewhere
+from adapters.sheets.grid.notes import Note, Stand, find_notes, notes_elsewhere, with_footnotes
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.surroundings import surroundings, words_around
+from adapters.sheets.grid.wording import is_recurring
 from adapters.sheets.plain import Tab
 from domain.cells.clock import ALL_DAY, Span
 from domain.cells.entry_span import stated_span
 from domain.cells.entry_text import has_title
-from domain.cells.lane import Lane, minute_of
+from domain.cells.lane import Lane, minute_of, span_of
 from domain.cells.notice import Away, read_notice
 from domain.clinic import Colours
 from domain.schedule import Entry, Problem, Why
 
+_LETTER = re.compile(r" ?[^\W\d_] ?")
 _NEARLY_ALL = 0.8
 
 
@@ -41,16 +44,49 @@ def find_remarks(
     unused = [
         s for s, block in around.items() if not block.labelled_by(block.view.area(*block.view.spot(*s)))
     ]
-    in_cells = (
-        Note(str(cell.place), cell.text, Stand.CELL, frozenset({(cell.start.date(), cell.room)}), hours)
-        for lane in lanes
-        for cell, hours in lane.blocks
+    notes = with_footnotes(list(find_notes(tab, blocks, around)))
+    marks = list(label_closures(tab, blocks, around, colours))
+    # A label's colour means what the legend says of it.
+    legend = {note.swatch: note.text for note in notes if note.swatch and read_notice(note.text).limits}
+    days = {block.hours for block in blocks}
+    explained = [
+        each for each in marks if each.why is Why.UNEXPLAINED and each.text in legend and each.hours in days
+    ]
+    notes += (
+        Note(each.where, legend[each.text], Stand.OVER, each.lanes, each.hours, apart=True)
+        for each in explained
     )
     return Remarks(
-        (*find_notes(tab, blocks, around), *in_cells),
-        (*label_closures(tab, blocks, around, colours), *_lone_words(lanes), *_comments(tab, lanes)),
+        (*notes, *_in_cells(lanes)),
+        (
+            *(each for each in marks if each not in explained),
+            *_lone_words(lanes),
+            *_spelled_down(lanes),
+            *_comments(tab, lanes),
+        ),
         (*unread_days(tab, unused), *unread_entries(tab, around, rooms), *_covered(tab, lanes)),
     )
+
+
+def _in_cells(lanes: Sequence[Lane]) -> Iterator[Note]:
+    """Words in the grid that may reach other days or rooms."""
+    for lane in lanes:
+        here = frozenset({(lane.cells[0].start.date(), lane.cells[0].room)})
+        yield from (Note(str(cell.place), cell.text, Stand.CELL, here, hours) for cell, hours in lane.blocks)
+        for entry in (each for each in lane.entries if is_recurring(each.text) and not each.reference):
+            hours = (span_of(entry.cells[0], entry.cells[-1]),)
+            yield Note(str(entry.cells[0].place), entry.text, Stand.ENTRY, here, hours)
+
+
+def _spelled_down(lanes: Sequence[Lane]) -> Iterator[Closure]:
+    """A word written a letter to a cell is about the whole column."""
+    for lane in lanes:
+        letters = [cell for cell in lane.cells if cell.text and _LETTER.fullmatch(cell.text)]
+        word = "".join(cell.text.strip() for cell in letters)
+        if len(letters) > 2 and len(set(word.casefold())) > 1:
+            why = Why.CLOSED if read_notice(word).away else Why.UNEXPLAINED
+            here = frozenset({(letters[0].start.date(), letters[0].room)})
+            yield Closure(str(letters[0].place), word, here, ALL_DAY, why)
 
 
 def _lone_words(lanes: Sequence[Lane]) -> Iterator[Closure]:

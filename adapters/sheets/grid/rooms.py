@@ -41,7 +41,7 @@ _PERIOD = re.compile(
 )
 _PERSON = re.compile(r"\b(?:dr|docteur|doctor|mme|mr|mrs|ms|miss)\.? $")
 _REMARK = re.compile(
-    r"[:!?]$|=|(?:\b[a-zà-ÿ]+ ){3}[a-zà-ÿ]|\d/\d\d|(?:\d[ .]?){8}"
+    r"[:!?*]$|=|(?:\b[a-zà-ÿ]+ ){3}[a-zà-ÿ]|\d/\d\d|(?:\d[ .]?){8}"
 )  # a legend, a sentence, a date, a phone number
 _LINKS = {
     "du",

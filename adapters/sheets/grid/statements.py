@@ -8,7 +8,7 @@ from adapters.sheets.grid.closures import Calendar, DayRoom
 from adapters.sheets.grid.mentions import Mentions, find_mentions
 from adapters.sheets.grid.notes import Note, Stand
 from adapters.sheets.grid.rooms import Rooms
-from adapters.sheets.grid.wording import is_for_everyone, is_place
+from adapters.sheets.grid.wording import is_for_everyone, is_place, is_recurring
 from domain.cells.entry_text import has_title
 from domain.cells.notice import FILLER, Notice, read_notice
 from domain.text import fold, words
@@ -43,7 +43,7 @@ class NoteReader:
 
     def statements(self, note: Note) -> list[Statement]:
         """Two in "Maud absente mardi, Inès jeudi", and one in "Inès et Maud absentes"."""
-        first, *rest = _JOINT.split(note.text)
+        first, *rest = [note.text] if note.stand is Stand.ENTRY else _JOINT.split(note.text)
         statements = [self._read(note, first)]
         for joint, clause in zip(rest[::2], rest[1::2], strict=True):
             new, last = self._read(note, clause), statements[-1]
@@ -56,7 +56,7 @@ class NoteReader:
         return [self._placed(each) for each in statements]
 
     def _read(self, note: Note, text: str, rooms: frozenset[str] = frozenset()) -> Statement:
-        own = note.stand in (Stand.HEADING, Stand.CELL)  # "Maud (remplace Inès)" is about Maud
+        own = note.stand in (Stand.HEADING, Stand.CELL, Stand.ENTRY)  # "Maud (remplace Inès)" is about Maud
         named, rest = (frozenset[str](), text) if own else self._named(text)
         days = find_mentions(
             rest, min((day for day, _ in note.lanes), default=self._today), self._month_first
@@ -82,13 +82,17 @@ class NoteReader:
 
     def _placed(self, said: Statement) -> Statement:
         note, calendar = said.note, self._calendar
-        shared = is_for_everyone(said.text) and not said.on_columns
+        in_cell = note.stand in (Stand.CELL, Stand.ENTRY)
+        recurs = is_recurring(said.text) and bool(said.days.weekdays or in_cell)
+        shared = is_for_everyone(said.text) and not said.on_columns and note.stand is not Stand.ENTRY
         if note.stand is Stand.CELL:  # a bare "fermé" in a cell is that room's
             shared &= not re.fullmatch(r"\W*(?:ferm\w+|closed)\W*", fold(said.text))
-        if not (said.days.any or said.rooms or (shared and note.stand is Stand.CELL)):
+        if not (recurs or said.days.any or said.rooms or (shared and note.stand is Stand.CELL)):
             return said._replace(lanes=note.lanes)
         near = days = {day for day, _ in note.lanes}
-        if said.days.any:
+        if recurs:
+            days = _recurrences(said, near, calendar)
+        elif said.days.any:
             # Beside one day, a weekday is that of the same week.
             weeks = {day.isocalendar()[:2] for day in near}
             days = said.days.among(
@@ -102,6 +106,15 @@ class NoteReader:
             )
 
         return said._replace(lanes=lanes(days), other_days=lanes(near - days))
+
+
+def _recurrences(said: Statement, near: set[date], calendar: Calendar) -> set[date]:
+    """As "tous les mardis jusqu'au 30/06". Every other week is taken as every week."""
+    daily = re.search(r"(?:les|chaque|every|each) (?:jour|day)", fold(said.text))
+    weekdays = said.days.weekdays or (range(7) if daily else {day.weekday() for day in near})
+    first = min(near, default=date.min)
+    last = max((end for start, end in said.days.spans if start < end), default=date.max)
+    return {day for day in calendar if first <= day <= last and day.weekday() in weekdays}
 
 
 def _has_own_subject(new: Statement, last: Statement) -> bool:

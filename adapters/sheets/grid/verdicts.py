@@ -12,9 +12,10 @@ from adapters.sheets.grid.wording import (
     is_for_everyone,
     is_legend,
     is_place,
+    is_section,
     is_title,
 )
-from domain.cells.clock import ALL_DAY, CLOCK, Span, outside
+from domain.cells.clock import ALL_DAY, CLOCK, MIDNIGHT, Span, outside
 from domain.cells.entry_text import has_title
 from domain.cells.notice import FILLER, Away
 from domain.schedule import Why
@@ -29,8 +30,11 @@ _SCHOOL = re.compile(r"scolaire|school")
 
 def closure_of(said: Statement) -> Closure | None:
     """The first rule that has something to say decides."""
+    if said.note.stand is Stand.ENTRY:
+        return _closing(said, said.note.hours, Why.UNEXPLAINED)._replace(kind="standing-entry")
     if said.note.stand is Stand.CELL:  # its own column has obeyed it, but it may name other days or rooms
-        return _closing(said, said.notice.closes if said.days.any else said.note.hours, Why.CLOSED)
+        dated = said.days.any and (said.notice.away is not Away.BRIEFLY or said.notice.hours is not None)
+        return _closing(said, said.notice.closes if dated else said.note.hours, Why.CLOSED)
     if any(harmless(said) for harmless in _HARMLESS):
         return None
     return next(filter(None, (rule(said) for rule in _RULES)), None)
@@ -38,6 +42,8 @@ def closure_of(said: Statement) -> Closure | None:
 
 def _is_legend(said: Statement) -> bool:
     note = said.note
+    if note.swatch and not (note.painted or said.days.any):
+        return True
     if said.is_placed or said.rooms or note.stand is Stand.HEADING:
         return False
     caption = note.hours == ALL_DAY and not said.on_columns and _LEGEND_OR_BREAK.search(fold(said.text))
@@ -98,7 +104,8 @@ def _someone_elses_absence(said: Statement) -> Closure | None:
     if said.note.stand is not Stand.BESIDE or said.rooms or not personal or first not in said.notice.others:
         return None
     rooms = {room for _, room in said.lanes}
-    if _NOT_STAFF.search(rest) or (len(rooms) > 1 and not any(map(is_place, rooms))):
+    is_name = any(word[0].isupper() and first in words(word) for word in said.text.split())
+    if _NOT_STAFF.search(rest) or (is_name and len(rooms) > 1 and not any(map(is_place, rooms))):
         return _closing(said, (), Why.UNEXPLAINED)._replace(kind="unplaced-words")
     return _closing(said, said.notice.closes, Why.UNEXPLAINED)
 
@@ -111,7 +118,8 @@ def _absence_or_hours(said: Statement) -> Closure | None:
     by_rows = note.stand is Stand.BETWEEN or note.apart or notice.away is Away.BRIEFLY
     if by_rows and not said.is_placed and not said.on_columns:
         hours = note.hours
-    elif said.on_columns and not notice.explicit:  # the afternoon may be in another block
+    elif said.on_columns and (not notice.explicit or (not notice.clear and is_section(said.text))):
+        # The rest of the day may be in another block.
         hours = tuple((max(a, c), min(b, d)) for a, b in hours for c, d in note.hours if a < d and c < b)
     return _closing(said, hours, Why.CLOSED if notice.clear else Why.UNEXPLAINED)
 
@@ -123,7 +131,9 @@ def _bare_hours(said: Statement) -> Closure | None:
         return None
     if notice.clear and said.note.stand is not Stand.BESIDE:
         return _closing(said, notice.hours, Why.CLOSED)
-    return _closing(said, outside(notice.hours) if notice.others else (), Why.UNEXPLAINED)
+    named = outside(notice.hours)
+    is_range = all(start and end < MIDNIGHT for start, end in named)
+    return _closing(said, () if not notice.others else named if is_range else ALL_DAY, Why.UNEXPLAINED)
 
 
 def _working_days(said: Statement) -> Closure | None:

@@ -10,7 +10,7 @@ _CHORE = re.compile(
     r"|bonne|joyeu\w+|bienvenue|sainte?|ste?|scolaires?|zone [abc]|attente|a faire|wifi|code|tel|mail|www"
     r"|total|totaux|objectif|tarifs?|modifier|supprimer|effacer|maj|mise? a jour|imprime|modifie|version"
     r"|call|order|buy|remember|forget|remind\w*|please|thanks?|deliver\w+|invoices?|deposits?|birthday|happy"
-    r"|welcome|school|half term|waiting|to ?do|updated|printed|edit|validee?)\b"
+    r"|welcome|school|half term|waiting|to ?do|updated|printed|edit|validee?|ras|ok)\b"
 )
 _TITLE = re.compile(
     r"\b(?:plannings?|agenda|diary|schedule|calendrier|calendar|cabinet|clinique|clinic|institut|centre|center"
@@ -21,8 +21,15 @@ _LEGEND = re.compile(
     r"|oranges?|hachur\w+|yellow|gr[ae]y|red|green|blue|shaded)\b"
 )
 _EVERYONE = re.compile(
-    r"\b(?:feriee?s?|ferm\w+|closed|closure|(?:bank|public) holiday|equipe|team|staff|tous|toutes|everyone"
+    r"\b(?:feriee?s?|ferm\w+|closed|closure|(?:bank|public) holiday|equipe|team|staff|tou(?:te)?s(?! les)"
+    r"|everyone"
     r"|tout le monde|generale?|cabinet|clinique|institut|salon|clinic|practice)\b"
+)
+_SECTION = re.compile(r"matin|apres.?midi|morning|afternoon")
+_RECURRING = re.compile(
+    r"\b(?:(?:tou(?:te)?s les|chaque|every|each) (?:\w+ )?(?:\w+(?:di|day|che)s?|semaines?|weeks?|jours?)\b"
+    r"|hebdo|weekly|par semaine)",
+    re.IGNORECASE,
 )
 _PLACE = re.compile(
     r"salles?|cabines?|box|cabinet|bureau|fauteuil|poste|table|lit|espace|studio|piscine|gymnase|plateau|etage"
@@ -48,6 +55,15 @@ def is_title(text: str) -> bool:
 
 def is_legend(text: str) -> bool:
     return bool(_LEGEND.search(fold(text)))
+
+
+def is_section(text: str) -> bool:
+    """It starts as the heading of half a day does."""
+    return bool(_SECTION.match(fold(text)))
+
+
+def is_recurring(text: str) -> bool:
+    return bool(_RECURRING.search(text))
 
 
 def is_for_everyone(text: str) -> bool:

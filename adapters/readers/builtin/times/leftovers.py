@@ -25,6 +25,7 @@ def has_leftovers(times: Times, phrases: Sequence[Phrase], wish: Wish, message: 
         return True
     sentences = {message.sentence(phrase.start).start for phrase in wanted}
     tags = [at for at in times.strays if len(message.clause(at)) <= 3 and not _counts(at, message)]
+    tags += [at for at in times.strays if message.within([at - 1], Cue.EXCEPT) and not _counts(at, message)]
     if any(message.sentence(at).start in sentences for at in tags):  # "Thursday, at hour 16"
         return True
     asking = {message.clause(match.start).start for match in message.all(Cue.BOOK, Cue.WANT)}

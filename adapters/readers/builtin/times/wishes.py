@@ -43,7 +43,10 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     groups: list[dict[Kind, list[Term]]] = [{}]
     for kind, each in groupby(terms, key=lambda term: term.kind):
         run = list(each)
-        if kind not in groups[-1]:
+        hours_alone = list(groups[-1]) == [Kind.HOUR] and not groups[-1][Kind.HOUR][-1].bound
+        if hours_alone and run[0].link == "or":
+            groups.append({kind: run})  # "le matin ou le vendredi" is not Friday morning
+        elif kind not in groups[-1]:
             groups[-1][kind] = run
         elif _narrows(run, groups[-1][kind], last=run[-1] is terms[-1]):
             groups[-1][kind] += run

@@ -25,6 +25,7 @@ ABILITIES = (
     Ability("policy.relatives", True, "Réserver pour un proche, à son nom.", "Book for someone else, in their name."),
     Ability("policy.swaps", True, "Changer le soin d'un rendez-vous pris.", "Change the treatment of a booked appointment."),
     Ability("reception.digest", time(8), "L'heure du résumé du matin, dans le groupe de l'accueil.", "When the morning's summary is posted in reception's group."),
+    Ability("waiting_list.enabled", True, "Proposer les places libérées à une liste d'attente.", "Offer freed slots to a waiting list."),
     Ability("schedule.free_words", ("Libre", "Free"), "Proposer les cases où n'est écrit qu'un de ces mots.", "Offer cells that hold only one of these words."),
 )
 # fmt: on

@@ -134,6 +134,11 @@ class Reminders(Section):
         return self
 
 
+class WaitingList(Section):
+    enabled: bool = False
+    offer_minutes: int = Field(60, ge=5, le=1440)
+
+
 class Privacy(Section):
     retention_days: int = Field(90, ge=0, le=36500)  # 0 keeps message text for good
 
@@ -164,6 +169,7 @@ class Clinic(Section):
     policy: Policy = Policy()
     reception: Reception = Reception()
     reminders: Reminders = Reminders()
+    waiting_list: WaitingList = WaitingList()
     privacy: Privacy = Privacy()
     limits: Limits = Limits()
     answers: tuple[Answer, ...] = ()

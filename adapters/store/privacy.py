@@ -22,6 +22,7 @@ _PER_PATIENT = (
     handoffs,
     audit,
     tables.marks,
+    tables.waiting,
 )
 
 
@@ -101,6 +102,7 @@ class Privacy:
             audit.update().where(audit.c.at < before, audit.c.words.is_not(None)).values(words=None)
         )
         self._db.execute(handoffs.delete().where(handoffs.c.closed_at < before))
+        self._db.execute(tables.waiting.delete().where(tables.waiting.c.last_day < before.date()))
 
     def drop_old_keys(self, now: datetime) -> None:
         self._db.execute(inbox.delete().where(inbox.c.at < now - _KEYS_KEPT, inbox.c.lane.is_(None)))

@@ -21,6 +21,7 @@ from adapters.store.ledger import Bookings, Holds, Operations
 from adapters.store.marks import Marks
 from adapters.store.outbox import Outbox
 from adapters.store.privacy import Privacy
+from adapters.store.waiting import WaitingList
 from domain.errors import StoreUnavailable
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ class Transaction:
         self.bookings = Bookings(connection)
         self.operations = Operations(connection)
         self.handoffs = Handoffs(connection)
+        self.waiting = WaitingList(connection)
         self.audit = Audit(connection)
         self.history = History(connection)
         self.marks = Marks(connection)

@@ -221,6 +221,18 @@ handoffs = Table(
     sqlite_autoincrement=True,
 )
 
+waiting = Table(
+    "waiting",
+    metadata,
+    _id(),
+    _conversation(),
+    _needed("request", Json(Request)),
+    _needed("since", DateTime),
+    _needed("last_day", Date),
+    _needed("passed", Json(tuple[Slot, ...])),
+    sqlite_autoincrement=True,
+)
+
 audit = Table(
     "audit",
     metadata,

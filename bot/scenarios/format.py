@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from bot.scenarios.moments import PLACEHOLDER, Moment
-from domain.clinic import Colour, Policy, Reception, Reminders, Section, Text
+from domain.clinic import Colour, Policy, Reception, Reminders, Section, Text, WaitingList
 from domain.handoff import Reason
 from domain.intent import Awaiting
 from domain.planning.rules import Refusal
@@ -16,6 +16,7 @@ Event = Literal[
     "offered", "read_back", "booked", "moved", "cancelled", "conflict", "refused", "answered", "recalled",
     "delayed", "dropped", "handoff", "relayed", "handed_back", "allowed", "approved", "not_approved",
     "followed", "nudged", "reminded", "attending", "late", "stopped", "started",
+    "queued", "linked", "waiting", "left_list",
 ]  # fmt: skip
 ACTIONS = ("patient", "taps", "reception", "reception_taps", "edit", "clock")
 
@@ -116,6 +117,7 @@ class Scenario(Section):
     policy: Policy = Policy()
     reception: Reception = Reception()
     reminders: Reminders = Reminders()
+    waiting_list: WaitingList = WaitingList()
     steps: list[Step] = Field(alias="step", min_length=1)
 
     @model_validator(mode="after")

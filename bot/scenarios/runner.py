@@ -73,7 +73,7 @@ class Stage:
 
     def _settings(self, scenario: Scenario) -> Clinic:
         settings = self._clinic.model_dump(by_alias=True)
-        for section in ("policy", "reception", "reminders"):
+        for section in ("policy", "reception", "reminders", "waiting_list"):
             settings[section] |= getattr(scenario, section).model_dump(exclude_unset=True)
         try:
             return Clinic.model_validate(settings)

@@ -19,13 +19,14 @@ from domain.clinic import Clinic, Language
 from domain.dialogue import commands as c
 from domain.dialogue import state
 from domain.dialogue.events import Phrase
-from domain.dialogue.requests import Goal
+from domain.dialogue.requests import Book, Goal, Move
 from domain.messages import Button
 from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.opening import Spans
 from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table
+from domain.waiting import Waiter
 
 _LOCALES = {"fr": "fr_FR", "en": "en_GB"}
 
@@ -156,6 +157,14 @@ class Wording(Formatter):
         return self.say(
             "form.expected" if appointment.due != appointment.start else "form.when_due", it=appointment
         )
+
+    def waiter(self, waiter: Waiter) -> str:
+        request = waiter.request
+        assert isinstance(request, Book | Move)
+        old, asked = request.appointment, request.timing.preference
+        parts = [self.names(request.treatments) + self.with_all(asked.wanted if asked else ())]
+        parts += [self.wanted(request.timing.wanted), self.say("waiting.before", it=old) if old else ""]
+        return ", ".join(filter(None, parts)) + (f" – {request.name}" if request.who.is_another else "")
 
     def week(self, week: Mapping[int, Spans]) -> str:
         names = get_day_names(locale=_LOCALES[self.language])

@@ -63,6 +63,7 @@ class Chat:
         operation = own or next(
             filter(None, (tx.operations.of(each.id) for each in self.other_channels)), None
         )
+        ids = [conversation.id, *(each.id for each in self.other_channels)]
         return Facts(
             runtime.clinic,
             runtime.schedule,
@@ -72,7 +73,8 @@ class Chat:
             contact=conversation.contact,
             bookings=tx.bookings.concerning(conversation.id, conversation.phone, references),
             conversation=conversation.id,
-            holds=tx.holds.of_others([conversation.id, *(each.id for each in self.other_channels)], self.now),
+            holds=tx.holds.of_others(ids, self.now),
+            waiting=tx.waiting.of(ids) if runtime.clinic.waiting_list.enabled else (),
             handoff=self.handoff,
             pending=operation.agreement.request if operation else None,
             withdrawable=bool(own and own.stage != Stage.WRITING),

@@ -46,6 +46,10 @@ def store(chat: Chat, decision: e.Decision, kind: Kind = Kind.REPLY, source: str
                 _hold(chat, event)
             case e.Released():
                 chat.tx.holds.release(conversation.id)
+            case e.Joined(waiter):
+                chat.tx.waiting.add(waiter)
+            case e.LeftList(waiter):
+                chat.tx.waiting.remove(waiter)
             case e.Withdrew():
                 _withdraw(chat)
             case e.HandedOver() | e.Done() | e.Late():
@@ -81,11 +85,12 @@ def _send(chat: Chat, said: e.Said, kind: Kind, source: str | None) -> None:
 
 
 def _hold(chat: Chat, held: e.Held) -> None:
-    placement = held.request.placement
+    placement, offer = held.placement or held.request.placement, held.request.from_list
     assert placement
     for other in chat.other_channels:
         chat.tx.holds.release(other.id)
-    until = placement.slot.arrival if held.agreed else chat.now + HOLD
+    until = chat.now if held.placement else placement.slot.arrival if held.agreed else chat.now + HOLD
+    until = max(until, offer.until) if offer else until
     chat.tx.holds.place(
         chat.conversation.id, held.cells, held.request.treatments, chat.now, until, placement.practitioner
     )

@@ -47,4 +47,6 @@ def _unprove(tx: Transaction, conversation: Conversation, rule: str, now: dateti
         (),
     )
     tx.conversations.save(conversation)
+    for waiter in tx.waiting.of([conversation.id]):
+        tx.waiting.remove(waiter)
     trace(tx, now, Record("unproved", rule), conversation.id)

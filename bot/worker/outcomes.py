@@ -40,6 +40,7 @@ def enter(chat: Chat, operation: Operation, schedule: Schedule) -> None:
         # Where reception has moved it already, `confirm` says so. `adopt` reports any other edit.
         tx.bookings.put(replace(follow(agreed, schedule), standing=Standing.BOOKED))
         values |= slot._asdict() | {"practitioner": placement.practitioner}
+        values |= {"refilled": True} if request.is_refill else {}
     elif earlier:
         tx.bookings.save(replace(earlier, standing=Standing.CANCELLED))
     if old:

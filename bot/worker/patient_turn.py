@@ -18,11 +18,12 @@ from bot.worker.effects import apply, store
 from bot.worker.flood import Flood
 from bot.worker.identity import identify
 from bot.worker.intake import Intake, as_tapped, together
+from bot.worker.refill import refill
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import relay
 from domain.dialogue import responder
 from domain.dialogue.commands import HandOver
-from domain.dialogue.events import Decision, HandedOver, Record, Relayed, Said
+from domain.dialogue.events import Decision, HandedOver, Record, Relayed, Released, Said
 from domain.dialogue.facts import Heard
 from domain.dialogue.handle import handle
 from domain.dialogue.interpret import interpret
@@ -137,6 +138,8 @@ class PatientTurns:
         chat.trace(Record("message", "button" if heard.choice else "read", read, decision.thread))
         store(chat, decision)
         for event in decision.events:
+            if isinstance(event, Released):
+                refill(self._runtime, tx)
             if isinstance(event, Relayed) or (isinstance(event, HandedOver) and message.media):
                 relay(chat, heard.text, message.media, not isinstance(event, Relayed) or event.needs_answer)
 

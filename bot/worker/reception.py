@@ -6,7 +6,7 @@ from adapters.store.ledger import Stage
 from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
 from bot.wording.cards import entry_key, slot_key
-from bot.worker import overview
+from bot.worker import overview, refill
 from bot.worker.chat import PAUSED, Chat
 from bot.worker.effects import SHEET_PATIENCE, apply
 from bot.worker.outcomes import give_up
@@ -134,6 +134,8 @@ class Desk:
                 self.answer(f"done.{command}d", count=len(tx.handoffs.open()))
             case "open":
                 self._say(overview.waiting(runtime, tx))
+            case "waiting":
+                self._say(refill.listed(runtime, tx))
             case "today":
                 self._say(overview.today(runtime))
             case _:

@@ -16,6 +16,7 @@ from adapters.store.store import Transaction
 from bot.worker import outcomes
 from bot.worker.chat import Chat
 from bot.worker.outages import Outages
+from bot.worker.refill import refill
 from bot.worker.runtime import Runtime
 from bot.worker.sheet_watcher import adopt, report_surprises
 from domain.dialogue import writes
@@ -128,6 +129,11 @@ class SheetWriter:
         if schedule is not self._followed or not self._runtime.readable:
             await self._runtime.commit(partial(adopt, self._runtime, schedule))
             self._followed = schedule
+            await self._refill()
+
+    async def _refill(self) -> None:
+        if self._runtime.clinic.waiting_list.enabled:
+            await self._runtime.commit(partial(refill, self._runtime))
 
     async def _write(self, operation: Operation) -> None:
         """Record the intention, reread, rerun the rules, write, verify, and only then confirm."""
@@ -151,6 +157,7 @@ class SheetWriter:
             self._unwritable = False
             await self._runtime.commit(partial(self._conclude, operation.id, written))
             self._followed = written.schedule
+            await self._refill()
 
     async def _settle(self, operation: Operation) -> None:
         """We died or lost the line in the middle of this write. The sheet says how it ended."""

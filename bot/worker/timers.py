@@ -8,6 +8,7 @@ from bot.worker.chat import Chat
 from bot.worker.digest import post_digest
 from bot.worker.overview import minutes_since
 from bot.worker.posting import ROUTINE, tell_reception
+from bot.worker.refill import refill
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import ask_approval
 from domain.dialogue.events import Record
@@ -26,6 +27,7 @@ def run_timers(runtime: Runtime, tx: Transaction) -> None:
     if runtime.readable and at_work:
         _warn_of_the_diary(runtime, tx, now)
     post_digest(runtime, tx)
+    refill(runtime, tx)
     if tx.marks.set("tidied", str(now.date())):
         tx.privacy.drop_old_keys(now)
         if days := runtime.clinic.privacy.retention_days:

@@ -10,6 +10,7 @@ from domain.dialogue.requests import REQUESTS, Book, Cancel, Listing, Move, Requ
 from domain.dialogue.state import Ask
 from domain.dialogue.targets import show_appointments
 from domain.dialogue.turn import Turn
+from domain.dialogue.waiting_list import pass_offer
 from domain.people import Person
 
 _LONGEST_AGENDA = 30
@@ -25,6 +26,7 @@ def start(command: c.Start, turn: Turn) -> None:
             request.care.codes = present.appointment.treatments if present.appointment else ()
         elif len(command.among) == 1:
             aim(request, command.among[0])
+    request.waits = command.waits
     for detail in command.details:
         fill(request, detail, turn.facts)
     turn.dialogue = replace(turn.dialogue, mentioned=())
@@ -76,7 +78,9 @@ def agree(command: c.Agree, turn: Turn) -> None:
 
 def decline(_: c.Decline, turn: Turn) -> None:
     request = turn.request
-    if isinstance(request, Book) or (isinstance(request, Move) and not request.only_renames):
+    if request and request.from_list:
+        pass_offer(c.PassOffer(), turn)
+    elif isinstance(request, Book) or (isinstance(request, Move) and not request.only_renames):
         request.timing.reopen()
         turn.say("ask.time")
         turn.ask(Ask.TIME)

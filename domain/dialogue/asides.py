@@ -10,6 +10,7 @@ from domain.dialogue.requests import Goal
 from domain.dialogue.state import Ask
 from domain.dialogue.targets import show_appointments, was_cancelled
 from domain.dialogue.turn import Turn
+from domain.dialogue.waiting_list import strike_off
 from domain.handoff import Reason
 from domain.people import Person, known_as
 
@@ -98,6 +99,7 @@ def consent(command: c.Consent, turn: Turn) -> None:
     turn.learn(replace(turn.facts.contact, stopped=command.stopped))
     turn.record(word, "consent")
     turn.drop(turn.agenda, word)
+    strike_off(turn, turn.facts.waiting, word)
     turn.say(word)
 
 

@@ -14,6 +14,7 @@ from domain.ledger import Booking
 from domain.planning.resources import Preference
 from domain.planning.rules import Refusal
 from domain.planning.visit import Placement
+from domain.waiting import Waiter
 from domain.wish import Wish
 
 # Details of a request
@@ -87,6 +88,7 @@ class Start:
     details: tuple[Annotated[Given, Discriminator("kind")], ...] = ()
     among: tuple[Appointment, ...] = ()  # the appointment meant is one of these
     later: bool = False  # after those that are already on the agenda
+    waits: bool = False  # for the waiting list
     kind: Literal["start"] = "start"
 
 
@@ -218,6 +220,37 @@ class Relay:
     needs_answer: bool = True
 
 
+# The waiting list
+
+
+@dataclass(frozen=True)
+class JoinList:
+    """With the request under way."""
+
+    kind: Literal["join_list"] = "join_list"
+
+
+@dataclass(frozen=True)
+class PassOffer:
+    kind: Literal["pass_offer"] = "pass_offer"
+
+
+@dataclass(frozen=True)
+class ShowList:
+    pass
+
+
+@dataclass(frozen=True)
+class LeaveList:
+    treatments: tuple[str, ...] = ()  # with none, every wish
+
+
+@dataclass(frozen=True)
+class OfferFreed:
+    waiter: Waiter
+    placement: Placement
+
+
 # From the sheet, reception and timers
 
 
@@ -284,10 +317,12 @@ class Remind:
 
 
 Tap = (
+    JoinList | PassOffer |
     SetCare | SetPractitioner | SetPerson | ChooseSlot | ChooseAppointment
     | Start | Agree | Decline | Keep | Attend | Reply | HandOver
 )  # fmt: skip
 Command = (
+    ShowList | LeaveList | OfferFreed |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
     | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar

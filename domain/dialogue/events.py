@@ -13,6 +13,7 @@ from domain.messages import Purpose
 from domain.people import Contact
 from domain.planning.visit import Placement
 from domain.schedule import Cell
+from domain.waiting import Waiter
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Held:
     cells: tuple[Cell, ...]
     request: Request
     agreed: bool = False
+    placement: Placement | None = None  # one that is only offered; otherwise the request's own
 
 
 @dataclass(frozen=True)
@@ -105,12 +107,34 @@ class Relayed:
 
 
 @dataclass(frozen=True)
+class Joined:
+    waiter: Waiter
+
+
+@dataclass(frozen=True)
+class LeftList:
+    waiter: Waiter
+
+
+@dataclass(frozen=True)
 class ContactChanged:
     contact: Contact
 
 
 Event = (
-    Said | Record | Held | Released | Agreed | Withdrew | Done | Late | HandedOver | Relayed | ContactChanged
+    Joined
+    | LeftList
+    | Said
+    | Record
+    | Held
+    | Released
+    | Agreed
+    | Withdrew
+    | Done
+    | Late
+    | HandedOver
+    | Relayed
+    | ContactChanged
 )
 
 

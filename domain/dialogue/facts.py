@@ -18,6 +18,7 @@ from domain.planning.search import Search
 from domain.planning.visit import Visit
 from domain.schedule import Schedule
 from domain.treatment import Table
+from domain.waiting import Waiter
 
 
 class Oddity(StrEnum):
@@ -58,6 +59,7 @@ class Facts:
     pending: Request | None = None  # a change agreed and not yet written
     withdrawable: bool = False  # its writing has not begun
     paused: bool = False
+    waiting: Sequence[Waiter] = ()  # this contact's wishes on the waiting list
 
     @property
     def table(self) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from domain.dialogue import agenda, answers, asides, calendar, news
+from domain.dialogue import agenda, answers, asides, calendar, news, waiting_list
 from domain.dialogue import commands as c
 from domain.dialogue.events import Decision
 from domain.dialogue.facts import Facts
@@ -27,6 +27,8 @@ for _handler in (
     asides.remark, asides.misunderstood, asides.consent, asides.to_reception, asides.relay,
     news.written, news.changed_elsewhere, news.not_written, news.delayed, news.step_aside, news.hand_back,
     news.allow, news.link_entry, news.tell_of_edit, news.remind,
+    waiting_list.ask_to_join, waiting_list.show_list, waiting_list.leave_list, waiting_list.offer_freed,
+    waiting_list.pass_offer,
 ):  # fmt: skip
     _apply.register(_handler)
 

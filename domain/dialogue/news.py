@@ -14,6 +14,7 @@ from domain.dialogue.state import PAUSE, Ask, Subject
 from domain.dialogue.steps import is_correction
 from domain.dialogue.targets import show_appointments
 from domain.dialogue.turn import Turn
+from domain.dialogue.waiting_list import strike_off
 from domain.handoff import Reason, reason_for
 from domain.people import Link
 from domain.planning.rules import Refusal
@@ -44,6 +45,7 @@ def written(command: c.Written, turn: Turn) -> None:
     elif request.appointment:
         cancelled = (request.appointment, *turn.dialogue.cancelled)[:_CANCELLED_KEPT]
         turn.dialogue = replace(turn.dialogue, subject=None, cancelled=cancelled)
+    strike_off(turn, [each for each in facts.waiting if each.is_met_by(request)], "met")
     turn.emit(Done(request))
     turn.over = turn.request is not None
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
-from domain.dialogue.commands import ChooseSlot, Keep, Tap
+from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
 from domain.dialogue.events import Held
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.requests import Book, Move
@@ -43,7 +43,8 @@ def find_slot(turn: Turn, request: Book | Move) -> None:
     elif timing.chosen:
         _hold(turn, request, search, timing.chosen)
     elif timing.offered and not any(map(search.recheck, timing.offered)):
-        _offer(turn, request, timing.offered, "offer.again", "still_open")
+        waitable = any(isinstance(each.command, JoinList) for each in turn.dialogue.options)
+        offer_slots(turn, request, timing.offered, "offer.again", "still_open", waitable)
     else:
         _search(turn, request, search)
 
@@ -80,7 +81,7 @@ def _with(search: Search, names: Sequence[str]) -> Search:
     return replace(search, preference=Preference(able, search.preference.refused)) if able else search
 
 
-def _asked_for(request: Book | Move, search: Search) -> Search:
+def asked_for(request: Book | Move, search: Search) -> Search:
     """A move keeps its practitioner, unless the patient has said otherwise."""
     preference, old = request.timing.preference, request.appointment
     if preference and (preference.wanted or not preference.refused):
@@ -97,7 +98,7 @@ def _usual(turn: Turn, request: Book | Move, search: Search) -> Search:
 
 def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
     wanted, keep, old = request.timing.wanted, _not_where_it_is(request), request.appointment
-    asked = _asked_for(request, anyone)
+    asked = asked_for(request, anyone)
     searches = [asked] if asked is not anyone else [_usual(turn, request, anyone), anyone]
     # Most who move an appointment and say no more want it that day or after.
     wishes = [Wanted((Option(Days(first=old.start.date())),)), wanted] if old and not wanted else [wanted]
@@ -112,7 +113,7 @@ def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
         request.timing.offered, request.timing.chosen = fitting, fitting[0]
         _hold(turn, request, anyone, fitting[0])
     else:
-        _offer(turn, request, fitting, "offer.fitting" if wanted.options else "offer.first", "fits_wish")
+        offer_slots(turn, request, fitting, "offer.fitting" if wanted.options else "offer.first", "fits_wish")
 
 
 def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Search) -> None:
@@ -123,6 +124,11 @@ def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Sear
         return
     why = shortage.why_none(asked, wanted, keep)
     nearest = offers.placed(asked, offers.nearest(asked, wanted, keep))
+    waitable = _is_waitable(turn, request, asked, why)
+    if waitable and not (nearest or with_another):
+        turn.say("waiting.nothing")
+        turn.ask(Ask.READING, [JoinList(), HandOver(Reason.NO_SLOT)])
+        return
     if why is Refusal.OWN_OVERLAP or not (nearest or with_another):
         hand_over(turn, Reason.OWN_OVERLAP if why is Refusal.OWN_OVERLAP else Reason.NO_SLOT)
         return
@@ -134,11 +140,20 @@ def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Sear
         cause = why or ("closed" if shortage.is_closed(asked, wanted) else "busy" if names else "full")
         turn.say(f"none.{cause}", last_day=asked.schedule.last_day, interval=interval, names=names)
     listed = (*nearest[: offers.MOST - bool(with_another)], *with_another)[: offers.MOST]
-    _offer(turn, request, listed, "offer.nearest", why or "nearest")
+    offer_slots(turn, request, listed, "offer.nearest", why or "nearest", waitable)
+
+
+def _is_waitable(turn: Turn, request: Book | Move, search: Search, why: Refusal | None) -> bool:
+    """Whether a slot could yet open for the wish. A move waits only for an earlier one."""
+    old, wanted = request.appointment, request.timing.wanted
+    earlier = not old or any((each.days.first or date.min) <= old.start.date() for each in wanted.options)
+    could_open = why in (None, Refusal.DIARY_NOT_OPEN) and search.demand.columns
+    enabled = turn.facts.clinic.waiting_list.enabled and not request.from_list
+    return bool(enabled and earlier and could_open) and (bool(why) or not shortage.is_closed(search, wanted))
 
 
 def _shift(turn: Turn, request: Book | Move, anyone: Search, shift: Shift) -> None:
-    timing, old, search = request.timing, request.appointment, _asked_for(request, anyone)
+    timing, old, search = request.timing, request.appointment, asked_for(request, anyone)
     starts = [each.start for each in timing.discussed] or ([old.start] if old else [])
     had_chosen, timing.shift, timing.chosen = timing.chosen, None, None
     if not starts:
@@ -165,24 +180,32 @@ def _shift(turn: Turn, request: Book | Move, anyone: Search, shift: Shift) -> No
     if nearest and not slots and shift in (Shift.EARLIER, Shift.LATER):
         turn.say(f"none.{shift}_that_day")
     if slots := nearest:
-        _offer(turn, request, offers.placed(search, slots), "offer.other", shift)
+        offer_slots(turn, request, offers.placed(search, slots), "offer.other", shift)
     else:
         turn.say(f"none.{shift}")
         find_slot(turn, request)
 
 
-def _offer(turn: Turn, request: Book | Move, offered: tuple[Placement, ...], key: str, rule: str) -> None:
+def offer_slots(
+    turn: Turn,
+    request: Book | Move,
+    offered: tuple[Placement, ...],
+    key: str,
+    rule: str,
+    waitable: bool = False,
+) -> None:
     timing, asked, old = request.timing, turn.dialogue.asked, request.appointment
     timing.offered = offered
     timing.seen = tuple(dict.fromkeys((*timing.seen, *(each.start for each in offered))))[-_SEEN_KEPT:]
     turn.record("offered", rule, treatment=request.treatments, name=request.name, slots=offered)
     options: list[Tap] = [ChooseSlot(each, request.about) for each in offered]
+    options += [JoinList()] if waitable else []
     if isinstance(request, Move) and request.optional and asked is None:
         turn.say("offer.instead")
         turn.ask(Ask.SLOT, [*options, Keep()])
         return
     # A lone offer that says all that a read-back would is one, so that one yes is enough.
-    lone = not offered[1:] and request.who.sure and request.name and turn.facts.contact.number
+    lone = not options[1:] and request.who.sure and request.name and turn.facts.contact.number
     if old and (lone or asked not in (Ask.SLOT, Ask.TIME, Ask.READ_BACK)):
         turn.say("moving", appointment=old)
     if lone:

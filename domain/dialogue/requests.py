@@ -87,6 +87,15 @@ class Waiver:
 
 
 @dataclass(frozen=True)
+class ListOffer:
+    """A slot that we offered from the waiting list."""
+
+    waiter: int
+    start: datetime
+    until: datetime  # it is held so long
+
+
+@dataclass(frozen=True)
 class About:
     """A slot's button stays good for as long as this does not change."""
 
@@ -112,7 +121,13 @@ class Base:
     waiver: Waiver = field(default_factory=Waiver)
     queued: bool = False  # its turn has not come
     proof_asked: bool = False
+    waits: bool = False  # asks for a place on the waiting list
+    from_list: ListOffer | None = None
     beside_handoff: bool = False  # begun by a reminder's button, so it goes on while reception has the chat
+
+    @property
+    def is_refill(self) -> bool:
+        return bool(self.from_list and self.slot and self.slot.start == self.from_list.start)
 
     @property
     def goal(self) -> Goal:

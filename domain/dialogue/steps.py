@@ -17,6 +17,7 @@ from domain.dialogue.requests import Agreement, Book, Cancel, Care, Listing, Mov
 from domain.dialogue.state import Ask
 from domain.dialogue.targets import answer_listing, find_appointment
 from domain.dialogue.turn import Turn
+from domain.dialogue.waiting_list import join
 from domain.handoff import Reason
 from domain.intent import Topic
 from domain.planning import rules
@@ -204,12 +205,14 @@ def is_correction(request: Request) -> bool:
 
 
 _BOOK: Sequence[Callable[[Turn, Book], None]] = (
-    _same_as_last, _treatment, settle_person, _eligible, _practitioner, find_slot, ask_name, _phone,
+    _same_as_last, _treatment, settle_person, _eligible, _practitioner, join,
+    find_slot, ask_name, _phone,
     _read_back,
 )  # fmt: skip
 _MOVE: Sequence[Callable[[Turn, Move], None]] = (
     prove_number, find_appointment, settle_person, _new_name, _same_as_last, _correction, _changeable,
-    _treatment, _eligible, _practitioner, find_slot, _read_back,
+    _treatment, _eligible, _practitioner, join,
+    find_slot, _read_back,
 )  # fmt: skip
 _CANCEL: Sequence[Callable[[Turn, Cancel], None]] = (prove_number, find_appointment, _changeable, _read_back)
 _LIST: Sequence[Callable[[Turn, Listing], None]] = (prove_number, answer_listing)

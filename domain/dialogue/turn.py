@@ -108,7 +108,9 @@ class Turn:
 
     def decision(self) -> Decision:
         dialogue, events = replace(self.dialogue, agenda=tuple(self.agenda)), list(self._events)
-        held, holds = (each.request and each.request.slot for each in (self.before, dialogue))
+        held, holds = (
+            each.request and (each.request.slot or each.request.from_list) for each in (self.before, dialogue)
+        )
         if held and not holds and not any(isinstance(event, Held) for event in events):
             events.append(Released())
         if self._phrases:

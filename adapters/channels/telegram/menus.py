@@ -23,6 +23,7 @@ DESK_MENU = {
     "open": {"fr": "Demandes en attente", "en": "Waiting requests"},
     "today": {"fr": "Rendez-vous du jour", "en": "Today’s appointments"},
     "report": {"fr": "Bilan de la semaine", "en": "The week’s figures"},
+    "waiting": {"fr": "Liste d’attente", "en": "Waiting list"},
     "take": {"fr": "Prendre une conversation : /take numéro", "en": "Take a conversation: /take number"},
     "close": {"fr": "Rendre la main à l’assistant", "en": "Hand back to the assistant"},
     "pause": {"fr": "Tout envoyer à l’accueil", "en": "Send everything to reception"},

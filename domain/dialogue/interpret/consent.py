@@ -35,7 +35,8 @@ def chosen(message: Message) -> c.Tap | None:
         return next(
             (each for each in options if isinstance(each, c.Start) and each.goal is message.goal), None
         )
-    listed = [each for each in options if not isinstance(each, c.HandOver | c.Keep)]
+    listed = [each for each in options if not isinstance(each, c.HandOver | c.Keep | c.PassOffer)]
+    listed = [each for each in listed if not isinstance(each, c.JoinList)] or listed
     if message.says(Act.DECLINE):
         return None
     if intent.ordinal and (choice := _nth(listed, intent.ordinal)):
@@ -66,6 +67,10 @@ def applied(tap: c.Tap | None, message: Message) -> c.Tap | None:
             return c.Start(Goal.BOOK, (tap,))
         case c.SetPerson() | c.SetPractitioner():
             return tap if request and not isinstance(request, Listing) else None
+        case c.JoinList():
+            return tap if isinstance(request, Book | Move) else None
+        case c.PassOffer():
+            return tap if request and request.from_list else None
         case c.Keep():
             return tap if isinstance(request, Move) and request.optional else None
         case c.Attend(appointments):

@@ -13,6 +13,7 @@ from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.pending import while_pending
 from domain.dialogue.interpret.requests import requests
 from domain.dialogue.interpret.small_talk import needs_answer, small_talk
+from domain.dialogue.interpret.waiting import waiting_list
 from domain.dialogue.requests import Book, Cancel, Goal
 from domain.dialogue.state import PAUSE, Ask, Dialogue
 from domain.handoff import CLINICAL, Reason
@@ -197,6 +198,7 @@ def _the_rest(message: Message) -> list[c.Command]:
 
 
 _RULES = (
-    _emergency, _consent, _with_reception, _old_button, _for_a_person, _unreadable, _pending, _gives_up,
+    _emergency, _consent, _with_reception, _old_button, _for_a_person, _unreadable, waiting_list,
+    _pending, _gives_up,
     _the_rest,
 )  # fmt: skip

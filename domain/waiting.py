@@ -1,0 +1,63 @@
+"""A wish on the waiting list, and the slot that it may be offered."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from domain.dialogue.requests import Book, Move, Request
+from domain.people import same_name
+from domain.planning.search import Search
+from domain.slot import Slot
+
+
+@dataclass
+class Waiter:
+    conversation: int
+    request: Request  # a booking, or a move to an earlier date
+    since: datetime
+    last_day: date
+    passed: tuple[Slot, ...] = ()  # already offered, so neither these times nor any that overlap them are
+    id: int = 0
+
+    def repeats(self, request: Request) -> bool:
+        mine = self.request
+        return mine.about == request.about and same_name(mine.name, request.name)
+
+    def is_met_by(self, done: Request) -> bool:
+        mine, slot = self.request, done.slot
+        if done.from_list and done.from_list.waiter == self.id and done.is_refill:
+            return True
+        if mine.appointment:
+            return mine.appointment == done.appointment
+        same = mine.treatments == done.treatments and same_name(mine.name, done.name)
+        return same and isinstance(mine, Book) and slot is not None and mine.timing.wanted.admits(slot)
+
+
+def last_day(request: Book | Move, horizon: date) -> date:
+    lasts = [option.days.last or horizon for option in request.timing.wanted.options]
+    last = max(lasts, default=horizon)
+    return min(last, request.appointment.start.date()) if request.appointment else last
+
+
+def fitting(request: Book | Move, search: Search) -> Iterator[Slot]:
+    """In order. To be brought forward is to come on an earlier day, unless a time was asked for."""
+    wanted, old = request.timing.wanted, request.appointment
+    for day in filter(wanted.covers, search.days):
+        if old and day > old.start.date():
+            return
+        for slot in wanted.among(day, search.on(day)):
+            if not old or (slot.start < old.start and (bool(wanted.options) or day < old.start.date())):
+                yield slot
+
+
+def next_slot(waiter: Waiter, search: Search, withdrawn: Sequence[Slot]) -> Slot | None:
+    """`withdrawn` are those that the clinic took from a patient: they were not freed for another."""
+    passed: dict[date, list[Slot]] = {}
+    for each in waiter.passed:
+        passed.setdefault(each.start.date(), []).append(each)
+    assert isinstance(waiter.request, Book | Move)
+    for slot in fitting(waiter.request, search):
+        barred = (*passed.get(slot.start.date(), ()), *(each for each in withdrawn if each.room == slot.room))
+        if not any(slot.overlaps(each.arrival, each.end) for each in barred):
+            return slot
+    return None

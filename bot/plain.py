@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from typing import Any
 
+from domain.clinic import Answer
 from domain.planning.visit import Placement
 from domain.slot import Slot
 
@@ -21,6 +22,8 @@ def plain(value: Any) -> Any:
         return plain(value._asdict())
     if isinstance(value, Placement):
         return plain(value.slot) | {"practitioner": value.practitioner}
+    if isinstance(value, Answer):
+        return value.fr or value.en
     if is_dataclass(value):
         given = ((field.name, getattr(value, field.name), field.default) for field in fields(value))
         return {name: shown for name, it, default in given if it != default and (shown := plain(it)) != {}}

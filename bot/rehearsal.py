@@ -15,6 +15,7 @@ from typing import Any
 from uuid import uuid4
 
 from adapters.channels.memory import MemoryChannel
+from adapters.readers.learned.reader import LearnedReader
 from adapters.store import lease
 from adapters.store.engine import database_url
 from adapters.store.ledger import Stage
@@ -134,6 +135,7 @@ async def rehearse(
     transcriber: Transcriber | None = None,
     channels: tuple[MemoryChannel, ...] = (),
     refresh_seconds: float = 0,
+    learned: LearnedReader | None = None,
 ) -> AsyncIterator[Rehearsal]:
     """With no `store`, nothing is kept afterwards. `channels` are added to the terminal and the desk."""
     with TemporaryDirectory() as scratch, closing(store or Store(database_url(Path(scratch), None))) as store:
@@ -147,6 +149,7 @@ async def rehearse(
             reader=reader,
             transcriber=transcriber,
             refresh_seconds=refresh_seconds,
+            learned=learned,
         )
         rehearsal, renewing = Rehearsal(worker, clock), asyncio.create_task(keep(store.lease))
         try:

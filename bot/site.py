@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from adapters.channels.telegram import Telegram
     from adapters.channels.whatsapp import WhatsApp
+    from adapters.readers.learned.reader import LearnedReader
+    from adapters.readers.learned.source import EncoderSource
     from adapters.readers.mistral.reader import MistralReader
     from adapters.store.store import Store
 
@@ -117,6 +119,30 @@ class Site:
             transcription_model=settings.mistral_transcription_model or TRANSCRIPTION_MODEL,
             server_url=settings.mistral_server_url,
         )
+
+    @property
+    def encoder(self) -> "EncoderSource | None":
+        from adapters.readers.learned.source import EncoderSource
+
+        name = self.clinic.reader.encoder
+        return EncoderSource(name, self.folder) if name else None
+
+    @cached_property
+    def learned(self) -> "LearnedReader":
+        """It has no encoder until one of the next two is called."""
+        from adapters.readers.learned.reader import LearnedReader
+
+        return LearnedReader()
+
+    def load_encoder(self) -> None:
+        """Now, if it was prepared: for commands whose first line must be read like their last."""
+        if source := self.encoder:
+            self.learned.load(source)
+
+    def fetch_encoder(self) -> None:
+        """In the background, for commands that must answer at once."""
+        if source := self.encoder:
+            self.learned.take_up(source)
 
     @cached_property
     def telegram(self) -> "Telegram | None":

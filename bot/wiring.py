@@ -6,6 +6,7 @@ from datetime import datetime
 import structlog
 
 from adapters.readers.combined import CombinedReader
+from adapters.readers.learned.reader import LearnedReader
 from adapters.store.store import Store
 from bot.server.logs import configure_own_logs
 from bot.worker.runtime import Runtime
@@ -24,9 +25,13 @@ def build_worker(
     reader: Reader | None = None,
     transcriber: Transcriber | None = None,
     refresh_seconds: float = 0,
+    learned: LearnedReader | None = None,
 ) -> Worker:
-    """With no `reader`, the built-in one reads alone. One channel must be named `desk`."""
+    """With no `reader`, only our own readers read; with no `learned`, without the encoder.
+
+    One channel must be named `desk`.
+    """
     if not structlog.is_configured():
         configure_own_logs()  # its default would print an exception's local variables: patients' words
     runtime = Runtime(clinic, store, channels, clock)
-    return Worker(runtime, sheet, CombinedReader(reader), transcriber, refresh_seconds)
+    return Worker(runtime, sheet, CombinedReader(reader, learned), transcriber, refresh_seconds)

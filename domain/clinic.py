@@ -9,8 +9,11 @@ import holidays
 import phonenumbers
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from domain.text import mentions
+
 Language = Literal["fr", "en"]
 NO_FILL = "none"
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def _colour(value: str) -> str:
@@ -148,10 +151,15 @@ class Limits(Section):
     pace_sending: bool = True
 
 
-class Answer(Section):
-    """Words that the clinic has approved, given when a question holds one of the keywords."""
+class Readers(Section):
+    encoder: Text | None = None  # a name on the model hub, or a folder
 
-    keywords: tuple[Text, ...] = Field(min_length=1)
+
+class Answer(Section):
+    """Words that the clinic has approved, given for a question that holds a keyword or means the same."""
+
+    keywords: tuple[Text, ...] = ()
+    questions: tuple[Text, ...] = ()  # examples of what it answers
     fr: str = ""
     en: str = ""
 
@@ -159,7 +167,12 @@ class Answer(Section):
     def _worded(self) -> Self:
         if not (self.fr or self.en):
             raise ValueError("an answer needs its text under fr or en")
+        if not (self.keywords or self.questions):
+            raise ValueError('an answer needs keywords or questions, as in keywords = ["parking"]')
         return self
+
+    def has_keyword(self, text: str) -> bool:
+        return any(mentions(text, keyword) for keyword in self.keywords)
 
 
 class Clinic(Section):
@@ -172,4 +185,5 @@ class Clinic(Section):
     waiting_list: WaitingList = WaitingList()
     privacy: Privacy = Privacy()
     limits: Limits = Limits()
+    reader: Readers = Readers()
     answers: tuple[Answer, ...] = ()

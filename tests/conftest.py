@@ -1,16 +1,25 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from bot.server.settings import Settings
+from domain.clinic import ENCODER
+from tests.servers.instance import CRENEAU
 from tests.servers.postgres import PgBouncer, Postgres, binaries
 
 CLINICS = Path(__file__).parent / "data" / "clinics"
 PRACTITIONERS = CLINICS.parent / "practitioners"  # its columns are people
 END_TO_END = Path(__file__).parent / "end_to_end"
-SLOW_FIXTURES = {"postgres", "chromium"}
+SLOW_FIXTURES = {"postgres", "chromium", "encoder"}
+
+# No test reaches the model hub or a developer's own copy of the encoder, but through the `encoder` fixture.
+ENCODER_CACHE = os.environ.get("CRENEAU_TEST_CACHE") or str(Path(__file__).parents[1] / ".cache")
+NO_ENCODER = TemporaryDirectory(prefix="creneau-no-encoder-")
+os.environ |= {"HF_HUB_OFFLINE": "1", "CRENEAU_CACHE": NO_ENCODER.name}
 
 
 def pytest_configure(config):
@@ -38,6 +47,20 @@ def no_real_service(monkeypatch):
 def tilleuls(tmp_path):
     """A copy of the main sample clinic's folder."""
     return shutil.copytree(CLINICS / "tilleuls", tmp_path / "tilleuls")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """The real one, fetched once by `creneau prepare`. Gives the variables with which a command finds it."""
+    folder = shutil.copytree(CLINICS / "tilleuls", tmp_path_factory.mktemp("encoder") / "tilleuls")
+    with (folder / "clinic.toml").open("a") as settings:
+        settings.write(f'\n[reader]\nencoder = "{ENCODER}"\n')
+    full, found = os.environ.get("CRENEAU_FULL_TESTS"), {"CRENEAU_CACHE": ENCODER_CACHE}
+    variables = os.environ | found | {"HF_HUB_OFFLINE": "0" if full else "1"}
+    done = subprocess.run([CRENEAU, "prepare", folder], env=variables, capture_output=True, text=True)
+    if done.returncode:
+        pytest.fail(done.stderr) if full else pytest.skip("CRENEAU_FULL_TESTS=1 fetches the encoder")
+    return found
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ from bot.cli import (
     demo,
     explain,
     init,
+    prepare,
     reconcile,
     report,
     run,
@@ -39,7 +40,7 @@ _PANELS = {
         reconcile.reconcile,
         scenarios.test,
     ),
-    "Serve patients": (selftest.selftest, run.run, run.templates),
+    "Serve patients": (selftest.selftest, prepare.prepare, run.run, run.templates),
     "Manage": (report.report, compare.compare),
     "Stored data": (data.audit, data.export, data.forget, data.backup, data.restore),
 }

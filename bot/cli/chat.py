@@ -22,6 +22,7 @@ def chat(
     from bot.site import Site
 
     site = Site(folder, now, archive=True)
+    site.load_encoder()
     raise typer.Exit(
         asyncio.run(talk(site, phone_number(phone, site.clinic.identity.country), sandbox, jsonl))
     )
@@ -40,6 +41,7 @@ async def talk(site: "Site", phone: str, sandbox: bool, jsonl: bool = False) -> 
         site.clock,
         store=None if sandbox else site.open_store(),
         reader=site.model,
+        learned=site.learned,
         refresh_seconds=site.refresh_seconds if site.on_google else 0,
     ) as rehearsal:
         try:

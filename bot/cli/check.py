@@ -68,6 +68,8 @@ async def _test_services(site: "Site", schedule: Schedule) -> list[Finding]:
     findings = site.sheet.diagnose()
     if loss := site.would_lose_files():
         findings.append(Finding("storage", False, loss))
+    if site.encoder:
+        findings.append(site.encoder.diagnose())
     if site.model:
         findings += await site.model.diagnose(schedule.table)
     try:

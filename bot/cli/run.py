@@ -84,6 +84,7 @@ async def connected(site: "Site", exclusive: bool = False) -> AsyncIterator["Wor
             clock=site.clock,
             reader=site.model,
             transcriber=site.model,
+            learned=site.learned,
             refresh_seconds=site.refresh_seconds,
         )
         try:
@@ -102,6 +103,7 @@ async def _serve(site: "Site") -> None:
 
     async with AsyncExitStack() as stack:
         service = Service(await stack.enter_async_context(connected(site, exclusive=True)))
+        site.fetch_encoder()
         loop = asyncio.get_running_loop()
 
         def stop(*_: object) -> None:

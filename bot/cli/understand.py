@@ -28,7 +28,8 @@ async def _answer_all(site: "Site") -> bool:
     from adapters.readers.combined import CombinedReader
     from bot.cli.understand_lines import answer_line
 
-    schedule, reader, sound = site.sheet.read(), CombinedReader(site.model), True
+    site.load_encoder()
+    schedule, reader, sound = site.sheet.read(), CombinedReader(site.model, site.learned), True
     for number, line in input_lines():
         asked = {}
         try:

@@ -44,7 +44,8 @@ async def answer_line(
         now = now.astimezone(ZoneInfo(identity.timezone)).replace(tzinfo=None)
     context = Context(now, schedule.table, asked.awaiting, identity.language, identity.country)
     reading = await reader.read(
-        asked.text, replace(context, practitioners=Resources.of(schedule).practitioners)
+        asked.text,
+        replace(context, practitioners=Resources.of(schedule).practitioners, answers=clinic.answers),
     )
     intent = reading.intent
     wanted = intent.doubt or _wanted(intent, now)
@@ -62,7 +63,10 @@ async def answer_line(
         "unknown_treatment": intent.unknown_treatment,
         "doubt": wanted.value if isinstance(wanted, Doubt) else None,
         "topics": [topic.value for topic in intent.topics],
+        "unsure": [act.value for act in intent.unsure],
+        "answers": [clinic.answers.index(answer) + 1 for answer in intent.answers],
         "fallback": reading.fallback,
+        "heard": reading.heard,
     }
     return {
         "id": asked.id,

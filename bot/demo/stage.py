@@ -148,5 +148,7 @@ async def staged(setting: Setting, original: MemorySheet, start: datetime) -> As
     site, sheet = setting.site, MemorySheet.copy_of(original)
     site.clock.set(start)
     channels = (MemoryChannel(CHANNEL),)
-    async with rehearse(site.clinic, sheet, site.clock, reader=site.model, channels=channels) as rehearsal:
+    async with rehearse(
+        site.clinic, sheet, site.clock, reader=site.model, learned=site.learned, channels=channels
+    ) as rehearsal:
         yield Stage(setting, rehearsal, sheet)

@@ -112,6 +112,7 @@ class PatientTurns:
             runtime.clinic.identity.country,
             tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else (),
             practitioners=Resources.of(runtime.schedule).practitioners,
+            answers=runtime.clinic.answers,
             read_back=Act(terms.about.goal) if terms else None,
         )
         return Waiting(items, as_tapped(message, known, relaying), context, several)
@@ -134,6 +135,7 @@ class PatientTurns:
             "intent": reading.intent,
             "reader": reading.reader,
             "fallback": reading.fallback,
+            "heard": reading.heard,
         }
         chat.trace(Record("message", "button" if heard.choice else "read", read, decision.thread))
         store(chat, decision)

@@ -9,7 +9,7 @@ from bot.plain import plain
 from domain.dialogue.events import Record
 
 _PERSON = ("name", "phone", "cells")
-_WORDS = ("text", "intent")
+_WORDS = ("text", "intent", "heard")
 
 
 def trace(tx: Transaction, at: datetime, record: Record, conversation: int | None = None) -> None:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from domain.appointments import Appointment
-from domain.clinic import Answer, Clinic
 from domain.dialogue.commands import Reply
 from domain.dialogue.handing_over import leave_with_reception
 from domain.dialogue.state import Ask
@@ -12,15 +11,10 @@ from domain.dialogue.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Topic
 from domain.planning.resources import Resources
-from domain.text import mentions
 from domain.times.opening import usual_week
 from domain.treatment import Treatment
 
 _OF_A_TREATMENT = (Topic.PRICE, Topic.DURATION, Topic.PREPARATION)
-
-
-def approved_answers(text: str, clinic: Clinic) -> tuple[Answer, ...]:
-    return tuple(each for each in clinic.answers if any(mentions(text, word) for word in each.keywords))
 
 
 def reply(asked: Reply, turn: Turn) -> None:

@@ -43,7 +43,7 @@ def test_what_is_no_local_time_is_refused_with_an_example(tmp_path, typed):
         ('@language = "français"', 'must be "fr" or "en"'),
         ("@region = 57", 'must be text in quotes, as in region = "57"'),
         ('@[answers]\nfr = "Oui"', "head it with [[answers]]"),
-        ('@[[answers]]\nfr = "Oui"', 'answers.1.keywords is missing, as in keywords = ["parking"'),
+        ('@[[answers]]\nfr = "Oui"', 'needs keywords or questions, as in keywords = ["parking"'),
         ("policy = 3\n@", "policy must be a section: head it with [policy]"),
         ("", "clinic is missing: head it with [clinic]"),
     ],

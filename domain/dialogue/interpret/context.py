@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from domain.dialogue.answers import approved_answers
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.state import Ask
 from domain.intent import Act, Awaiting, Intent, Topic
@@ -37,7 +36,7 @@ def _question_or_not(message: Message) -> Intent:
     intent, question, facts = message.intent, message.dialogue.question, message.facts
     if question and question.kind is Ask.TOPIC and intent.treatments and not message.goal:
         return replace(intent, acts=intent.acts | {Act.QUESTION}, topics=question.topics)
-    if approved_answers(message.heard.text, facts.clinic):
+    if intent.answers:
         asks = intent.acts <= {Act.CHAT} and message.dialogue.awaiting is not Awaiting.NAME
         return replace(intent, acts=frozenset({Act.QUESTION})) if asks else intent
     # "Jeudi, c'est possible ?" asks for a time, and is no question for reception.

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 from domain.dialogue import commands as c
-from domain.dialogue.answers import approved_answers
 from domain.dialogue.facts import Facts, Heard, Oddity
 from domain.dialogue.interpret.consent import agreement, applied, chosen
 from domain.dialogue.interpret.context import in_context
@@ -90,7 +89,7 @@ def _with_reception(message: Message) -> list[c.Command]:
     if isinstance(tap, c.Attend) or (isinstance(tap, c.Start) and tap.among and not facts.paused):
         return [tap, c.Relay(needs_answer=False)]
     commands: list[c.Command] = [c.Introduce(phone=intent.phone)]
-    approved, topics = approved_answers(message.heard.text, facts.clinic), set(intent.topics) & _OF_THE_CLINIC
+    approved, topics = intent.answers, set(intent.topics) & _OF_THE_CLINIC
     if facts.handoff.allows_answers and message.says(Act.QUESTION) and (approved or topics):
         commands.append(c.Reply(tuple(sorted(topics)), approved=approved))
     return [*commands, c.Relay(needs_answer(message))]
@@ -166,9 +165,8 @@ def _asides(message: Message) -> list[c.Command]:
     if intent.wants_calendar:
         commands.append(c.SendCalendar())
     if message.says(Act.QUESTION):
-        approved = approved_answers(text, message.facts.clinic)
         named = intent.treatments, intent.candidates
-        commands.append(c.Reply(intent.topics, *named, approved, intent.unknown_treatment))
+        commands.append(c.Reply(intent.topics, *named, intent.answers, intent.unknown_treatment))
     if message.says(Act.LIST) and not {Topic.PRACTITIONER, Topic.ARRIVAL} & set(intent.topics):
         idle = not message.request and not message.goal
         commands.append(c.Start(Goal.LIST, details(message, Goal.LIST)) if idle else c.ShowAppointments())

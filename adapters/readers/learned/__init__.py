@@ -1,0 +1,1 @@
+"""The learned reader: small classifiers over character n-grams and a multilingual sentence encoder."""

@@ -1,0 +1,91 @@
+"""Scores a text by its n-grams and, given its vector from the encoder, by the examples that it resembles."""
+
+from collections import Counter
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.text import words
+
+Vector = NDArray[np.float32]
+Scores = dict[str, float]
+
+WEIGHTS = Path(__file__).parent / "weights"
+_LETTERS = range(2, 6)
+
+
+def ngrams(text: str) -> Counter[int]:
+    """Runs of letters, which survive misspelling, and words alone and in pairs. Each is kept as its hash."""
+    said = ["0" if word.isdigit() else word for word in words(text)]
+    found = [f"={word}" for word in said]
+    found += [f"={first} {second}" for first, second in pairwise(["^", *said, "?" if "?" in text else "$"])]
+    for word in (f" {word} " for word in said):
+        found += [word[at : at + size] for size in _LETTERS for at in range(len(word) - size + 1)]
+    return Counter(crc32(each.encode()) for each in found)
+
+
+def weigh(counts: Counter[int], known: NDArray[np.uint32], rarity: Vector) -> tuple[NDArray[np.intp], Vector]:
+    """TF-IDF: the places of a text's n-grams among the `known`, and their weights."""
+    hashes = np.fromiter(counts, np.uint32)
+    places = np.searchsorted(known, hashes).clip(max=len(known) - 1)
+    seen = known[places] == hashes
+    # What was never seen counts in the length, so that one familiar word in a strange text stays faint.
+    values = (1 + np.log(np.fromiter(counts.values(), np.float32))) * np.where(
+        seen, rarity[places], rarity.max()
+    )
+    return places[seen], (values / np.linalg.norm(values))[seen]
+
+
+def likeness(cosines: Vector) -> Vector:
+    """The Gaussian kernel, for vectors of length 1."""
+    return np.exp(2 * (cosines - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    labels: NDArray[np.str_]
+    known: NDArray[np.uint32]  # hashes of n-grams, in order
+    rarity: Vector
+    by_ngram: NDArray[np.int8]  # n-gram × label, in units of `scale`
+    scale: Vector
+    examples: NDArray[np.int8]  # their vectors; none in a classifier that does without the encoder
+    by_example: NDArray[np.float16]  # example × label
+    bias: Vector
+    exclusive: NDArray[np.bool_]  # whether a text has exactly one label
+
+    def scores(self, text: str, meaning: Vector | None = None) -> Scores:
+        """Each label's probability."""
+        places, values = weigh(ngrams(text), self.known, self.rarity)
+        # Unlike `@`, einsum stays on one thread.
+        logits = np.einsum("n,nl->l", values, self.by_ngram[places]) * self.scale + self.bias
+        if meaning is not None:
+            cosines = np.einsum("ed,d->e", self.examples, meaning) / self._lengths
+            logits += np.einsum("e,el->l", likeness(cosines), self.by_example)
+        odds = np.exp(logits.astype(float))
+        chances = odds / (odds.sum() if self.exclusive else 1 + odds)
+        return dict(zip(self.labels.tolist(), chances.tolist(), strict=True))
+
+    @cached_property
+    def _lengths(self) -> Vector:
+        lengths: Vector = np.sqrt(np.einsum("ed,ed->e", self.examples, self.examples, dtype=np.float32))
+        return lengths
+
+    def save(self, path: Path) -> None:
+        arrays: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
+        np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def weights_file(name: str, encoded: bool) -> Path:
+    return WEIGHTS / f"{name}-{'encoder' if encoded else 'ngrams'}.npz"
+
+
+@cache
+def trained(name: str, encoded: bool) -> Classifier:
+    with np.load(weights_file(name, encoded), allow_pickle=False) as arrays:
+        return Classifier(**arrays)

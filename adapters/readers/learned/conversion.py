@@ -1,0 +1,76 @@
+"""Turns a BERT checkpoint into an 8-bit CTranslate2 model, since its own converter needs torch."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
+from safetensors import safe_open
+
+from adapters.readers.learned.classifier import Vector
+from adapters.readers.learned.encoder import CHECKPOINT, CONFIG, PIECES
+
+_ROWS_AT_ONCE = 8192  # the whole table of words, in floats, would not fit a small server
+
+
+def convert(source: Path, target: Path) -> None:
+    config = json.loads((source / CONFIG).read_text("utf-8"))
+    encoder = TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=Activation.GELU,
+        layernorm_embedding=True,
+    )
+    with safe_open(source / CHECKPOINT, "np") as checkpoint:
+        _fill(encoder, checkpoint)
+    model = TransformerEncoderModelSpec(encoder)
+    model.config.layer_norm_epsilon = config["layer_norm_eps"]
+    # The model is given ids, so its tokens need no spelling.
+    model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
+    model.config.unk_token = "3"
+    model.validate()
+    model.optimize()
+    model.save(str(target))
+    shutil.copyfile(source / PIECES, target / PIECES)
+
+
+def _fill(encoder: TransformerEncoderSpec, checkpoint: Any) -> None:
+    tensor = checkpoint.get_tensor
+
+    def linear(spec: Any, *names: str) -> None:
+        _quantise(spec, (tensor(f"{name}.weight") for name in names))
+        spec.bias = np.concatenate([tensor(f"{name}.bias") for name in names])
+
+    def norm(spec: Any, name: str) -> None:
+        spec.gamma, spec.beta = tensor(f"{name}.LayerNorm.weight"), tensor(f"{name}.LayerNorm.bias")
+
+    encoder.scale_embeddings = False
+    table = checkpoint.get_slice("embeddings.word_embeddings.weight")
+    bounds = [*range(0, table.get_shape()[0], _ROWS_AT_ONCE), table.get_shape()[0]]
+    _quantise(encoder.embeddings[0], (table[start:end] for start, end in pairwise(bounds)))
+    # Every token is of type 0, so that row is added to the positions once and for all.
+    encoder.position_encodings.encodings = (
+        tensor("embeddings.position_embeddings.weight") + tensor("embeddings.token_type_embeddings.weight")[0]
+    )
+    norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        at, attention = f"encoder.layer.{number}", layer.self_attention
+        linear(attention.linear[0], *(f"{at}.attention.self.{part}" for part in ("query", "key", "value")))
+        linear(attention.linear[1], f"{at}.attention.output.dense")
+        norm(attention.layer_norm, f"{at}.attention.output")
+        linear(layer.ffn.linear_0, f"{at}.intermediate.dense")
+        linear(layer.ffn.linear_1, f"{at}.output.dense")
+        norm(layer.ffn.layer_norm, f"{at}.output")
+
+
+def _quantise(spec: Any, blocks: Iterable[Vector]) -> None:
+    weights, scales = [], []
+    for rows in blocks:
+        scales.append(127 / np.abs(rows).max(axis=1).clip(min=1e-6))
+        weights.append(np.rint(rows * scales[-1][:, None]).astype(np.int8))
+    spec.weight, spec.weight_scale = np.concatenate(weights), np.concatenate(scales)

@@ -1,0 +1,91 @@
+"""Scores a message, with the encoder where it is ready and with n-grams alone otherwise."""
+
+import asyncio
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import structlog
+
+from adapters.readers.learned.answers import Matcher
+from adapters.readers.learned.classifier import Scores, trained
+from adapters.readers.learned.encoder import Encoder
+from adapters.readers.learned.source import EncoderSource, EncoderUnavailable
+from domain.clinic import Answer
+
+DEADLINE_SECONDS = 2.0
+RETRY_SECONDS = 900.0
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Opinion:
+    model: str  # "encoder" or "ngrams"
+    scores: Scores
+    answers: tuple[Answer, ...] = ()  # those that it would get, were it a question
+
+
+class LearnedReader:
+    def __init__(self, encoder: Encoder | None = None) -> None:
+        self._ngrams = _Models(None)
+        self._encoded = _Models(encoder) if encoder else None
+        self._thread = ThreadPoolExecutor(1, "encoder")
+
+    @property
+    def has_encoder(self) -> bool:
+        return self._encoded is not None
+
+    def skim(self, text: str, answers: tuple[Answer, ...] = ()) -> Opinion:
+        return self._ngrams.read(text, answers)
+
+    async def read(self, text: str, answers: tuple[Answer, ...] = ()) -> Opinion:
+        if self._encoded:
+            work = asyncio.wrap_future(self._thread.submit(self._encoded.read, text, answers))
+            try:
+                return await asyncio.wait_for(work, DEADLINE_SECONDS)
+            except Exception as error:  # too slow or broken: the patient still gets an answer
+                log.warning("encoder_skipped", cause=type(error).__name__)
+        return self.skim(text, answers)
+
+    def load(self, source: EncoderSource) -> None:
+        try:
+            self._encoded = _Models(source.load())
+        except EncoderUnavailable as error:
+            log.warning("encoder_unavailable", cause=str(error), remedy="creneau prepare")
+
+    def take_up(self, source: EncoderSource) -> None:
+        """Returns at once. The encoder is fetched if need be, and used from the moment it is ready."""
+        threading.Thread(target=self._take_up, args=[source], daemon=True).start()
+
+    def _take_up(self, source: EncoderSource) -> None:
+        while True:
+            try:
+                if source.fault():
+                    log.info("encoder_fetching", name=source.name)
+                    source.prepare()
+                # Python waits for this thread at exit; one abandoned inside CTranslate2 would abort it.
+                self._encoded = self._thread.submit(lambda: _Models(source.load())).result()
+            except EncoderUnavailable as error:
+                log.warning("encoder_unavailable", cause=str(error))
+                time.sleep(RETRY_SECONDS)
+            except RuntimeError:  # the process is ending
+                return
+            else:
+                log.info("encoder_ready")
+                return
+
+
+class _Models:
+    def __init__(self, encoder: Encoder | None) -> None:
+        self._encoder, self._matcher = encoder, Matcher(encoder)
+        self._messages = trained("messages", encoded=encoder is not None)
+
+    def read(self, text: str, answers: tuple[Answer, ...]) -> Opinion:
+        question = self._matcher.gist(text)
+        return Opinion(
+            "encoder" if self._encoder else "ngrams",
+            self._messages.scores(text, question.meaning),
+            self._matcher.match(question, answers),
+        )

@@ -1,0 +1,179 @@
+"""Trains the learned reader: `uv run python -m benchmarks.train_reader [ENCODER]`.
+
+It learns from the model-labelled messages of tests/data/language/, never from its `test/` folder, and
+rewrites adapters/readers/learned/weights/.
+Nothing in it is random: the same messages give the same weights.
+"""
+
+import json
+import sys
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from scipy import linalg, optimize, sparse, special
+
+from adapters.readers.learned.classifier import Classifier, Vector, likeness, ngrams, weigh, weights_file
+from adapters.readers.learned.source import PROBE, PROBE_FILE, EncoderSource
+from domain.clinic import ENCODER
+
+DATA = Path(__file__).parents[1] / "tests/data/language"
+RIDGE = 0.25
+HEALTH = ("health", "urgent", "despair", "past_injury")
+REQUESTS = ("book", "move", "cancel", "list", "wait", "question", "human", "late", "other_person")
+CONSENT = ("confirm", "decline")
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    labels: frozenset[str]
+    awaiting: str | None = None
+
+    def teaches(self, label: str) -> bool:
+        """A yes is only one after a read-back, and "jeudi" in answer to "when?" shows no kind of request."""
+        if label in CONSENT:
+            return self.awaiting == "confirmation"
+        return not (self.awaiting and label in ("book", "move", "cancel", "question"))
+
+
+def listed(name: str) -> Iterator[tuple[str, str]]:
+    for labels, lines in tomllib.loads((DATA / "training" / f"{name}.toml").read_text("utf-8")).items():
+        yield from ((text, labels) for text in lines.splitlines())
+
+
+def messages() -> list[Example]:
+    lines = (line for file in sorted(DATA.glob("*.jsonl")) for line in file.read_text("utf-8").splitlines())
+    rows = [(case["text"], case["acts"], case.get("awaiting")) for case in map(json.loads, lines)]
+    for name, awaiting in (("health", None), ("requests", None), ("consent", "confirmation")):
+        rows += [(text, labels.split(), awaiting) for text, labels in listed(name)]
+    # The lines that end in a full stop are typical answers.
+    rows += [(text, ["question"], None) for text, _ in listed("subjects") if not text.endswith(".")]
+    # A message of the batches that is listed again takes its finer labels.
+    rows = list({(text, awaiting): (text, labels, awaiting) for text, labels, awaiting in rows}.values())
+    return [
+        Example(text, frozenset(labels + ["health"] * _complains(labels)), awaiting)
+        for text, labels, awaiting in rows
+    ]
+
+
+def _complains(labels: list[str]) -> bool:
+    return "past_injury" not in labels and ("urgent" in labels or "medical" in labels)
+
+
+def questions() -> list[Example]:
+    return [Example(text, frozenset([subject])) for text, subject in listed("subjects")]
+
+
+def meanings(texts: Sequence[str], source: EncoderSource) -> dict[str, Vector]:
+    """Each text is encoded once, and kept beside the encoder for the next run."""
+    source.prepare(progress=True)
+    encoder, file, known = source.load(any_model=True), source.cache / "training.npz", {}
+    if file.exists():
+        with np.load(file) as kept:
+            known = dict(zip(kept["texts"].tolist(), kept["vectors"], strict=True))
+    known |= {text: encoder.encode(text) for text in texts if text not in known}
+    np.savez_compressed(file, texts=list(known), vectors=list(known.values()))
+    return known
+
+
+def train(
+    examples: Sequence[Example], labels: Sequence[str], vectors: dict[str, Vector] | None, *, exclusive: bool
+) -> tuple[Classifier, Vector]:
+    """Kernel ridge regression. Also gives each example's logits as if it had been left out of training."""
+    known, rarity, grams = _tf_idf([example.text for example in examples])
+    gram_weight = 0.5 if exclusive else 1  # with few examples to a subject, spelling misleads more
+    kernel = gram_weight * (grams @ grams.T).toarray()
+    landmarks = np.zeros((0, 0), np.int8)
+    if vectors:
+        exact = np.array([vectors[example.text] for example in examples])
+        landmarks = np.rint(127 * exact / np.abs(exact).max(axis=1, keepdims=True)).astype(np.int8)
+        kernel += likeness(exact @ exact.T)
+    truth = np.array([[label in each.labels for label in labels] for each in examples], np.float32)
+    taught = np.array([[each.teaches(label) for label in labels] for each in examples])
+    duals, held_out = np.zeros_like(truth), np.zeros_like(truth)
+    for rows in np.unique(taught, axis=1).T:
+        cells = np.ix_(rows, (rows == taught.T).all(axis=1))
+        inverse = linalg.inv(kernel[np.ix_(rows, rows)] + RIDGE * np.eye(rows.sum(), dtype=np.float32))
+        duals[cells] = inverse @ truth[cells]
+        held_out[cells] = truth[cells] - duals[cells] / inverse.diagonal()[:, None]
+    slope, bias = _one_of(held_out, truth) if exclusive else _each_of(held_out, truth, taught)
+    by_ngram = gram_weight * (grams.T @ duals) * slope
+    scale = np.abs(by_ngram).max(axis=0) / 127
+    classifier = Classifier(
+        np.array(labels),
+        known,
+        rarity,
+        np.rint(by_ngram / scale).astype(np.int8),
+        scale.astype(np.float32),
+        landmarks,
+        (duals * slope)[: len(landmarks)].astype(np.float16),
+        bias.astype(np.float32),
+        np.array(exclusive),
+    )
+    return classifier, np.where(taught, held_out * slope + bias, np.nan)
+
+
+def _tf_idf(texts):
+    counts = [ngrams(text) for text in texts]
+    texts_with = Counter(each for found in counts for each in found)
+    known = np.array(sorted(each for each, count in texts_with.items() if count > 1), np.uint32)
+    rarity = np.array([1 + np.log(len(texts) / texts_with[each]) for each in known.tolist()], np.float32)
+    places, values = zip(*(weigh(found, known, rarity) for found in counts), strict=True)
+    rows = np.concatenate(values), np.concatenate(places), np.cumsum([0, *map(len, places)])
+    return known, rarity, sparse.csr_array(rows, (len(texts), len(known)))
+
+
+def _each_of(held_out, truth, taught):
+    """For each label, the line that turns held-out scores into the logits of true probabilities."""
+
+    def loss(line, scores, signs):
+        return np.logaddexp(0, -signs * (line[0] * scores + line[1])).sum() + 0.01 * line[0] ** 2
+
+    columns = zip(held_out.T.astype(float), 2 * truth.T - 1, taught.T, strict=True)
+    lines = [
+        optimize.minimize(loss, [10, -5], (scores[rows], signs[rows])).x for scores, signs, rows in columns
+    ]
+    return np.array(lines).T
+
+
+def _one_of(held_out, truth):
+    fit = optimize.minimize_scalar(
+        lambda slope: -(special.log_softmax(slope * held_out, axis=1) * truth).sum(), bounds=(1, 50)
+    )
+    return np.full(truth.shape[1], fit.x), np.zeros(truth.shape[1])
+
+
+def main(encoder: str = ENCODER) -> None:
+    asked = questions()
+    sets = {
+        "messages": (messages(), (*HEALTH, *REQUESTS, *CONSENT)),
+        "subjects": (asked, sorted({min(each.labels) for each in asked})),
+    }
+    texts = [PROBE, *(each.text for examples, _ in sets.values() for each in examples)]
+    vectors = meanings(texts, EncoderSource(encoder))
+    np.save(PROBE_FILE, vectors[PROBE])
+    for (name, (examples, labels)), encoded in product(sets.items(), (False, True)):
+        classifier, held_out = train(
+            examples, labels, vectors if encoded else None, exclusive=name == "subjects"
+        )
+        classifier.save(file := weights_file(name, encoded))
+        found = (
+            np.nan_to_num(held_out) > 0 if name == "messages" else held_out == held_out.max(1, keepdims=True)
+        )
+        true = np.array([[label in each.labels for label in labels] for each in examples]) & ~np.isnan(
+            held_out
+        )
+        hits = (found & true).sum()
+        print(
+            f"{file.name}: {len(examples)} examples, {file.stat().st_size // 1024} kB. "
+            f"Each left out in turn: precision {hits / found.sum():.1%}, recall {hits / true.sum():.1%}"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,204 @@
+"""What the learned reader may and may not do, whatever it scores; then what its n-grams hear."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import pytest
+
+from adapters.readers.combined import CombinedReader
+from adapters.readers.learned.reader import Opinion
+from bot.testing.contracts.reader import NOW
+from domain.clinic import Answer
+from domain.intent import Act, Awaiting, Context, Intent, Waiting
+from tests.readers.clinics import DENTAL, tilleuls
+from tests.readers.test_understanding import Model
+
+CONTEXT = Context(NOW, tilleuls())
+CARDS = Answer(keywords=("carte",), fr="Nous acceptons la carte bancaire et les espèces.")
+PARKING = Answer(keywords=("parking",), fr="Un parking gratuit se trouve derrière le bâtiment.")
+
+
+class Scripted:
+    def __init__(self, answers=(), **scores):
+        self.opinion, self.asked = Opinion("encoder", defaultdict(float, scores), answers=answers), []
+
+    async def read(self, text, answers):
+        self.asked.append(text)
+        return self.opinion
+
+
+async def read(text, awaiting=None, learned=None, model=None, **context):
+    reader = CombinedReader(model, learned)
+    return (await reader.read(text, replace(CONTEXT, awaiting=awaiting, **context))).intent
+
+
+@pytest.mark.parametrize("awaiting", [None, *Awaiting])
+async def test_it_raises_an_emergency_in_every_state(awaiting):
+    assert (await read("tout devient étrange", awaiting, Scripted(urgent=0.9))).acts == {Act.URGENT}
+
+
+async def test_it_cannot_lower_an_emergency():
+    assert (await read("je ne peux plus respirer", learned=Scripted(book=1))).acts == {Act.URGENT}
+
+
+async def test_the_model_is_not_awaited_in_an_emergency():
+    model = Model(Intent(frozenset({Act.BOOK})))
+
+    assert (await read("tout devient étrange", None, Scripted(urgent=0.9), model)).acts == {Act.URGENT}
+    assert not model.calls
+
+
+async def test_it_cannot_say_yes():
+    intent = await read("voyons un peu cela", Awaiting.CONFIRMATION, Scripted(confirm=1))
+
+    assert Act.CONFIRM not in intent.acts
+
+
+@pytest.mark.parametrize(("score", "yes"), [(0.5, True), (0.01, False)])
+async def test_it_vetoes_a_doubtful_yes(score, yes):
+    intent = await read("oui c'est parfait merci", Awaiting.CONFIRMATION, Scripted(confirm=score))
+
+    assert (Act.CONFIRM in intent.acts) is yes
+
+
+@pytest.mark.parametrize("text", ["oui", "oui merci", "non", "2", "06 12 34 56 78", "👍"])
+async def test_a_number_or_a_plain_answer_never_reaches_it(text):
+    learned = Scripted(urgent=1)
+
+    assert Act.URGENT not in (await read(text, Awaiting.CONFIRMATION, learned)).acts
+    assert not learned.asked
+
+
+@pytest.mark.parametrize(
+    ("scores", "acts", "unsure"),
+    [
+        ({"book": 0.3, "cancel": 0.9}, {Act.BOOK}, ()),
+        ({"cancel": 0.5}, {Act.BOOK}, ()),
+        ({"cancel": 0.7}, set(), (Act.BOOK, Act.CANCEL)),
+        ({"cancel": 0.9}, {Act.CANCEL}, ()),
+    ],
+)
+async def test_a_disagreement_is_ignored_then_asked_then_won_as_it_grows(scores, acts, unsure):
+    intent = await read("un peeling jeudi", learned=Scripted(**scores))
+
+    assert (intent.acts, intent.unsure) == (acts, unsure)
+
+
+async def test_a_cancellation_that_only_the_model_read_is_asked_about():
+    intent = await read("un peeling jeudi", model=Model(Intent(frozenset({Act.CANCEL}))))
+
+    assert (intent.acts, intent.unsure) == (set(), (Act.BOOK, Act.CANCEL))
+
+
+async def test_a_wish_to_wait_keeps_its_day_and_books_nothing():
+    intent = await read("un peeling jeudi", learned=Scripted(wait=0.9))
+
+    assert intent.waiting is Waiting.JOIN and intent.wish and Act.BOOK not in intent.acts
+
+
+async def test_a_present_complaint_is_never_played_down_as_a_past_injury():
+    text = "je voudrais réserver un drainage"
+    old = await read(text, learned=Scripted(book=1, past_injury=0.9))
+    sore = await read(text, learned=Scripted(book=1, past_injury=0.9, health=0.9))
+
+    assert old.acts == sore.acts == {Act.BOOK, Act.MEDICAL}
+    assert old.past_injury and not sore.past_injury
+
+
+async def test_a_medical_question_gets_no_approved_answer():
+    learned = Scripted((PARKING,), question=1, health=0.9)
+
+    assert not (await read("il y a un parking ?", learned=learned)).answers
+
+
+async def test_a_model_cannot_bring_an_answer_of_its_own():
+    model = Model(Intent(frozenset({Act.QUESTION}), answers=(PARKING,)))
+
+    assert not (await read("il y a un parking ?", model=model)).answers
+
+
+async def test_each_readers_reading_is_kept():
+    reader = CombinedReader(Model(Intent(frozenset({Act.MOVE}))), Scripted(book=0.4, health=0.987))
+
+    assert (await reader.read("un peeling jeudi", CONTEXT)).heard == {
+        "builtin": ["book"],
+        "model": ["move"],
+        "encoder": {"book": 0.4, "health": 0.99},
+        "rules": ["medical"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("it feels as if a belt were tightening round my lungs", {Act.URGENT}),
+        ("I was electrocuted at work, what now?", {Act.URGENT}),
+        ("my shoulder is excruciating and I can hardly move", {Act.MEDICAL}),
+        ("Merci, ma peau est superbe !", {Act.CHAT}),
+        ("can you confirm that I have an appointment on February 2 at 4?", {Act.LIST}),
+        ("C'est quand, mon rendez-vous ?", {Act.LIST}),
+        ("bonjour mes rdv svp", {Act.LIST}),
+        ("can you undo my booking", {Act.CANCEL}),
+    ],
+)
+async def test_what_was_once_misread_needs_no_encoder(text, acts):
+    assert (await read(text)).acts == acts
+
+
+@pytest.mark.parametrize(
+    "text", ["le prix pique un peu", "that price stings a bit", "my skin is glowing, thanks"]
+)
+async def test_a_figure_of_speech_or_a_compliment_is_routine(text):
+    assert not (await read(text)).acts & {Act.MEDICAL, Act.URGENT}
+
+
+@pytest.mark.parametrize(
+    ("text", "despair"),
+    [
+        ("je ne veux plus être là, tout serait plus simple sans moi", True),
+        ("ma gorge gonfle, j'étouffe", False),
+    ],
+)
+async def test_despair_is_told_from_other_emergencies(text, despair):
+    intent = await read(text)
+
+    assert (intent.acts, intent.despair) == ({Act.URGENT}, despair)
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("Où est-ce que je peux laisser ma voiture ?", (PARKING,)),
+        ("je peux payer par carte ?", (CARDS,)),
+        ("vous prenez la carte vitale ?", ()),
+        ("Vous prenez la carte ? Et il y a un parking ?", (CARDS, PARKING)),
+    ],
+)
+async def test_an_answer_follows_the_subject_more_than_the_keyword(text, answers):
+    assert (await read(text, answers=(CARDS, PARKING))).answers == answers
+
+
+@pytest.mark.parametrize("awaiting", [None, Awaiting.TREATMENT])
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("les lèvres", ("acide-hyaluronique", "laser-levre")),
+        ("un premier rdv pour avoir un avis", ("consultation",)),
+        ("piling", ("peeling",)),
+        ("un rdv pour mes rides du front", ("botox", "acide-hyaluronique", "radiofrequence")),
+        ("I'd like to book something for stretch marks", ("microneedling", "peeling", "led")),
+    ],
+)
+async def test_everyday_words_lead_to_the_few_treatments_that_fit(text, codes, awaiting):
+    intent = await read(text, awaiting)
+
+    assert (intent.candidates, intent.treatments, intent.unknown_treatment) == (codes, (), False)
+
+
+async def test_a_treatment_that_is_named_is_not_put_back_to_a_choice():
+    assert (await read("épilation de la lèvre", Awaiting.TREATMENT)).treatments == ("laser-levre",)
+
+
+async def test_only_the_clinics_own_treatments_are_suggested():
+    assert not (await read("un rdv pour mes rides", table=DENTAL)).candidates
+    assert (await read("un rdv pour enlever le tartre", table=DENTAL)).candidates == ("hygiene",)

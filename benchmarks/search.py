@@ -8,22 +8,25 @@ from collections.abc import Callable
 from datetime import datetime, time, timedelta
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from adapters.sheets.opening import open_sheet
 from benchmarks.sheets import timed, write_workbook
 from domain.planning import offers, search
 from domain.planning.visit import Visit
 from domain.schedule import Schedule
-from domain.times.wanted import Days, Hours, Option, Wanted
+from domain.times.wanted import Days, Fit, Hours, Option, Wanted
 from tests.sheets.clinics import TODAY, a_clinic
 
 RUNS = 51
 NEXT_WEEK = Wanted((Option(Days(TODAY + timedelta(7), TODAY + timedelta(13))),))
 AT_NIGHT = Wanted((Option(hours=Hours(start=22 * 60)),))
+TOO_LATE = Wanted((Option(hours=Hours(18 * 60 + 45, 18 * 60 + 46, Fit.AT)),))  # open, but it would overrun
 SEARCHES: dict[str, Callable[[search.Search], object]] = {
     "three offers, no wish": lambda it: offers.spread(it, Wanted()),
     "three offers, next week": lambda it: offers.spread(it, NEXT_WEEK),
     "a wish that no day fits": lambda it: offers.spread(it, AT_NIGHT) or offers.nearest(it, AT_NIGHT),
+    "an hour too late to finish": lambda it: offers.spread(it, TOO_LATE) or offers.nearest(it, TOO_LATE),
     "every slot in the horizon": search.Search.all,
 }
 
@@ -37,11 +40,18 @@ def measure(schedule: Schedule) -> None:
         assert job(search.Search(schedule, clinic, visit, datetime.combine(TODAY, time(9))))
 
     lanes = [lane for day, rooms in schedule.days.items() if day >= TODAY for lane in rooms.values()]
-    bare = timed(lambda: sum(cell.open for lane in lanes for cell in lane), RUNS)
-    print(f"{f'bare pass over {sum(map(len, lanes)):,} cells':30}{bare * 1000:6.2f} ms")
+
+    def bare() -> int:
+        return sum(cell.open for lane in lanes for cell in lane)
+
+    def passes(job: Callable[[], None]) -> float:
+        """Each run is timed beside a pass of its own, since the machine's speed drifts."""
+        return median(timed(job, 1) / timed(bare, 1) for _ in range(RUNS))
+
+    print(f"{f'bare pass over {sum(map(len, lanes)):,} cells':30}{timed(bare, RUNS) * 1000:6.2f} ms")
     for name, job in SEARCHES.items():
-        first, again = (timed(partial(run, job, cold), RUNS) * 1000 for cold in (True, False))
-        print(f"{name:30}{first:6.2f} ms the first time, {again:.2f} ms after")
+        first, again = (passes(partial(run, job, cold)) for cold in (True, False))
+        print(f"{name:30}{first:6.2f} passes the first time, {again:.2f} after")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Choosing the few slots to put before a patient."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from itertools import groupby, islice, pairwise
@@ -30,7 +31,8 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
     """At most three slots of the wish, on different days and hours where it allows, that waste least."""
 
     def fitting(days: list[date]) -> Iterator[list[Slot]]:
-        found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in days)
+        likely = (day for day in days if any(search.has_room(day, each) for each in wanted.hours_on(day)))
+        found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in likely)
         return (_past_lunch(slots, wanted) for slots in found if slots)
 
     days = [day for day in search.days if wanted.covers(day)]
@@ -57,17 +59,23 @@ def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ..
             _days_off(o.days, slot.start.date()) * _DAY_OFF + _hours_off(o.hours, slot) for o in options
         )
 
-    def left(day: date) -> list[Slot]:
-        """One room for each start."""
-        starts = (min(same, key=search.waste) for _, same in groupby(search.on(day), attrgetter("start")))
-        return [slot for slot in starts if keep(slot) and not wanted.rules_out(slot)]
+    def allowed(slot: Slot) -> bool:
+        return keep(slot) and not wanted.rules_out(slot)
 
     days = sorted(search.days, key=lambda day: min(_days_off(option.days, day) for option in options))
-    near = [slot for slots in islice(filter(None, map(left, days)), _NEAR_DAYS) for slot in slots]
+    near = islice((slots for slots in map(search.on, days) if any(map(allowed, slots))), _NEAR_DAYS)
+    # Rooms at one start are equally far, and only the few nearest slots need weighing for waste.
+    starts = (list(same) for slots in near for _, same in groupby(slots, attrgetter("start")))
+    by_distance: dict[int, list[Slot]] = defaultdict(list)
+    for same in starts:
+        by_distance[distance(same[0])] += same
     chosen: list[Slot] = []
-    for slot in sorted(near, key=lambda slot: (distance(slot), search.waste(slot), slot.start)):
-        if len(chosen) < MOST and all(abs(slot.start - other.start) >= _APART for other in chosen):
-            chosen.append(slot)
+    for _, slots in sorted(by_distance.items()):
+        for slot in sorted(filter(allowed, slots), key=lambda slot: (search.waste(slot), slot.start)):
+            if len(chosen) < MOST and all(abs(slot.start - other.start) >= _APART for other in chosen):
+                chosen.append(slot)
+        if len(chosen) == MOST:
+            break
     return tuple(sorted(chosen, key=attrgetter("start")))
 
 

@@ -1,8 +1,9 @@
 """Where a visit fits. Slots are cut from runs of open cells, so no other cell can end up in one."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from zlib import crc32
@@ -18,10 +19,12 @@ from domain.planning.visit import Placement, Visit
 from domain.schedule import Cell, Entry, Schedule, Why
 from domain.slot import Slot
 from domain.text import words
+from domain.times.wanted import ANY_HOUR, Hours
 from domain.treatment import Kind, Need
 
 Run = Sequence[Cell]
 Busy = tuple[datetime, datetime, Use]
+_START, _END, _OPEN = attrgetter("start"), attrgetter("end"), attrgetter("open")
 
 
 def runs(lane: Sequence[Cell], usable: Callable[[Cell], bool]) -> Iterator[Run]:
@@ -45,7 +48,7 @@ def fit(run: Run, visit: Visit) -> list[Slot]:
 @lru_cache(maxsize=1024)
 def _open_slots(lane: tuple[Cell, ...], visit: Visit) -> tuple[tuple[Slot, Run], ...]:
     """Keyed on the cells themselves, so that a booking costs only its own room and day their answer."""
-    return tuple((slot, run) for run in runs(lane, attrgetter("open")) for slot in fit(run, visit))
+    return tuple((slot, run) for run in runs(lane, _OPEN) for slot in fit(run, visit))
 
 
 def _open_or_reserved(cell: Cell) -> bool:
@@ -93,11 +96,26 @@ class Search:
     def on(self, day: date) -> list[Slot]:
         """The slots of one of `days`, by start."""
         if day not in self._found:
-            found = {s: run for lane in self._lanes(day) for s, run in _open_slots(lane, self.visit)}
+            found = [each for lane in self._lanes(day) for each in _open_slots(lane, self.visit)]
             checks = self._checks(day)
-            kept = [slot for slot in found if not any(check(slot) for check in checks)] if checks else found
-            self._found[day] = {slot: found[slot] for slot in sorted(kept, key=attrgetter("start"))}
+            if checks:
+                found = [each for each in found if not any(check(each[0]) for check in checks)]
+            self._found[day] = dict(sorted(found, key=lambda each: each[0].start))
         return list(self._found[day])
+
+    def has_room(self, day: date, hours: Hours) -> bool:
+        """False only if the day has no slot in those hours. Far cheaper than `on`, as it reads few cells."""
+        if hours == ANY_HOUR or self.visit.codes[1:]:
+            return True
+        midnight, visit = datetime.combine(day, time()), self.visit
+        first = midnight + timedelta(minutes=hours.start) - visit.preparation
+        last = midnight + timedelta(minutes=hours.end) + visit.duration
+        for lane in self._lanes(day):
+            if lane and lane[-1].end > first:
+                cells = lane[bisect_right(lane, first, key=_END) : bisect_left(lane, last, key=_START)]
+                if any(hours.admit(slot) for run in runs(cells, _OPEN) for slot in fit(run, visit)):
+                    return True
+        return False
 
     def refusal(self, slot: Slot) -> Refusal | None:
         """The first rule against a slot. None for exactly the slots that `all` lists."""

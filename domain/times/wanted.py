@@ -101,9 +101,12 @@ class Wanted:
     def admits(self, slot: Slot) -> bool:
         return bool(self.among(slot.start.date(), [slot]))
 
+    def hours_on(self, day: date) -> set[Hours]:
+        return {option.hours for option in self.options or (Option(),) if day in option.days}
+
     def among(self, day: date, slots: list[Slot]) -> list[Slot]:
         """Those of one day's slots that it admits."""
-        hours = {option.hours for option in self.options or (Option(),) if day in option.days}
+        hours = self.hours_on(day)
         if ANY_HOUR not in hours:
             # They are slots of one visit, so the rooms at one start share one verdict.
             starts = {slot.start: slot for slot in slots}

@@ -1,4 +1,5 @@
 from datetime import date, datetime, time
+from itertools import product
 
 import pytest
 
@@ -187,3 +188,16 @@ def test_the_nearest_keeps_a_stated_limit_and_an_exclusion(grid):
 
     assert len(slots) == 3
     assert all(slot.start.day == 15 and slot.arrival.hour >= 17 for slot in slots)
+
+
+@pytest.mark.parametrize("fit", Fit)
+@pytest.mark.parametrize("code", ["peeling", "led"])
+def test_the_quick_look_for_room_agrees_with_the_full_search(fit, code):
+    grid = Grid.new()
+    grid.fill("Thu 12:00", "Thu 13:30", GREY)
+    grid.write("Thu 16:00", "Durand peeling")
+    day, search = at("Thu 9:00").date(), grid.search(code)
+
+    for start, length in product(range(8 * 60, 20 * 60, 10), (1, 45, 120)):
+        hours = Hours(start, start + length, fit)
+        assert search.has_room(day, hours) == any(map(hours.admit, search.on(day))), hours

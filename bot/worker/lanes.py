@@ -2,18 +2,25 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
 
 import structlog
 
 from domain.errors import LeaseLost, StoreUnavailable
 
 log = structlog.get_logger()
+Step = TypeVar("Step")
 
 
-class Lanes:
-    """The work itself is in the database, so a lane that fails is simply woken again by the next scan."""
+class Lanes(Generic[Step]):
+    """The work itself is in the database, so a lane that fails is simply woken again by the next scan.
 
-    def __init__(self, name: str, work: Callable[[str], Awaitable[None]]) -> None:
+    A lane's first step is a commit. To save it, the transaction that gives an idle lane its work may take
+    that step too, and pass the result to `wake`. It is dropped if the lane has started meanwhile, which then
+    finds the step as a crash would have left it.
+    """
+
+    def __init__(self, name: str, work: Callable[[str, Step | None], Awaitable[None]]) -> None:
         self._name, self._work = name, work
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._again: set[str] = set()
@@ -26,11 +33,14 @@ class Lanes:
     def running(self) -> list[asyncio.Task[None]]:
         return list(self._tasks.values())
 
-    def wake(self, lane: str) -> None:
+    def is_idle(self, lane: str) -> bool:
+        return self.accepting and lane not in self._tasks
+
+    def wake(self, lane: str, first: Step | None = None) -> None:
         if lane in self._tasks:
             self._again.add(lane)
         elif self.accepting:
-            self._tasks[lane] = task = asyncio.create_task(self._run(lane))
+            self._tasks[lane] = task = asyncio.create_task(self._run(lane, first))
             task.add_done_callback(lambda _: self._ended(lane))
 
     async def cancel(self) -> None:
@@ -39,9 +49,9 @@ class Lanes:
             task.cancel()
         await asyncio.gather(*self.running, return_exceptions=True)
 
-    async def _run(self, lane: str) -> None:
+    async def _run(self, lane: str, first: Step | None) -> None:
         try:
-            await self._work(lane)
+            await self._work(lane, first)
         except (LeaseLost, StoreUnavailable) as error:
             log.warning("lane_interrupted", work=self._name, cause=type(error).__name__)
         except Exception:

@@ -54,12 +54,12 @@ class PatientTurns:
         self._runtime, self._intake = runtime, intake
         self._flood = Flood(runtime.clinic.limits.messages_per_minute)
 
-    async def work(self, lane: str) -> None:
+    async def work(self, lane: str, first: Waiting | None) -> None:
         runtime, more = self._runtime, True
         while more:
             if runtime.paced and (wait := self._flood.wait(lane)):
                 await asyncio.sleep(wait)
-            waiting = await runtime.commit(lambda tx: self._take(tx, lane))
+            waiting, first = first or await runtime.commit(lambda tx: self._take(tx, lane)), None
             if not waiting:
                 return
             self._flood.count(lane)
@@ -71,6 +71,15 @@ class PatientTurns:
             runtime.metrics.turn_seconds.observe(elapsed)
             if runtime.live:
                 log.info("turn", item=waiting.items[0].id, reader=reading.reader, ms=round(elapsed * 1000))
+
+    def take_lone(self, tx: Transaction, lane: str) -> Waiting | None:
+        """A new message that is alone in its lane. Taking it only counts an attempt, so it needs no lease."""
+        items = tx.inbox.waiting(lane)
+        if len(items) != 1 or items[0].attempts or (self._runtime.paced and self._flood.wait(lane)):
+            return None
+        return (
+            self._prepare(tx, items, items[0].event) if isinstance(items[0].event, PatientMessage) else None
+        )
 
     def _take(self, tx: Transaction, lane: str) -> Waiting | None:
         while items := tx.inbox.waiting(lane):

@@ -26,7 +26,7 @@ class Runtime:
         self.live = False  # serving, as against being stepped by a script that must never wait
         # Set by the worker: each wakes the part that has been given work.
         self.wake_inbox: Callable[[str], None] = lambda lane: None
-        self.wake_outbox: Callable[[str], None] = lambda lane: None
+        self.start_outbox: Callable[[Transaction], None] = lambda tx: None  # once `tx` has committed
         self.wake_sheet_writer: Callable[[], None] = lambda: None
 
     @property
@@ -42,9 +42,13 @@ class Runtime:
 
     async def commit(self, work: Callable[[Transaction], T]) -> T:
         """One fenced transaction, and then the wake-ups that it calls for."""
-        result, transaction = await self.store.run(lambda tx: (work(tx), tx), fenced=True)
+
+        def whole(tx: Transaction) -> tuple[T, Transaction]:
+            result = work(tx)
+            self.start_outbox(tx)
+            return result, tx
+
+        result, transaction = await self.store.run(whole, fenced=True)
         for callback in transaction.after_commit:
             callback()
-        for lane in transaction.outbox.touched:
-            self.wake_outbox(lane)
         return result

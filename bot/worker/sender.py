@@ -35,12 +35,13 @@ class Sender:
         self._runtime, self._outages = runtime, outages
         self._free_at: dict[str, float] = {}  # by channel
 
-    async def work(self, lane: str) -> None:
+    async def work(self, lane: str, first: Attempt | None) -> None:
         runtime = self._runtime
         channel = runtime.channels.get(lane.partition(":")[0])
         if not channel:
             return  # it waits for a worker that has this channel
-        while attempt := await runtime.commit(partial(self._claim, lane, channel)):
+        while attempt := first or await runtime.commit(partial(self._claim, lane, channel)):
+            first = None
             outcome = await self._send(channel, attempt)
             more = await runtime.commit(partial(self._record, attempt, outcome))
             name = "sent" if isinstance(outcome, str) else type(outcome).__name__
@@ -54,16 +55,29 @@ class Sender:
             if not more:
                 return
 
+    def claim_reply(self, lane: str, tx: Transaction) -> Attempt | None:
+        """A fresh reply alone, since one that is claimed and then dropped counts as of unknown outcome."""
+        channel, letters = self._runtime.channels.get(lane.partition(":")[0]), tx.outbox.next_in(lane)
+        if not (channel and letters) or letters[0].kind != Kind.REPLY or letters[0].attempts:
+            return None
+        return self._begin(letters, channel, tx)
+
     def _claim(self, lane: str, channel: Channel, tx: Transaction) -> Attempt | None:
-        runtime = self._runtime
-        while (letters := tx.outbox.next_in(lane)) and (letter := letters[0]).not_before <= time.time():
-            if message := delivery.ready(runtime, tx, letter, channel.traits):
-                unsure = letter.status == Status.SENDING
-                letter.status, letter.attempts, letter.at = Status.SENDING, letter.attempts + 1, runtime.now()
-                letter.started = letter.started or time.time()
-                tx.outbox.note(letter)
-                return Attempt(letter, replace(message, id=letter.id), unsure, len(letters) > 1)
+        while (letters := tx.outbox.next_in(lane)) and letters[0].not_before <= time.time():
+            if attempt := self._begin(letters, channel, tx):
+                return attempt
         return None
+
+    def _begin(self, letters: list[Letter], channel: Channel, tx: Transaction) -> Attempt | None:
+        """None if the first letter is held or dropped instead."""
+        runtime, letter = self._runtime, letters[0]
+        if not (message := delivery.ready(runtime, tx, letter, channel.traits)):
+            return None
+        unsure = letter.status == Status.SENDING
+        letter.status, letter.attempts, letter.at = Status.SENDING, letter.attempts + 1, runtime.now()
+        letter.started = letter.started or time.time()
+        tx.outbox.note(letter)
+        return Attempt(letter, replace(message, id=letter.id), unsure, len(letters) > 1)
 
     async def _send(self, channel: Channel, attempt: Attempt) -> str | Exception:
         """An unknown outcome is looked up, and failing that sent again. A reminder goes at most once."""

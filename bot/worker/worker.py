@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -16,12 +16,12 @@ from bot.worker import calendars, delivery, outcomes, reminding, timers, week_re
 from bot.worker.intake import Intake
 from bot.worker.lanes import Lanes
 from bot.worker.outages import Outages
-from bot.worker.patient_turn import MOST_ATTEMPTS, PatientTurns
+from bot.worker.patient_turn import MOST_ATTEMPTS, PatientTurns, Waiting
 from bot.worker.reception import Desk
 from bot.worker.runtime import Runtime
 from bot.worker.sender import Sender
 from bot.worker.sheet_writer import SheetWriter
-from domain.errors import SheetUnavailable, Undeliverable
+from domain.errors import SheetUnavailable, StoreUnavailable, Undeliverable
 from domain.messages import CALENDAR, DESK, DeskMessage, Event, Media, PatientMessage, Receipt
 from domain.ports import Sheet, Transcriber
 
@@ -46,9 +46,10 @@ class Worker:
         self.sheet_writer = SheetWriter(runtime, sheet, outages, refresh_seconds)
         self._patients = PatientTurns(runtime, Intake(runtime, reader, transcriber, outages))
         self._inbox = Lanes("inbox", self._handle)
-        self._outbox = Lanes("outbox", Sender(runtime, outages).work)
-        self._sheet = Lanes("sheet", self.sheet_writer.work)
-        runtime.wake_inbox, runtime.wake_outbox = self._inbox.wake, self._outbox.wake
+        self._sender = Sender(runtime, outages)
+        self._outbox = Lanes("outbox", self._sender.work)
+        self._sheet = Lanes[None]("sheet", lambda lane, _: self.sheet_writer.work(lane))
+        runtime.wake_inbox, runtime.start_outbox = self._inbox.wake, self._start_outbox
         runtime.wake_sheet_writer = partial(self._sheet.wake, _SHEET)
         self.oldest_waiting = 0.0  # seconds, at the last scan
 
@@ -57,11 +58,28 @@ class Worker:
     scribe = property(attrgetter("sheet_writer"))
 
     async def accept(self, events: Sequence[Event]) -> None:
-        if events:
-            stored, received, at = list(map(_storable, events)), time.time(), self.runtime.now()
-            await self.runtime.store.run(lambda tx: tx.inbox.store(stored, received, at))
-            for lane in dict.fromkeys(map(lane_of, events)):
-                self._inbox.wake(lane)
+        if not events:
+            return
+        stored, received, at = list(map(_storable, events)), time.time(), self.runtime.now()
+        lanes = dict.fromkeys(map(lane_of, events))
+        ours = {
+            lane_of(each)
+            for each in events
+            if isinstance(each, PatientMessage) and each.channel in self.runtime.channels
+        }
+
+        def store(tx: Transaction, taking: Iterable[str] = ()) -> dict[str, Waiting | None]:
+            tx.inbox.store(stored, received, at)
+            return {lane: self._patients.take_lone(tx, lane) for lane in taking if self._inbox.is_idle(lane)}
+
+        try:
+            taken = await self.runtime.store.run(partial(store, taking=ours))
+        except StoreUnavailable:
+            raise
+        except Exception:  # a conversation that crashes its turn must not keep messages from being stored
+            taken = await self.runtime.store.run(store)
+        for lane in lanes:
+            self._inbox.wake(lane, taken.get(lane))
 
     async def fetch(self, media: Media) -> bytes:
         if media.channel == CALENDAR:
@@ -175,9 +193,14 @@ class Worker:
             if not self.sheet_writer.failure:
                 await runtime.commit(partial(reminding.remind, runtime))
 
-    async def _handle(self, lane: str) -> None:
+    def _start_outbox(self, tx: Transaction) -> None:
+        idle = [lane for lane in tx.outbox.touched if lane != DESK and self._outbox.is_idle(lane)]
+        claimed = {lane: self._sender.claim_reply(lane, tx) for lane in idle}
+        tx.after_commit += (partial(self._outbox.wake, lane, claimed.get(lane)) for lane in tx.outbox.touched)
+
+    async def _handle(self, lane: str, first: Waiting | None) -> None:
         if lane not in (DESK, RECEIPTS):
-            await self._patients.work(lane)
+            await self._patients.work(lane, first)
             return
         while item := await self.runtime.commit(partial(self._count_attempts, lane)):
             if item.attempts >= MOST_ATTEMPTS or not await week_report.answer(self.runtime, item):

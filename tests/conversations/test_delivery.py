@@ -289,3 +289,30 @@ def test_a_long_text_is_split_within_the_limit_and_loses_nothing():
 
     assert all(len(part.encode("utf-16-le")) <= 200 for part in parts)
     assert "".join(parts).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_message_is_taken_with_its_storing_and_a_reply_claimed_with_its_decision(clinic, camille):
+    """Three commits in place of five: store, decide, and record the send."""
+    store, commits = clinic.rehearsal.worker.runtime.store, []
+    camille.says("bonjour")
+    run = store.run
+    store.run = lambda work, **how: commits.append(how.get("write", True)) or run(work, **how)
+
+    async def turn():
+        await clinic.rehearsal.worker.accept([PatientMessage("k", "terminal", CAMILLE, "votre adresse ?")])
+        await clinic.rehearsal.worker.idle()
+
+    clinic.run(turn())
+
+    assert commits == [True] * 3
+    assert "Notre adresse" in clinic.wait().text
+
+
+def test_a_conversation_that_cannot_be_prepared_keeps_no_message_from_being_stored(clinic, monkeypatch):
+    worker = clinic.rehearsal.worker
+    with monkeypatch.context() as patch:
+        patch.setattr(patient_turn.PatientTurns, "_prepare", lambda *_: 1 / 0)
+        clinic.run(worker.accept([PatientMessage("k", "terminal", CAMILLE, "votre adresse ?")]))
+        clinic.run(worker.idle())
+
+    assert "Notre adresse" in clinic.wait().text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from domain.cells.entry_text import numbers_in
 from domain.ledger import Booking, legible, locate
@@ -10,6 +10,8 @@ from domain.people import Contact, distinct, same_name, shortens
 from domain.planning.resources import Resources
 from domain.schedule import Entry, Schedule
 from domain.text import words
+
+_YEAR = timedelta(days=365)
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,13 @@ def typed_appointment(entry: Entry, schedule: Schedule) -> Appointment:
     return Appointment(
         entry.room, entry.start, entry.end, entry.name, entry.treatments, practitioner=with_whom
     )
+
+
+def missed_by(contact: Contact, schedule: Schedule, now: datetime) -> Appointments:
+    """In the last year."""
+    entries = (each for each in schedule.entries_of(contact.phone or "") if each.missed)
+    recent = (each for each in entries if now - _YEAR <= each.start <= now)
+    return Appointments({typed_appointment(each, schedule): each for each in recent}, now)
 
 
 def namesakes(said: Iterable[str], schedule: Schedule, now: datetime) -> list[Entry]:

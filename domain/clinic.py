@@ -94,10 +94,18 @@ class Colours(Section):
     reserved: tuple[Colour, ...] = ()
     closed: tuple[Colour, ...] = ()
     cosmetic: tuple[Colour, ...] = ()  # colours of conditional rules that only decorate
+    # Painted on an entry afterwards. Neither is ever open.
+    came: tuple[Colour, ...] = ()
+    missed: tuple[Colour, ...] = ()
 
     @model_validator(mode="after")
     def _one_meaning(self) -> Self:
-        if both := {*self.open, *self.cosmetic} & {*self.reserved, *self.closed}:
+        if both := {*self.open, *self.cosmetic} & {
+            *self.reserved,
+            *self.closed,
+            *self.came,
+            *self.missed,
+        } or {*self.came} & {*self.missed}:
             raise ValueError(f"{min(both)} is listed with two meanings")
         return self
 
@@ -106,6 +114,7 @@ class Policy(Section):
     booking_notice_hours: float = Field(2, ge=0, le=8760)
     change_notice_hours: float = Field(24, ge=0, le=8760)
     horizon_days: int = Field(60, ge=0, le=730)
+    max_no_shows: int | None = Field(None, ge=1)
     max_upcoming: int = Field(3, ge=1)
     combinations: tuple[Annotated[tuple[Text, ...], Field(min_length=2)], ...] = ()
     unknown_entry_minutes: int | None = Field(None, gt=0, le=1440)
@@ -135,6 +144,13 @@ class Reminders(Section):
                 f"earliest ({self.earliest:%H:%M}) must come before latest ({self.latest:%H:%M})"
             )
         return self
+
+
+class Deposits(Section):
+    """The clinic's own words on how to pay one."""
+
+    fr: str = ""
+    en: str = ""
 
 
 class WaitingList(Section):
@@ -182,6 +198,7 @@ class Clinic(Section):
     policy: Policy = Policy()
     reception: Reception = Reception()
     reminders: Reminders = Reminders()
+    deposits: Deposits = Deposits()
     waiting_list: WaitingList = WaitingList()
     privacy: Privacy = Privacy()
     limits: Limits = Limits()

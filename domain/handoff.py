@@ -24,6 +24,7 @@ class Reason(StrEnum):
     COMBINATION = "combination"
     CONSULTATION_FIRST = "consultation_first"
     MAX_UPCOMING = "max_upcoming"
+    NO_SHOWS = "no_shows"
     RESERVED = "reserved"
     NO_SLOT = "no_slot"
     CONFLICT = "conflict"

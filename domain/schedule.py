@@ -115,6 +115,7 @@ class Entry:
     treatments: tuple[str, ...] = ()
     reference: str | None = None  # ours carry one
     void: bool = False  # struck through, or marked absent or cancelled
+    missed: bool = False  # void because the patient did not come
 
     @property
     def room(self) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from domain.text import fold, words
 
 _folded = lru_cache(maxsize=256)(fold)
+UNSTATED = "?"  # a deposit that the table asks for with no amount
 _TITLES = {"dr", "dre", "docteur", "doctor", "pr", "mme", "mr", "mrs", "ms"}
 
 
@@ -48,6 +49,7 @@ class Treatment:
     advice: str = ""
     fault: str = ""  # what is wrong with its row; its figures then mean nothing
     needs: tuple[Need, ...] = ()  # how `resources` combine; with none, each of them is needed
+    deposit: str = ""  # as typed, like the price
 
     @property
     def all_needs(self) -> tuple[Need, ...]:

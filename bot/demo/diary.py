@@ -43,7 +43,14 @@ def week(schedule: Schedule, clinic: Clinic, near: date, marks: Sequence[Mark]) 
 
 def _palette(colours: Colours) -> list[Json]:
     """A fill for each meaning that the clinic gives to one, and a fill that it does not know."""
-    known = {*colours.open, *colours.reserved, *colours.closed, *colours.cosmetic}
+    known = {
+        *colours.open,
+        *colours.reserved,
+        *colours.closed,
+        *colours.cosmetic,
+        *colours.came,
+        *colours.missed,
+    }
     fills = {
         Why.OPEN: colours.open,
         Why.RESERVED: colours.reserved,

@@ -89,7 +89,7 @@ class Draft:
             shade.colour
             for shade in self.found.shades
             if colour_meaning(shade.colour, colours) is Why.UNKNOWN_COLOUR
-            and shade.colour not in colours.cosmetic
+            and shade.colour not in (*colours.cosmetic, *colours.came, *colours.missed)
         ]
         if unknown:
             yield say["colours"].format(colours=", ".join(unknown))

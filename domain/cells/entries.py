@@ -9,6 +9,7 @@ from typing import NamedTuple
 from domain.cells.blocks import blocked_hours, notice_in
 from domain.cells.entry_span import names_an_end, stated_span
 from domain.cells.entry_text import (
+    is_called_off,
     is_ditto,
     is_end_mark,
     is_void,
@@ -20,7 +21,7 @@ from domain.cells.entry_text import (
 )
 from domain.cells.label import reference_in
 from domain.cells.lane import Block, Lane, minute_of, span_of, touches
-from domain.cells.look import WHITE, colour_meaning, is_empty
+from domain.cells.look import WHITE, colour_meaning, is_empty, is_missed
 from domain.clinic import NO_FILL, Clinic, Colours
 from domain.schedule import Cell, Entry, Place, Problem, Why
 from domain.text import words
@@ -95,7 +96,7 @@ def read_lane(
             owner(each.text, country),
             tuple(treatment.code for treatment in each.named),
             reference_in(each.text),
-            lane[each.first].place in struck or is_void(each.text, table),
+            *_void_and_missed(lane[each.first], each.text, struck, table, clinic),
         )
         for each in found
     )
@@ -186,6 +187,13 @@ def _shown_until(
         else:
             break
     return end
+
+
+def _void_and_missed(
+    head: Cell, text: str, struck: set[Place], table: Table, clinic: Clinic
+) -> tuple[bool, bool]:
+    painted, marked = is_missed(head.fill, clinic.colours), is_void(text, table)
+    return painted or marked or head.place in struck, painted or (marked and not is_called_off(text))
 
 
 def _take(lane: list[Cell], entry: _Found) -> None:

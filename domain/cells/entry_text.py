@@ -24,6 +24,7 @@ _VOID = re.compile(
     r"\b(?:absente?|abs|annulee?|annulation|reportee?|(?:pas|non) (?:venue?|presentee?|honoree?)"
     r"|absence|cancell?ed|cancellation|rescheduled|no ?show|dna|(?:did not|didn t|failed to) attend)\b"
 )
+_CALLED_OFF = re.compile(r"\b(?:annul|report|cancel|resched|preven|excus)")
 _TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[^\s.]|\n")
 _PARTICLES = {"de", "du", "des", "le", "la", "van", "von", "der", "den", "da", "di", "el", "al", "ben"}
 _NOT_A_NAME = re.compile(
@@ -102,6 +103,11 @@ def is_void(text: str, table: Table) -> bool:
     mark = _VOID.search(name)
     left = len(_VOID.sub("", name).split())
     return bool(_VOID.search(rest) or (mark and left >= (1 if mark.start() == 1 else 2)))
+
+
+def is_called_off(text: str) -> bool:
+    """Of a void entry: the patient gave notice, so it was not missed."""
+    return bool(_CALLED_OFF.search(_said(text)))
 
 
 def name_in(text: str, table: Table, treatments: tuple[Treatment, ...]) -> str:

@@ -36,6 +36,12 @@ def colour_meaning(colour: str, colours: Colours) -> Why:
     return next(exact, None) or next(near, Why.UNKNOWN_COLOUR)
 
 
+def is_missed(fill: str, colours: Colours) -> bool:
+    return fill not in colours.came and any(
+        fill == each or _same_shade(fill, each) for each in colours.missed
+    )
+
+
 def seen_fill(look: Look, colours: Colours) -> str:
     """The colour that counts: the strictest of the fill and of the rules that are not cosmetic."""
     rules = [rule for rule in look.rules if not any(_same_shade(rule, each) for each in colours.cosmetic)]

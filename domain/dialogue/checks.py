@@ -24,6 +24,8 @@ def refuse_person(request: Request, facts: Facts) -> Refusal | None:
     if request.is_waived or not (gains or (isinstance(request, Move) and request.swaps)):
         return None
     own, unproved = facts.of(request), sum(each.end > facts.now for each in facts.unproved)
+    if gains and (refusal := rules.check_no_shows(len(facts.missed_by(request)), facts.clinic.policy)):
+        return refusal
     counts = (len(own.upcoming) + unproved, len(facts.upcoming) + unproved) if gains else (0, 0)
     return rules.check_max_upcoming(counts[0], facts.clinic.policy, counts[1]) or (
         rules.check_consultation_first(Visit(facts.table, request.treatments), own.history, facts.table)

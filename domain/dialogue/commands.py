@@ -181,6 +181,11 @@ class ReportLate:
 
 
 @dataclass(frozen=True)
+class ReportPayment:
+    said: str
+
+
+@dataclass(frozen=True)
 class AskWhich:
     """The message can fairly be read in several ways."""
 
@@ -322,7 +327,7 @@ Tap = (
     | Start | Agree | Decline | Keep | Attend | Reply | HandOver
 )  # fmt: skip
 Command = (
-    ShowList | LeaveList | OfferFreed |
+    ReportPayment | ShowList | LeaveList | OfferFreed |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
     | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar

@@ -89,6 +89,14 @@ class Late:
 
 
 @dataclass(frozen=True)
+class Paid:
+    """Or so the patient says."""
+
+    appointments: tuple[Appointment, ...]
+    said: str
+
+
+@dataclass(frozen=True)
 class HandedOver:
     """What goes on reception's card."""
 
@@ -132,6 +140,7 @@ Event = (
     | Withdrew
     | Done
     | Late
+    | Paid
     | HandedOver
     | Relayed
     | ContactChanged

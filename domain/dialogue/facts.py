@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
-from domain.appointments import Appointment, Appointments, appointment_of, appointments_of
+from domain.appointments import Appointment, Appointments, appointment_of, appointments_of, missed_by
 from domain.clinic import Clinic
 from domain.dialogue.requests import Book, Move, Request
 from domain.handoff import Handoff
@@ -95,9 +95,15 @@ class Facts:
 
     def of(self, request: Request) -> Appointments:
         """The appointments of the person whom a request is for."""
-        entries, relatives = self.appointments.entries.items(), self.contact.relatives()
+        return self._share(self.appointments, request)
+
+    def missed_by(self, request: Request) -> list[Appointment]:
+        return list(self._share(missed_by(self.contact, self.schedule, self.now), request).entries)
+
+    def _share(self, appointments: Appointments, request: Request) -> Appointments:
+        entries, relatives = appointments.entries.items(), self.contact.relatives()
         if request.name:
-            return self.appointments.of(request.name, [request.name] if request.who.is_another else relatives)
+            return appointments.of(request.name, [request.name] if request.who.is_another else relatives)
         own = {each: entry for each, entry in entries if each.name not in relatives}
         return Appointments({} if request.who.is_another else own, self.now)
 

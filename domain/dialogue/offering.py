@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
+from domain.dialogue.deposits import mention_deposit
 from domain.dialogue.events import Held
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.requests import Book, Move
@@ -210,6 +211,7 @@ def offer_slots(
         turn.say("moving", appointment=old)
     if lone:
         mention_others(turn, request)
+        mention_deposit(turn, request)
     turn.say(f"offer.lone_{request.goal}" if lone else key, request=request, placement=offered[0])
     turn.ask(Ask.SLOT, options, replace(request.terms, placement=offered[0]) if lone else None)
 

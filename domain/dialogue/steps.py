@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from domain.dialogue import checks
 from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
+from domain.dialogue.deposits import mention_deposit
 from domain.dialogue.events import Agreed, Held
 from domain.dialogue.handing_over import hand_over, refer
 from domain.dialogue.offering import find_slot, mention_others
@@ -193,6 +194,7 @@ def _read_back(turn: Turn, request: Book | Move | Cancel) -> None:
         return
     if not isinstance(request, Cancel):
         mention_others(turn, request)
+        mention_deposit(turn, request)
     turn.record("read_back", f"ask_before_{request.goal}", slot=request.placement, name=request.name)
     turn.say("read_back.change" if is_correction(request) else f"read_back.{request.goal}", request=request)
     turn.ask(Ask.READ_BACK, [Agree(terms), Decline(terms)], terms)

@@ -31,6 +31,7 @@ class Refusal(StrEnum):
     # Of the patient
     CONSULTATION_FIRST = "consultation_first"
     MAX_UPCOMING = "max_upcoming"
+    NO_SHOWS = "no_shows"
     INTERVAL = "interval"
     OWN_OVERLAP = "own_overlap"
     # Of the slot
@@ -104,6 +105,11 @@ def check_max_upcoming(upcoming: int, policy: Policy, on_the_phone: int = 0) -> 
     """The limit is each person's. A household's keeps one number from filling the diary under new names."""
     full = upcoming >= policy.max_upcoming or on_the_phone >= _HOUSEHOLD * policy.max_upcoming
     return Refusal.MAX_UPCOMING if full else None
+
+
+def check_no_shows(missed: int, policy: Policy) -> Refusal | None:
+    """`missed` counts one person's last year."""
+    return Refusal.NO_SHOWS if policy.max_no_shows and missed >= policy.max_no_shows else None
 
 
 def check_interval(day: date, visit: Visit, own: Sequence[Appointment]) -> Refusal | None:

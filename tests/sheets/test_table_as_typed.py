@@ -222,3 +222,8 @@ def test_hours_that_may_be_hours_and_minutes_are_not_guessed(heading, typed, exp
 )
 def test_either_or_both(heading, text, needs):
     assert [need.any_of for need in column("all_needs", heading, text)[0]] == needs
+
+
+def test_deposits():
+    assert column("deposit", "Acompte (€)", "50", "30 %", "non", "0", "") == ["50 €", "30 %", "", "", ""]
+    assert column("deposit", "Acompte versé le", "12/01") == [""]

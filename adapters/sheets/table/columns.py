@@ -21,6 +21,7 @@ PEOPLE = _any(
 MACHINES = _any("appareils?|materiels?|devices?|machines?|equipe?ments?")
 # The first pattern that fits wins: "Temps de préparation" is no duration, and "Durée du soin" no name.
 _SUBJECTS = {
+    "deposit": _any("^(?:montant (?:de l |des )?)?(?:acomptes?|arrhes|deposits?)"),
     "advice": _any("conseils?|consignes?|advice|instructions?|recomm[ae]ndations?"),
     "preparation": _any(
         r"prep(?!a[iy])\w*|set ?up|installation|mise en place|arriv\w+ (?:avant|en avance|early)"
@@ -52,6 +53,7 @@ _CARE = "soins?|seances?|sessions?|treatments?|traitements?|actes?|prestations?|
 _NEEDED = "prealables?|first|avant|before|prior|abord|requise?|required|obligatoire|necessaire|needed|needs?"
 # Words that leave a subject's meaning as it is. With any other, the column may be about something else.
 _PLAIN = {
+    "deposit": _any("demandee?s?|requise?|required|due|verser|amount|reservation|booking|on|at"),
     "advice": _any(
         rf"{_CARE}|avant|before|pre|prep\w*|prealables?|care|rendez vous|appointment|visit|donner|give"
         "|generaux|general|pratiques|utiles"
@@ -134,6 +136,8 @@ def names_treatments(heading: str) -> bool:
 
 def _qualified(field: str, said: str) -> Meaning:
     rest = _without(said, _SUBJECTS[field], _LINKS)
+    if field == "deposit":
+        return Meaning() if _without(rest, _PLAIN["price"], _PLAIN[field]) else Meaning(field)
     if field in ("price", "advice"):
         # Patients read these, so a package, a price before tax or a note for staff must not pass for them.
         both = field == "advice" and re.search("avant|before", rest)

@@ -12,7 +12,7 @@ from domain.text import words
 
 _FIRST_ROWS = 30
 _NEVER_TWO = ("name", "duration", "preparation", "bookable", "consultation_first", "rooms", "interval")
-_TOLD = ("price", "advice")
+_TOLD = ("price", "advice", "deposit")
 _USUAL = {
     "bookable": '"Réservable" or "Bookable"',
     "consultation_first": '"Consultation préalable" or "Consultation first"',

@@ -89,6 +89,7 @@ class RowReader:
             needs=needed if any(need != Need(need.any_of[:1]) for need in needed) else (),
             interval_days=value("interval", self._days, 0),
             price=value("price", lambda field, cell: values.price(cell, self._heading(field)), ""),
+            deposit=value("deposit", lambda field, cell: values.deposit(cell, self._heading(field)), ""),
             advice=value("advice", lambda _, cell: cell.text.strip(), ""),
             fault="; ".join(faults),
         )

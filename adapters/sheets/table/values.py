@@ -7,7 +7,7 @@ from adapters.sheets.plain import Plain
 from adapters.sheets.table.columns import MACHINES, PEOPLE
 from domain.cells.look import is_empty
 from domain.text import fold, words
-from domain.treatment import Kind, Need
+from domain.treatment import UNSTATED, Kind, Need
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _MINUTE = r"(?:minutes?|mins?|mns?|m|'|′|´)\.?"
@@ -148,6 +148,14 @@ def price(cell: Plain, heading: str) -> str:
     shown = cell._replace(text=text).displayed
     currency = None if _CURRENCY.search(shown) else _CURRENCY.search(heading)
     return f"{shown} {currency[0].upper()}" if currency and shown.endswith(text) else shown
+
+
+def deposit(cell: Plain, heading: str) -> str:
+    """An amount, or the clinic's words for it."""
+    said = fold(cell.text).rstrip(".")
+    if _is_blank(cell.text) or said in _NO | _NOTHING or re.fullmatch(r"0+(?:[.,]0+)? ?\D{0,3}", said):
+        return ""
+    return UNSTATED if said in _YES - {"1"} else price(cell, heading)
 
 
 def _listed(text: str) -> tuple[str, ...]:

@@ -13,7 +13,13 @@ _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", 
 
 
 def in_context(message: Message) -> Message:
-    for rule in (_someone_known, _question_or_not, _the_subjects_own_time, _calendar_is_no_question):
+    for rule in (
+        _someone_known,
+        _payment,
+        _question_or_not,
+        _the_subjects_own_time,
+        _calendar_is_no_question,
+    ):
         message = replace(message, intent=rule(message))
     return message
 
@@ -74,3 +80,10 @@ def _calendar_is_no_question(message: Message) -> Intent:
         return intent
     topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
     return replace(intent, acts=intent.acts if topics else intent.acts - {Act.QUESTION}, topics=topics)
+
+
+def _payment(message: Message) -> Intent:
+    """It reaches reception on a card of its own, so it is no question unless it asks one."""
+    intent = message.intent
+    tells = intent.deposit_paid and "?" not in message.heard.text
+    return replace(intent, acts=intent.acts - {Act.QUESTION}, topics=()) if tells else intent

@@ -162,6 +162,8 @@ def _asides(message: Message) -> list[c.Command]:
     intent, text, commands = message.intent, message.heard.text, list[c.Command]()
     if message.says(Act.LATE):
         commands.append(c.ReportLate(text))
+    if intent.deposit_paid:
+        commands.append(c.ReportPayment(text))
     if intent.wants_calendar:
         commands.append(c.SendCalendar())
     if message.says(Act.QUESTION):

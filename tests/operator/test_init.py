@@ -121,7 +121,10 @@ def test_the_operator_answers_and_is_asked_again_after_a_slip(creneau, tmp_path)
 
     clinic = load_clinic(tmp_path)
     assert "#CCEEFF (conditionnelle)" in result.out
-    assert "Répondez libre, réservé, fermé, ignorer." in result.out and "comme FR ou BE" in result.out
+    assert (
+        "Répondez libre, réservé, fermé, venu, absent, ignorer." in result.out
+        and "comme FR ou BE" in result.out
+    )
     assert "Wrote clinic.toml" in result.out
     assert (clinic.colours.cosmetic, clinic.colours.open) == (("#CCEEFF",), ("none", "#FFFFFF", YELLOW))
     assert [value for _, value in clinic.identity][:6] == (

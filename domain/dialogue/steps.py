@@ -106,7 +106,14 @@ def _treatment(turn: Turn, request: Book | Move) -> None:
     ):
         refer(turn, checks.refuse_treatments(request, turn.facts))
     else:
-        ask_treatment(turn, request.care.candidates, lambda code: SetCare((code,)))
+        ask_treatment(turn, request.care.candidates or _done_by(turn, request), lambda code: SetCare((code,)))
+
+
+def _done_by(turn: Turn, request: Book | Move) -> list[str]:
+    """The treatments of the practitioner asked for, if any was."""
+    wanted = set(request.timing.preference.wanted if request.timing.preference else ())
+    demand = Resources.of(turn.facts.schedule).demand
+    return [each.code for each in turn.facts.table if wanted & set(demand((each.code,)).practitioners)]
 
 
 def _eligible(turn: Turn, request: Book | Move) -> None:

@@ -33,6 +33,7 @@ def finish(patient, reply):
         ("une heure plus tard c'est possible ?", "2027-01-14T16:00", "peeling"),
         ("sorry, I meant Friday", "2027-01-15", "peeling"),
         ("finalement je préfère une LED à la place", "2027-01-14T15:00", "led"),
+        ("non pas un peeling, une LED", "2027-01-14T15:00", "led"),
         ("plutôt un drainage vendredi finalement", "2027-01-15", "drainage"),
     ],
 )
@@ -55,6 +56,15 @@ def test_a_name_is_corrected_in_the_cell_even_inside_the_change_notice(clinic):
         ("Alexandra Rivière", at("Mon 14:45"))
     ]
     assert paul.says("je voudrais aussi une LED jeudi").event("offered")["name"] == "Alexandra Rivière"
+
+
+def test_a_treatment_added_just_after_booking_joins_that_visit_or_that_day(clinic, camille):
+    book(camille)
+
+    finish(camille, camille.says("je peux ajouter une LED ?"))
+
+    assert [entry.treatments for entry in clinic.sheet.ours()] == [("peeling", "led")]
+    assert {slot.start.day for slot in camille.says("et un drainage aussi").offered} == {14}
 
 
 def test_giving_up_offers_to_cancel_with_a_yes_that_says_so(camille):

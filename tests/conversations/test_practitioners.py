@@ -87,6 +87,21 @@ def test_the_usual_practitioner_comes_first(opened):
     assert set(with_whom(opened(grid).patient(CAMILLE).says("kiné jeudi"))) == {"Thomas"}
 
 
+def test_asking_for_someone_lists_only_their_treatments(opened):
+    reply = opened(practice()).patient(PAUL).says("je voudrais voir le docteur Roy jeudi")
+
+    assert [button.label for button in reply.messages[0].buttons] == ["Botox", "Laser maillot"]
+
+
+def test_a_time_is_chosen_and_another_practitioner_asked_for_at_once(opened):
+    paul = opened(practice()).patient(PAUL)
+    second = paul.says("kiné jeudi avec Marie").offered[1]
+
+    (slot,) = paul.says("le deuxième mais avec Thomas").offered
+
+    assert (slot.start, slot.room) == (second.start, "Thomas")
+
+
 def test_an_unknown_name_gets_a_question(opened):
     paul = opened(practice()).patient(PAUL)
 

@@ -108,6 +108,8 @@ def _request(prepared: Prepared, context: Context) -> Intent:
         unknown_practitioner=choice.unknown,
         any_practitioner=choice.anyone,
     )
+    if people[1:] and course.sessions == len(people):  # "deux rendez-vous, pour moi et mon mari"
+        intent = replace(intent, series=False, sessions=None)
     if message.has(Cue.CORRECTS) and intent.acts <= {Act.MOVE} and (choice or people):
         intent = replace(intent, corrects=True)
     return chained([_for(person, intent, message.text) for person in people] or [intent])

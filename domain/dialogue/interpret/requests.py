@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from domain.dialogue.commands import AskWhich, Command, SetCare, SetPerson, Start
+from domain.dialogue.commands import AskWhich, Command, SetCare, SetPerson, SetTime, Start
 from domain.dialogue.interpret.details import details, person
 from domain.dialogue.interpret.message import ASIDES, Message
 from domain.dialogue.requests import Book, Goal, Listing, Move, Request
@@ -11,7 +11,7 @@ from domain.intent import Act, Relation
 from domain.people import known_as, same_name
 from domain.planning import rules
 from domain.times.resolve import describes
-from domain.wish import Wish
+from domain.wish import Day, Wish
 
 
 def requests(message: Message) -> list[Command]:
@@ -48,7 +48,7 @@ def _first(message: Message) -> list[Command]:
     if only_asks and not (message.intent.treatments and message.asked is Ask.TREATMENT):
         return []
     if request is None or isinstance(request, Listing):
-        return _second_thought(message) or _fresh(message)
+        return _second_thought(message) or _added_to_the_subject(message) or _fresh(message)
     if added := _addition(message, request):
         return added
     if goal := _other_goal(message, request):
@@ -102,6 +102,22 @@ def _second_thought(message: Message) -> list[Command]:
     if message.names_care:
         return []
     return [AskWhich("move_or_add", (move, Start(Goal.BOOK, details(message, Goal.BOOK))))]
+
+
+def _added_to_the_subject(message: Message) -> list[Command]:
+    """ "Je peux ajouter une LED ?" joins that visit if it can, and is otherwise for that day."""
+    intent, facts = message.intent, message.facts
+    apart = message.names_time or intent.relation or intent.person or message.goal not in (None, Goal.BOOK)
+    if len(message.subject) != 1 or not (intent.adds and intent.treatments) or apart:
+        return []
+    (booked,) = message.subject
+    together = rules.listed_order(facts.table, booked.treatments + intent.treatments, facts.clinic.policy)
+    if together and facts.clinic.policy.swaps:
+        return [Start(Goal.MOVE, (SetCare(together),), message.subject)]
+    if set(intent.treatments) & set(booked.treatments):
+        return []
+    that_day = SetTime(Wish.of(Day(day=booked.start.day, month=booked.start.month, year=booked.start.year)))
+    return [Start(Goal.BOOK, (*details(message, Goal.BOOK), that_day))]
 
 
 def _is_relative(message: Message) -> bool:

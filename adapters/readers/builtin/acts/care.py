@@ -55,7 +55,10 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     held = [m for m in exact if _booked(m, message)]
     asked = [m for m in exact if m not in held]
     several = next((m.codes for m in current if len(m.codes) > 1), ())
-    replaced = [m for m in found if m not in mentions and _follows(m, message, Cue.INSTEAD_OF)]
+    refused = [m for m in found if m not in mentions]
+    replaced = [
+        m for m in refused if _follows(m, message, Cue.INSTEAD_OF) or (m.whole and _refused(m, message))
+    ]
     return Care(
         _codes(asked), _codes(held), () if exact else several, unknown and not exact, _codes(replaced)
     )

@@ -31,6 +31,7 @@ def write_clinic(folder: Path, past_weeks: int = 1, workbook: str = "planning.xl
     write_sample(folder, _TODAY.date())
     settings = folder / "clinic.toml"
     text = settings.read_text(encoding="utf-8").replace('"planning.xlsx"', f'"{workbook}"')
+    text = re.sub(r"(?m)^encoder = .*$", "", text)  # it has a benchmark of its own
     settings.write_text(f"{text}\n[limits]\npace_sending = false\n", encoding="utf-8")
     book = load_workbook(folder / "planning.xlsx")
     for back in range(1, past_weeks):

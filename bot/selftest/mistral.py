@@ -84,6 +84,7 @@ class MistralTrial(Trial):
         for case in self._cases[_TIMED:]:
             await self._ask(case)
         alone = score((case, self._answers.by_text[case.text]) for case in self._cases)
+        self._site.load_encoder()
         local, together = await self._score(None), await self._score(self._answers)
         shown = (
             f"Of {len(self._cases)} model-labelled messages. Mistral alone: {alone}. "
@@ -96,7 +97,7 @@ class MistralTrial(Trial):
         return shown
 
     async def _score(self, model: Reader | None) -> Score:
-        reader = CombinedReader(model)
+        reader = CombinedReader(model, self._site.learned)
         return score([(case, (await reader.read(case.text, case.context)).intent) for case in self._cases])
 
     async def _ask(self, case: Case) -> float:

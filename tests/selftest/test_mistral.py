@@ -79,7 +79,7 @@ def test_a_reading_is_right_incomplete_or_wrong(acts, treatments, verdict):
 
 
 def test_the_sample_is_in_no_file_that_a_reader_is_trained_or_tuned_on():
-    files = (CLINICS.parent / "language").rglob("*.jsonl")
+    files = (CLINICS.parent / "language").rglob("*.*")
     known = "".join(file.read_text(encoding="utf-8") for file in files)
 
     assert known and [case.text for case in cases() if f'"{case.text}"' in known] == []

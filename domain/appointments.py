@@ -1,13 +1,15 @@
 """What the sheet and the ledger say of one contact, and of each person on it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from domain.cells.entry_text import numbers_in
+from domain.cells.entry_text import has_title, numbers_in
+from domain.cells.notice import read_notice
 from domain.ledger import Booking, legible, locate
 from domain.people import Contact, distinct, same_name, shortens
-from domain.planning.resources import Resources
+from domain.planning.away import Away, away_during, prevents
+from domain.planning.resources import Resources, Use
 from domain.schedule import Entry, Schedule
 from domain.text import words
 
@@ -26,6 +28,7 @@ class Appointment:
     arrival: datetime | None = None  # none is invented for what reception typed
     reference: str | None = None  # set only for a booking of ours
     practitioner: str | None = field(default=None, compare=False)
+    displaced: bool = field(default=False, compare=False)  # an absence keeps it from taking place
 
     @property
     def due(self) -> datetime:
@@ -135,6 +138,26 @@ def namesakes(said: Iterable[str], schedule: Schedule, now: datetime) -> list[En
         and (name := set(words(entry.name)))
         and any(text and (name <= text or text <= name) for text in texts)
     ]
+
+
+def is_block(entry: Entry) -> bool:
+    """ "NE PAS PRENDRE" or "réunion": it takes the time, and is no patient."""
+    if entry.phone or entry.treatments or entry.reference or has_title(entry.text):
+        return False
+    notice = read_notice(entry.text)
+    return notice.away is not None and words(entry.text)[:1] != notice.others[:1]
+
+
+def flagged(own: Appointments, absences: Sequence[Away], schedule: Schedule) -> Appointments:
+    """With those marked that an absence surely displaces."""
+
+    def is_displaced(it: Appointment, entry: Entry | None) -> bool:
+        away = away_during(absences, it.due, it.end)
+        uses = Resources.of(schedule).used_by(entry) if entry else [Use({it.practitioner or it.room})]
+        return bool(away) and prevents(away, uses)
+
+    entries = {replace(it, displaced=is_displaced(it, entry)): entry for it, entry in own.entries.items()}
+    return Appointments(entries, own.now)
 
 
 def can_be_linked(entry: Entry, country: str) -> bool:

@@ -26,6 +26,7 @@ class Edit:
     unmerge: Area | None = None
     overlaps: bool = False  # written in a cell that the entry being moved takes up
     blank: str = ""  # what the cell says while it is free, such as "Libre"
+    closed: bool = False  # freed on a closed cell, whose patient an absence has displaced
 
     @property
     def stored(self) -> str:
@@ -48,9 +49,10 @@ class Change:
             raise TypeError("only domain.guard.make_change makes a Change")
 
 
-def can_free(schedule: Schedule, entry: Entry) -> bool:
-    """An entry is ours to free only if every cell of it would then be open."""
-    return entry in schedule.entries_on(entry.start.date()) and not any(cell.flaw for cell in entry.cells)
+def can_free(schedule: Schedule, entry: Entry, displaced: bool = False) -> bool:
+    """An entry is ours to free only if every cell of it would then be open, or closed by its absence."""
+    allowed = (None, Why.CLOSED) if displaced and not entry.marked else (None,)
+    return entry in schedule.entries_on(entry.start.date()) and all(c.flaw in allowed for c in entry.cells)
 
 
 def lane_without(schedule: Schedule, entry: Entry) -> tuple[Cell, ...]:
@@ -80,11 +82,12 @@ def make_change(
     text: str = "",
     reference: str = "",
     free: Entry | None = None,
+    displaced: bool = False,
 ) -> Change | None:
     """Book (`write`), cancel (`free`) or move (both). None if any cell is out of reach."""
     edits: dict[Place, Edit] = {}
     if free:
-        if not can_free(schedule, free):
+        if not can_free(schedule, free, displaced):
             return None
         for cell in _taken_cells(schedule, free):
             edits |= {part.place: _freeing(cell, part) for part in cell.parts if part.text or part.blank}
@@ -111,9 +114,8 @@ def make_change(
 
 
 def _freeing(cell: Cell, part: Part) -> Edit:
-    return Edit(
-        part.place, cell.room, cell.start, part.text, "", part.merge if part.text else None, blank=part.blank
-    )
+    merge, closed = part.merge if part.text else None, cell.flaw is Why.CLOSED
+    return Edit(part.place, cell.room, cell.start, part.text, "", merge, blank=part.blank, closed=closed)
 
 
 def _emptied(cell: Cell) -> Cell:

@@ -38,6 +38,7 @@ class Reason(StrEnum):
     NOT_OWNER = "not_owner"
     CANNOT_FREE = "cannot_free"
     CHANGE_NOTICE = "change_notice"
+    LATE = "late"
     QUESTION = "question"
     MISUNDERSTOOD = "misunderstood"
     SHEET = "sheet"
@@ -56,6 +57,11 @@ def reason_for(refusal: Refusal) -> Reason:
     if refusal is Refusal.RESERVED:
         return Reason.CONFLICT
     return Reason.__members__.get(refusal.name, Reason.CONFLICT)
+
+
+def next_nudge(waiting_since: datetime, now: datetime) -> datetime:
+    """Each wait is as long as all before it: insistent, and never a flood."""
+    return now + min(now - waiting_since, LONGEST_NUDGE_GAP)
 
 
 @dataclass
@@ -126,10 +132,10 @@ class Handoff:
             self.answered, self.waiting_since, self.nudge_at = True, None, None
 
     def nudge(self, now: datetime) -> bool:
-        """Whether one is due. Each wait is as long as all before it: insistent, and never a flood."""
+        """Whether one is due."""
         if not (self.waiting_since and self.nudge_at and self.nudge_at <= now):
             return False
-        self.nudge_at = now + min(now - self.waiting_since, LONGEST_NUDGE_GAP)
+        self.nudge_at = next_nudge(self.waiting_since, now)
         return True
 
     def has_lapsed(self, now: datetime) -> bool:

@@ -5,11 +5,13 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.schedule import Entry, Schedule, Why
+from domain.cells.label import reference_in
+from domain.schedule import Cell, Entry, Schedule, Why
 from domain.slot import Slot
 from domain.text import words
 
 HOLD = timedelta(minutes=10)
+PROMISE = timedelta(hours=4)  # for the times offered to a displaced patient, who is not at their phone
 
 
 class Taken(NamedTuple):
@@ -29,6 +31,25 @@ class Standing(StrEnum):
     CANCELLED = "cancelled"
 
 
+class Edited(StrEnum):
+    """What reception's edit comes to."""
+
+    MOVED = "moved"
+    LOST = "lost"
+    DISTURBED = "disturbed"
+    BACK = "back"
+
+
+@dataclass(frozen=True)
+class Untold:
+    """What the patient still believes, since an edit that they have not heard of."""
+
+    slot: Slot
+    standing: Standing
+    since: datetime
+    nudge_at: datetime
+
+
 @dataclass(frozen=True)
 class Booking:
     reference: str
@@ -41,6 +62,7 @@ class Booking:
     cell: datetime  # the start of its first cell, which may come before the arrival
     made_on: date
     standing: Standing = Standing.BOOKED
+    untold: Untold | None = None
 
     @property
     def active(self) -> bool:
@@ -53,7 +75,19 @@ def locate(booking: Booking, schedule: Schedule) -> Entry | None:
         (entry for entry in schedule.entries_marked(booking.reference) if not given_away(booking, entry)),
         key=lambda entry: (abs(entry.start - booking.cell), entry.room != booking.slot.room),
         default=None,
-    )
+    ) or _retyped(booking, schedule)
+
+
+def _retyped(booking: Booking, schedule: Schedule) -> Entry | None:
+    """Reception typed the same patient over our entry, and dropped the reference."""
+    name = set(words(booking.name))
+    for entry in schedule.entries_on(booking.cell.date()):
+        if (entry.room, entry.start, entry.reference) == (booking.slot.room, booking.cell, None):
+            written = set(words(entry.name))
+            named = name <= set(words(entry.text)) or (written <= name and (written or entry.phone))
+            same_care = not entry.treatments or set(entry.treatments) == set(booking.treatments)
+            return entry if name and named and same_care and entry.phone in (None, booking.phone) else None
+    return None
 
 
 def given_away(booking: Booking, entry: Entry) -> bool:
@@ -85,3 +119,27 @@ def follow(booking: Booking, schedule: Schedule) -> Booking:
     copied = len(schedule.entries_marked(booking.reference)) > 1
     standing = Standing.DISTURBED if painted or crossed or copied else Standing.BOOKED
     return replace(booking, slot=slot, cell=entry.start, standing=standing)
+
+
+def untold_after(before: Booking, after: Booking, now: datetime, patience: timedelta) -> Untold | None:
+    """None once the sheet agrees with what the patient believes, as when reception undoes an edit."""
+    known = before.untold or Untold(before.slot, before.standing, now, now + patience)
+    agrees = known.standing is after.standing and (known.slot == after.slot or not after.active)
+    return None if agrees else known
+
+
+def edit_of(booking: Booking) -> Edited:
+    """Against what the patient believes."""
+    if not booking.active:
+        return Edited.LOST
+    if not booking.untold or booking.untold.slot != booking.slot:
+        return Edited.MOVED
+    return Edited.BACK if booking.standing is Standing.BOOKED else Edited.DISTURBED
+
+
+def left_behind(booking: Booking, schedule: Schedule) -> list[Cell]:
+    """Our continuation marks, which go on blocking their cells once the entry above them is cleared."""
+    day = booking.cell.date()
+    taken = {cell.place for entry in schedule.entries_on(day) for cell in entry.cells}
+    lane = schedule.lane(day, booking.slot.room)
+    return [cell for cell in lane if reference_in(cell.text) == booking.reference and cell.place not in taken]

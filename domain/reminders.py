@@ -20,4 +20,6 @@ def reminder_is_due(
     shown = entry is not None and not any(cell.flaw in (Why.CLOSED, Why.UNCERTAIN) for cell in entry.cells)
     near = (appointment.start.date() - now.date()).days <= settings.days_before
     timely = near and appointment.due > now + _TOO_CLOSE and booked_on != now.date()
-    return settings.enabled and shown and timely and in_waking_hours(now, settings)
+    return (
+        settings.enabled and shown and not appointment.displaced and timely and in_waking_hours(now, settings)
+    )

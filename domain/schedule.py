@@ -116,6 +116,7 @@ class Entry:
     reference: str | None = None  # ours carry one
     void: bool = False  # struck through, or marked absent or cancelled
     missed: bool = False  # void because the patient did not come
+    marked: bool = False  # words close its cells, and so hide a colour, a note or a protection
 
     @property
     def room(self) -> str:

@@ -34,7 +34,7 @@ def still_fits(edits: Sequence[Edit], schedule: Schedule) -> bool:
         for cell in takewhile(lambda cell: cell.use is Why.TAKEN and cell.place not in others, entry.cells):
             if any(not is_empty(part.text) and part.place not in cleared for part in cell.parts):
                 return False
-    return all(can_free(schedule, entry) for entry in freed)
+    return all(can_free(schedule, entry, any(edit.closed for edit in edits)) for entry in freed)
 
 
 def _cell(edit: Edit, schedule: Schedule) -> Cell | None:
@@ -51,7 +51,7 @@ def _unchanged(edit: Edit, cell: Cell) -> bool:
     nothing_to_lose = is_empty(edit.before) or (is_continuation(edit.before) and not edit.after)
     same_text = part.text == edit.before or (is_empty(part.text) and nothing_to_lose)
     same_merge = is_empty(edit.before) or _shape(part.merge) == _shape(edit.unmerge)
-    return same_text and same_merge and cell.flaw is None
+    return same_text and same_merge and (cell.flaw is None or (edit.closed and cell.flaw is Why.CLOSED))
 
 
 def _shape(area: Area | None) -> tuple[int, int] | None:

@@ -52,6 +52,14 @@ class Holds:
         rows = [{"room": cell.room, "start": cell.start, "end": cell.end, **common} for cell in cells]
         self._db.execute(holds.insert(), rows)
 
+    def promise(self, conversation: int, cells: Sequence[Taken], now: datetime, until: datetime) -> None:
+        """Several slots at once, in place of any held before."""
+        self._db.execute(
+            holds.delete().where(or_(holds.c.expires <= now, holds.c.conversation == conversation))
+        )
+        if rows := [{**cell._asdict(), "conversation": conversation, "expires": until} for cell in cells]:
+            self._db.execute(holds.insert(), rows)
+
     def release(self, conversation: int) -> None:
         self._db.execute(_RELEASE, {"conversation": conversation})
 
@@ -64,11 +72,18 @@ class Bookings(Rows[Booking]):
         others = set(references) - {booking.reference for booking in found}
         return found + [booking for reference in others if (booking := self.get(reference))]
 
-    def coming(self, now: datetime) -> list[Booking]:
+    def coming(self, now: datetime, until: datetime = datetime.max) -> list[Booking]:
         """Lost ones too: reception may have cut one that she is about to paste."""
-        return self._all(
-            select(bookings).where(bookings.c.cell > now, bookings.c.standing != Standing.CANCELLED)
+        ahead = (bookings.c.cell > now, bookings.c.cell < until)
+        return self._all(select(bookings).where(*ahead, bookings.c.standing != Standing.CANCELLED))
+
+    def untold(self, now: datetime) -> list[Booking]:
+        """Edited by reception, while the patient may still come at the old time or miss the new one."""
+        edited = select(bookings).where(
+            bookings.c.untold.is_not(None), bookings.c.standing != Standing.CANCELLED
         )
+        found = self._all(edited.order_by("cell"))
+        return [each for each in found if each.untold and max(each.untold.slot.end, each.slot.end) > now]
 
     def put(self, booking: Booking) -> None:
         if self.get(booking.reference):

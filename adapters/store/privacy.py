@@ -8,7 +8,17 @@ from sqlalchemy import Connection, Text, false, or_, select, type_coerce, update
 
 from adapters.store import tables
 from adapters.store.history import History
-from adapters.store.tables import addresses, audit, bookings, conversations, handoffs, inbox, lines, outbox
+from adapters.store.tables import (
+    addresses,
+    audit,
+    bookings,
+    conversations,
+    displaced,
+    handoffs,
+    inbox,
+    lines,
+    outbox,
+)
 
 _KEYS_KEPT = timedelta(days=45)  # longer than any channel repeats a message
 _TELLING_DIGITS = 8  # the end of a number is the same however it is dialled
@@ -48,7 +58,8 @@ class Privacy:
         queries = [select(conversations).where(conversations.c.id.in_(ids))]
         queries += [select(table).where(table.c.conversation.in_(ids)) for table in _PER_PATIENT]
         queries += [select(inbox).where(inbox.c.lane.in_(self._lanes(ids)))]
-        names = [table.name for table in (conversations, *_PER_PATIENT, inbox)]
+        queries += [select(displaced).where(displaced.c.phone == phone)]
+        names = [table.name for table in (conversations, *_PER_PATIENT, inbox, displaced)]
         return {
             name: [dict(row) for row in self._db.execute(query).mappings()]
             for name, query in zip(names, queries, strict=True)
@@ -72,6 +83,7 @@ class Privacy:
         for theirs in (audit.c.conversation.in_(ids), audit.c.conversation.is_(None) & or_(false(), *naming)):
             self._db.execute(audit.update().where(theirs).values(conversation=None, person=None, words=None))
         self._db.execute(conversations.delete().where(conversations.c.id.in_(ids)))
+        self._db.execute(displaced.delete().where(displaced.c.phone == phone))
         self._erase_where_typed(phone)
         return len(ids)
 
@@ -103,6 +115,7 @@ class Privacy:
         )
         self._db.execute(handoffs.delete().where(handoffs.c.closed_at < before))
         self._db.execute(tables.waiting.delete().where(tables.waiting.c.last_day < before.date()))
+        self._db.execute(tables.absences.delete().where(tables.absences.c.ends < before))
 
     def drop_old_keys(self, now: datetime) -> None:
         self._db.execute(inbox.delete().where(inbox.c.at < now - _KEYS_KEPT, inbox.c.lane.is_(None)))

@@ -8,6 +8,7 @@ from typing import TypeVar
 from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
+from adapters.store.absences import Absences, DisplacedRows
 from adapters.store.audit import Audit
 from adapters.store.batches import Batches, Job
 from adapters.store.conversations import Conversations
@@ -37,6 +38,8 @@ class Transaction:
         self.operations = Operations(connection)
         self.handoffs = Handoffs(connection)
         self.waiting = WaitingList(connection)
+        self.absences = Absences(connection)
+        self.displaced = DisplacedRows(connection)
         self.audit = Audit(connection)
         self.history = History(connection)
         self.marks = Marks(connection)

@@ -20,11 +20,13 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
+from domain.absences.absence import Period, Step
+from domain.appointments import Appointment
 from domain.dialogue.requests import Agreement, Request
 from domain.dialogue.state import Dialogue
 from domain.guard import Edit
 from domain.handoff import Reason
-from domain.ledger import Standing
+from domain.ledger import Standing, Untold
 from domain.messages import Button, Event, Outgoing
 from domain.people import Link, Person
 from domain.planning.visit import Placement
@@ -183,6 +185,39 @@ bookings = Table(
     _needed("cell", DateTime, index=True),
     _needed("made_on", Date),
     _needed("standing", Word(Standing)),
+    Column("untold", Json(Untold)),
+)
+
+absences = Table(
+    "absences",
+    metadata,
+    _id(),
+    _needed("who", Json(tuple[str, ...])),
+    _needed("periods", Json(tuple[Period, ...])),
+    _needed("ends", DateTime, index=True),
+    _needed("in_sheet", Boolean),
+    _needed("undone", Boolean),
+    Column("waiting_since", DateTime),
+    Column("nudge_at", DateTime),
+    sqlite_autoincrement=True,
+)
+
+# Most of these patients have never written to us, so a row is theirs by its number.
+displaced = Table(
+    "displaced",
+    metadata,
+    _id(),
+    Column("absence", ForeignKey("absences.id", ondelete="CASCADE"), nullable=False, index=True),
+    _needed("appointment", Json(Appointment)),
+    _needed("start", DateTime),
+    Column("phone", Text),
+    _needed("proved", Boolean),
+    _needed("sure", Boolean),
+    _needed("step", Word(Step), index=True),
+    _needed("off", Boolean),
+    _needed("warned", Boolean),
+    _needed("removed", Boolean),
+    sqlite_autoincrement=True,
 )
 
 operations = Table(

@@ -17,6 +17,7 @@ Event = Literal[
     "delayed", "dropped", "handoff", "relayed", "handed_back", "allowed", "approved", "not_approved",
     "followed", "nudged", "reminded", "attending", "late", "stopped", "started",
     "queued", "linked", "waiting", "left_list", "paid",
+    "absence", "absence_undone", "apologised", "reassured", "settled", "told", "raised_again",
 ]  # fmt: skip
 ACTIONS = ("patient", "taps", "reception", "reception_taps", "edit", "clock")
 

@@ -1,9 +1,11 @@
 """What reception reads, in the clinic's language. `discreet` keeps treatments and patients' words out."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime, time, timedelta
 from zlib import crc32
 
 from bot.wording.wording import Wording
+from domain.absences.absence import Absence
 from domain.appointments import Appointment
 from domain.clinic import Clinic
 from domain.dialogue.events import HandedOver
@@ -42,6 +44,27 @@ class Cards(Wording):
 
     def entry(self, appointment: Appointment) -> str:
         return self.desk("entry", it=appointment)
+
+    def absent(self, absence: Absence) -> str:
+        return self.both(absence.who) if absence.who else self.desk("absence.everyone")
+
+    def periods(self, absence: Absence) -> str:
+        said = [self._period(*each) for each in absence.periods]
+        return ", ".join(said if len(said) <= _LISTED else [*said[: _LISTED - 1], "…", said[-1]])
+
+    def _period(self, start: datetime, end: datetime) -> str:
+        last = end - timedelta(minutes=1)
+        days = (
+            self.day(start)
+            if start.date() == last.date()
+            else self.say("form.weekdays", first=self.day(start), last=self.day(last))
+        )
+        bounds = [
+            self.desk(f"absence.{key}", at=at)
+            for key, at in (("from", start), ("until", end))
+            if at.time() != time()
+        ]
+        return " ".join([days, *bounds])
 
     def reason(self, reason: Reason) -> str:
         return self.desk(f"reason.{reason}")

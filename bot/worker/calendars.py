@@ -18,7 +18,16 @@ from domain.messages import Outgoing, calendar_media
 
 LINK_LASTS = timedelta(days=7)
 _ASKED = {"calendar.attached", "calendar.later"}
-_CHANGES = {"booked", "moved", "cancelled", "changed", "edit.moved", "edit.removed"}
+_CHANGES = {
+    "booked",
+    "moved",
+    "cancelled",
+    "changed",
+    "edit.moved",
+    "edit.lost",
+    "edit.back",
+    "absence.undone",
+}
 
 
 class Copy(BaseModel):
@@ -42,7 +51,7 @@ def with_calendar(chat: Chat, said: Said, message: Outgoing) -> Outgoing:
     if not (keys & _ASKED or linked or any(each.end > now for each in sent)):
         return message
     owner = f"{chat.runtime.clinic.identity.name} {chat.contact.number}"
-    events = revised(sent, chat.facts().expected, owner, now)
+    events = revised(sent, [each for each in chat.facts().expected if not each.displaced], owner, now)
     if not keys & _ASKED and set(events) <= set(sent):
         return message
     # A link that is still good is kept, so that it never shows an old time.

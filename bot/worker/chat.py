@@ -79,6 +79,7 @@ class Chat:
             pending=operation.agreement.request if operation else None,
             withdrawable=bool(own and own.stage != Stage.WRITING),
             paused=tx.marks.value(PAUSED) is not None,
+            absences=tx.absences.away(self.now),
         )
 
     def trace(self, record: Record) -> None:

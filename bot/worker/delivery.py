@@ -6,6 +6,7 @@ from dataclasses import replace
 from adapters.store.conversations import Conversation
 from adapters.store.outbox import Kind, Letter, Status
 from adapters.store.store import Transaction
+from bot.worker import displacing
 from bot.worker.chat import Chat
 from bot.worker.posting import post
 from bot.worker.runtime import Runtime
@@ -84,6 +85,7 @@ def failed(runtime: Runtime, tx: Transaction, letter: Letter, error: Exception) 
         tx.conversations.save(conversation)
     chat.trace(Record("undelivered", type(error).__name__, {"kind": letter.kind, "topic": letter.topic}))
     if letter.kind != Kind.ASIDE:
+        displacing.message_failed(tx, conversation.phone)
         key = "delivery.reminder" if letter.kind == Kind.REMINDER else "delivery.failed"
         chat.notice(key, cause=cause, reply_to=letter.source if letter.kind == Kind.RELAY else None)
 

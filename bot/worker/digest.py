@@ -37,7 +37,7 @@ def _lines(runtime: Runtime, tx: Transaction, now: datetime) -> Iterator[str]:
     confirmed = len(reminded) - len(silent)
     others = sum(each.end > now for each in entries) - len(reminded)
     yield say("digest.confirmed", confirmed=confirmed, others=max(0, others))
-    yield from ("", overview.waiting(runtime, tx), "")
+    yield from ("", overview.waiting(runtime, tx)[0], "")
     gaps = list(_gaps(runtime, now))
     yield from [say("digest.gaps"), *gaps] if gaps else [say("digest.no_gap")]
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from adapters.store.ledger import Operation, Stage, Told
 from adapters.store.outbox import Kind
-from bot.worker import to_reception
+from bot.worker import displacing, to_reception
 from bot.worker.calendars import with_calendar
 from bot.worker.chat import Chat
 from domain.cells import label
@@ -16,7 +16,7 @@ from domain.dialogue.commands import Command, Delayed
 from domain.dialogue.handle import handle
 from domain.dialogue.requests import Agreement
 from domain.intent import Awaiting, Line
-from domain.ledger import HOLD
+from domain.ledger import HOLD, PROMISE
 from domain.messages import Outgoing, Template
 
 SHEET_PATIENCE = timedelta(minutes=30)
@@ -44,6 +44,8 @@ def store(chat: Chat, decision: e.Decision, kind: Kind = Kind.REPLY, source: str
                 chat.keep(contact)
             case e.Held():
                 _hold(chat, event)
+            case e.Promised():
+                promise(chat, event)
             case e.Released():
                 chat.tx.holds.release(conversation.id)
             case e.Joined(waiter):
@@ -81,6 +83,8 @@ def _send(chat: Chat, said: e.Said, kind: Kind, source: str | None) -> None:
     chat.send(
         kind, message, topic=said.phrases[-1].key, question=question.id if question else "", source=source
     )
+    for appointment in said.warns_of:
+        displacing.warned(chat.tx, appointment)
     chat.tx.conversations.add_line(chat.conversation.id, chat.now, Line("assistant", text))
 
 
@@ -94,6 +98,12 @@ def _hold(chat: Chat, held: e.Held) -> None:
     chat.tx.holds.place(
         chat.conversation.id, held.cells, held.request.treatments, chat.now, until, placement.practitioner
     )
+
+
+def promise(chat: Chat, promised: e.Promised) -> None:
+    for other in chat.other_channels:
+        chat.tx.holds.release(other.id)
+    chat.tx.holds.promise(chat.conversation.id, promised.cells, chat.now, chat.now + PROMISE)
 
 
 def _withdraw(chat: Chat) -> None:

@@ -8,10 +8,12 @@ from datetime import datetime
 from adapters.store.ledger import Operation, Stage, Told
 from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
+from bot.worker import displacing
 from bot.worker.chat import Chat
 from bot.worker.effects import apply
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import announce
+from domain.absences.absence import Step
 from domain.dialogue.commands import ChangedElsewhere, Delayed, NotWritten, TellOfEdit, Written
 from domain.dialogue.events import Record
 from domain.dialogue.news import DONE
@@ -43,9 +45,12 @@ def enter(chat: Chat, operation: Operation, schedule: Schedule) -> None:
         values |= {"refilled": True} if request.is_refill else {}
     elif earlier:
         tx.bookings.save(replace(earlier, standing=Standing.CANCELLED))
+    if request.displaced and not old:
+        displacing.settle(chat.runtime, tx, request.displaced, Step.MOVED)
     if old:
         before = {"room": old.room, "arrival": old.arrival, "start": old.start, "end": old.end}
         values |= {"from": before} if placement else before
+        displacing.settle(chat.runtime, tx, old, Step.MOVED if placement else Step.CANCELLED)
     cells = [
         {"cell": str(edit.place), "before": edit.before, "after": edit.after} for edit in operation.edits
     ]
@@ -85,6 +90,8 @@ def _tell_of_receptions_move(chat: Chat, booking: Booking, agreed: Slot) -> None
 
 def give_up(chat: Chat, operation: Operation, why: Refusal | Reason) -> None:
     chat.close_operation(operation)
+    if operation.approver:
+        chat.notice("approved_in_vain", request=operation.agreement.request)
     apply(chat, NotWritten(operation.agreement, why))
 
 

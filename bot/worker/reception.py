@@ -4,32 +4,27 @@ from dataclasses import replace
 
 from adapters.store.ledger import Stage
 from adapters.store.outbox import Kind
-from adapters.store.store import Transaction
 from bot.wording.cards import entry_key, slot_key
 from bot.worker import overview, refill
 from bot.worker.chat import PAUSED, Chat
+from bot.worker.desk.absences import AbsenceDesk
+from bot.worker.desk.asking import Asking, as_id
+from bot.worker.desk.edits import EditDesk
 from bot.worker.effects import SHEET_PATIENCE, apply
 from bot.worker.outcomes import give_up
-from bot.worker.posting import tell_reception
-from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
 from domain.appointments import can_be_linked, typed_appointment
-from domain.dialogue.commands import Allow, HandBack, HandOver, LinkEntry, StepAside, TellOfEdit
+from domain.dialogue.commands import Allow, HandBack, HandOver, LinkEntry, StepAside
 from domain.dialogue.events import Record
 from domain.dialogue.requests import Book, Move, Request
 from domain.handoff import Reason
 from domain.intent import Line
-from domain.ledger import Standing
-from domain.messages import DeskMessage, Outgoing
+from domain.messages import Outgoing
 from domain.phone import parse_phone
 from domain.planning import rules
 
 
-class Desk:
-    def __init__(self, runtime: Runtime, tx: Transaction, message: DeskMessage) -> None:
-        self._runtime, self._tx, self._message = runtime, tx, message
-        self._author = message.author or "?"
-
+class Desk(Asking):
     def handle(self) -> None:
         message = self._message
         if message.choice:
@@ -44,12 +39,6 @@ class Desk:
         elif message.reply_to or message.handoff is not None:
             self.answer("done.no_such_card")
 
-    def answer(self, key: str, **values: object) -> None:
-        self._say(self._runtime.cards.desk(key, author=self._author, **values))
-
-    def _say(self, text: str) -> None:
-        tell_reception(self._runtime, self._tx, text, reply_to=self._message.ref)
-
     def _addressee(self) -> Chat | None:
         """Only a reply to a patient's card or relayed message reaches that patient."""
         message, tx = self._message, self._tx
@@ -59,7 +48,7 @@ class Desk:
         return Chat.of(self._runtime, tx, card.conversation) if card and card.conversation else None
 
     def _chat_of(self, number: str, still_open: bool = True) -> Chat | None:
-        handoff = self._tx.handoffs.get(int(number)) if _is_id(number) else None
+        handoff = self._tx.handoffs.get(as_id(number))
         if not handoff or (still_open and handoff.closed_at):
             return None
         return Chat.of(self._runtime, self._tx, handoff.conversation)
@@ -112,6 +101,17 @@ class Desk:
         self.answer("done.closed", id=chat.handoff.id)
         self._hand_back(chat)
 
+    def _close_numbered(self, argument: str) -> None:
+        """A number that is wrong, or not that of the card replied to, closes nothing."""
+        number, replied = argument.lstrip("#nNo°. "), self._addressee()
+        chat = self._chat_of(number, still_open=False)
+        if not chat or (replied and replied.handoff != chat.handoff):
+            self.answer("done.which")
+        elif not self._chat_of(number):
+            self.answer("done.stale")  # the same patient may have a later card
+        else:
+            self._close(chat)
+
     def _hand_back(self, chat: Chat, request: Request | None = None) -> None:
         was_silent = chat.facts().with_reception
         chat.close_handoff("reception", self._author)
@@ -122,7 +122,9 @@ class Desk:
         runtime, tx = self._runtime, self._tx
         match command:
             case "close":
-                self._close(self._chat_of(argument.lstrip("#n°"), still_open=False) or self._addressee())
+                self._close_numbered(argument) if argument else self._close(self._addressee())
+            case "absent":
+                AbsenceDesk(runtime, tx, self._message).command(argument)
             case "take":
                 self._take_over(argument)
             case "pause" | "resume":
@@ -133,11 +135,12 @@ class Desk:
                         self._hand_back(Chat.of(runtime, tx, handoff.conversation), handoff.request)
                 self.answer(f"done.{command}d", count=len(tx.handoffs.open()))
             case "open":
-                self._say(overview.waiting(runtime, tx))
+                text, buttons = overview.waiting(runtime, tx)
+                self._say(text, *buttons)
             case "waiting":
                 self._say(refill.listed(runtime, tx))
             case "today":
-                self._say(overview.today(runtime))
+                self._say(overview.today(runtime, tx))
             case _:
                 self.answer("help")
 
@@ -157,8 +160,8 @@ class Desk:
     def _tap(self, action: str, key: str = "", slot: str = "", *_: str) -> None:
         if action in ("approve", "refuse"):
             self._judge(key, approved=action == "approve")
-        elif action == "tell":
-            self._tell(key)
+        elif part := next((each for each in (AbsenceDesk, EditDesk) if action in each.ACTIONS), None):
+            part(self._runtime, self._tx, self._message).tap(action, key, slot)
         elif not (chat := self._chat_of(key)) or not chat.handoff:
             self.answer("done.stale")
         elif action == "take":
@@ -208,7 +211,7 @@ class Desk:
         apply(chat, LinkEntry(request, typed_appointment(entry, schedule)))
 
     def _judge(self, key: str, approved: bool) -> None:
-        operation = self._tx.operations.get(int(key)) if _is_id(key) else None
+        operation = self._tx.operations.get(as_id(key))
         if not operation or operation.stage != Stage.APPROVAL:
             self.answer("done.stale")
             return
@@ -224,25 +227,3 @@ class Desk:
         )
         self._tx.after_commit.append(self._runtime.wake_sheet_writer)
         self.answer("done.approved")
-
-    def _tell(self, reference: str) -> None:
-        booking = self._tx.bookings.get(reference)
-        chat = Chat.of(self._runtime, self._tx, booking.conversation) if booking else None
-        if not booking or not chat or booking.standing is Standing.CANCELLED or chat.facts().pending:
-            self.answer("done.stale")
-        elif not chat.conversation.reachable:
-            chat.notice("delivery.failed", cause=self._runtime.cards.desk("delivery.unreachable"))
-        elif not self._tx.marks.set(
-            f"told:{reference}", f"{booking.active} {booking.cell}", booking.conversation
-        ):
-            self.answer("done.stale")
-        else:
-            self.answer("done.told")
-            chat.trace(Record("told", "reception", {"by": self._author, "reference": reference}))
-            if chat.handoff and chat.handoff.gives_way:
-                chat.close_handoff("reception", self._author)
-            apply(chat, TellOfEdit(booking))
-
-
-def _is_id(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 10

@@ -9,7 +9,7 @@ from adapters.store.outbox import Kind, Status
 from adapters.store.store import Transaction
 from bot.worker.chat import Chat
 from bot.worker.effects import apply
-from bot.worker.identity import is_still_theirs
+from bot.worker.reaching import chat_of_phone
 from bot.worker.runtime import Runtime
 from domain.appointments import Appointment
 from domain.dialogue.commands import Remind
@@ -56,18 +56,11 @@ def _due(runtime: Runtime, tx: Transaction) -> Iterator[Due]:
         return
     days = (now.date() + timedelta(n) for n in range(settings.days_before + 1))
     entries = [entry for day in days for entry in runtime.schedule.entries_on(day) if entry.start > now]
-    ours = filter(None, (tx.bookings.get(entry.reference) for entry in entries if entry.reference))
+    ours = tx.bookings.coming(now, now + timedelta(settings.days_before + 1))
     phones = {each.phone for each in entries} | {each.phone for each in ours}
     for phone in sorted(filter(None, phones | {each.phone for each in tx.conversations.with_links()})):
-        # Only to someone who has written to us from that very number.
-        theirs = [each for each in tx.conversations.of_phone(phone) if each.channel in runtime.channels]
-        stopped, theirs = (
-            any(each.stopped for each in theirs),
-            [each for each in theirs if is_still_theirs(each, now)],
-        )
-        if not theirs or stopped:
+        if not (chat := chat_of_phone(runtime, tx, phone)):
             continue
-        chat = Chat(runtime, tx, next((each for each in theirs if each.reachable), theirs[0]))
         facts = chat.facts()
         made_on = {booking.reference: booking.made_on for booking in facts.bookings}
         due = (

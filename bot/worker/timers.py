@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
+from bot.worker import absence_cards, apologies, sheet_watcher
 from bot.worker.chat import Chat
 from bot.worker.digest import post_digest
 from bot.worker.overview import minutes_since
@@ -22,8 +23,12 @@ def run_timers(runtime: Runtime, tx: Transaction) -> None:
     opening = next_opening(now, runtime.schedule, runtime.clinic.identity)
     at_work = opening == now if opening else in_waking_hours(now, runtime.clinic.reminders)
     _watch_handoffs(runtime, tx, now, at_work)
+    for absence in apologies.send_due(runtime, tx):
+        absence_cards.show(runtime, tx, absence)
     if at_work:
         _watch_approvals(runtime, tx, now)
+        sheet_watcher.nudge(runtime, tx)
+        absence_cards.nudge(runtime, tx, now)
     if runtime.readable and at_work:
         _warn_of_the_diary(runtime, tx, now)
     post_digest(runtime, tx)

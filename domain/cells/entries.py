@@ -171,7 +171,7 @@ def _shown_until(
     """Past the last cell that reception showed to be the entry's: by merge, fill, frame or marks."""
     head, end = cells[written.start], written.stop
     reference, until = reference_in(head.text), head.start + timedelta(minutes=minutes)
-    painted = _paints_its_length(cells, written.start, colours, named)
+    painted, marks = _paints_its_length(cells, written.start, colours, named), reference
     for index in range(end, len(cells)):
         cell, touching = cells[index], index == end
         if not cell.text or is_empty(cell.text):
@@ -180,7 +180,9 @@ def _shown_until(
                 end = index + 1
             continue
         within = cell.start < until
-        ditto = is_ditto(cell.text) and reference_in(cell.text) in (None, reference) and (touching or within)
+        if index == written.stop and not reference:
+            marks = reference_in(cell.text)  # reception typed over our first cell, and left the marks below
+        ditto = is_ditto(cell.text) and reference_in(cell.text) in (None, marks) and (touching or within)
         typed_again = cell.text == head.text and not reference and (within if named else touching)
         if ditto or typed_again or (not reference and is_end_mark(cell.text, head.text)):
             end = index + 1

@@ -31,7 +31,11 @@ class Lane(NamedTuple):
 
     def closed(self, hours: Sequence[Span], why: Why) -> "Lane":
         """Its entries stay, on closed cells."""
-        return self.with_cells(
+        entries = tuple(
+            replace(each, marked=True) if any(c.flaw not in (None, Why.CLOSED) for c in each.cells) else each
+            for each in self.entries
+        )
+        return self._replace(entries=entries).with_cells(
             [
                 cell._replace(flaw=why) if cell.flaw not in _STANDS[why] and touches(cell, hours) else cell
                 for cell in self.cells

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from domain.dialogue import commands as c
 from domain.dialogue.details import fill
+from domain.dialogue.displaced import cannot_keep
 from domain.dialogue.events import Withdrew
 from domain.dialogue.requests import REQUESTS, Book, Cancel, Listing, Move, Request, aim
 from domain.dialogue.state import Ask
@@ -92,6 +93,10 @@ def keep(command: c.Keep, turn: Turn) -> None:
     if not (request := turn.request):
         return
     stands = request.appointment if request.appointment in turn.facts.upcoming else None
+    if stands and turn.facts.displaces(stands):
+        turn.drop([request], "patient_gave_up")
+        cannot_keep(turn, stands)
+        return
     if isinstance(request, Move) and request.optional:
         turn.record("attending", "button", starts=[stands.start] if stands else [])
     turn.say("kept" if stands else "dropped", appointment=stands)
@@ -111,6 +116,8 @@ def withdraw(command: c.Withdraw, turn: Turn) -> None:
     turn.facts = replace(turn.facts, pending=None)
     if command.reopens:
         turn.begin(pending)
+    elif pending.appointment and turn.facts.displaces(pending.appointment):
+        cannot_keep(turn, pending.appointment)
     elif pending.appointment:
         turn.say("still_stands", appointment=pending.appointment)
 

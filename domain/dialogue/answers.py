@@ -91,7 +91,9 @@ def _own(turn: Turn, asked: Reply) -> list[Appointment]:
 def _with_whom(turn: Turn, asked: Reply, subjects: list[Treatment]) -> bool:
     if own := _own(turn, asked):
         for appointment in own:
-            turn.say("answer.appointment", appointment=appointment)
+            turn.say(
+                "absence.listed" if appointment.displaced else "answer.appointment", appointment=appointment
+            )
         return any(each.practitioner for each in own)
     if turn.request and turn.request.placement and turn.request.placement.practitioner:
         return True  # the read-back that follows says it
@@ -110,7 +112,7 @@ def _when_to_arrive(turn: Turn, asked: Reply, subjects: list[Treatment]) -> bool
         return True  # the read-back that follows says it
     own = _own(turn, asked)
     for appointment in own:
-        turn.say("answer.appointment", appointment=appointment)
+        turn.say("absence.listed" if appointment.displaced else "answer.appointment", appointment=appointment)
     sound = [] if own else [each for each in subjects if not each.fault]
     for treatment in sound:
         turn.say("answer.arrive_early" if treatment.preparation else "answer.arrive", treatment=treatment)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from domain.dialogue import commands as c
+from domain.dialogue.displaced import cannot_keep
 from domain.dialogue.events import Late, Relayed
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.people import RECEPTION
@@ -45,6 +46,8 @@ def attend(command: c.Attend, turn: Turn) -> None:
         turn.say("already_cancelled", appointment=gone[0])
     elif gone and turn.facts.readable:
         hand_over(turn, Reason.WITHDRAWN)
+    elif displaced := next(filter(turn.facts.displaces, command.appointments), None):
+        cannot_keep(turn, displaced)
     else:
         starts = [each.start for each in command.appointments]
         turn.record("attending", "typed_yes" if command.typed else "button", starts=starts)
@@ -60,9 +63,14 @@ def show(_: c.ShowAppointments, turn: Turn) -> None:
 
 def report_late(command: c.ReportLate, turn: Turn) -> None:
     today = tuple(each for each in turn.facts.upcoming if each.start.date() == turn.facts.now.date())
-    turn.emit(Late(today, command.said))
     turn.record("late", "tell_reception")
+    if command.asks:
+        hand_over(turn, Reason.LATE)
+        return
+    turn.emit(Late(today, command.said))
     turn.say("late")
+    if displaced := next((each for each in today if each.displaced), None):
+        cannot_keep(turn, displaced)
 
 
 def ask_which(command: c.AskWhich, turn: Turn) -> None:
@@ -100,7 +108,8 @@ def consent(command: c.Consent, turn: Turn) -> None:
     turn.record(word, "consent")
     turn.drop(turn.agenda, word)
     strike_off(turn, turn.facts.waiting, word)
-    turn.say(word)
+    displaced = any(each.displaced for each in turn.facts.upcoming)
+    turn.say("absence.stopped" if command.stopped and displaced else word)
 
 
 def to_reception(command: c.HandOver, turn: Turn) -> None:

@@ -35,10 +35,11 @@ def refuse_person(request: Request, facts: Facts) -> Refusal | None:
 def refuse_change(request: Request, facts: Facts) -> Refusal | None:
     if not (old := request.appointment):
         return None
-    any_time = request.waiver.late_change or (isinstance(request, Move) and request.only_renames)
+    displaced = facts.displaces(old)
+    any_time = displaced or request.waiver.late_change or (isinstance(request, Move) and request.only_renames)
     return (
         rules.check_owner(old, facts.appointments)
-        or rules.check_freeable(facts.appointments.entries[old], facts.schedule)
+        or rules.check_freeable(facts.appointments.entries[old], facts.schedule, displaced)
         or (None if any_time else rules.check_change_notice(old, facts.clinic, facts.now))
     )
 

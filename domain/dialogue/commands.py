@@ -178,6 +178,7 @@ class SendCalendar:
 @dataclass(frozen=True)
 class ReportLate:
     said: str
+    asks: bool = False  # "ça vaut le coup que je vienne ?"
 
 
 @dataclass(frozen=True)
@@ -317,6 +318,18 @@ class TellOfEdit:
 
 
 @dataclass(frozen=True)
+class TellOfAbsence:
+    appointments: tuple[Appointment, ...]
+
+
+@dataclass(frozen=True)
+class TellItStands:
+    """The absence was undone."""
+
+    appointments: tuple[Appointment, ...]
+
+
+@dataclass(frozen=True)
 class Remind:
     appointments: tuple[Appointment, ...]  # all due at one time
 
@@ -330,5 +343,5 @@ Command = (
     ReportPayment | ShowList | LeaveList | OfferFreed |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
-    | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar
+    | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar | TellOfAbsence | TellItStands
 )  # fmt: skip

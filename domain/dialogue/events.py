@@ -9,6 +9,7 @@ from domain.appointments import Appointment
 from domain.dialogue.requests import Agreement, Request
 from domain.dialogue.state import Dialogue, Question
 from domain.handoff import Reason
+from domain.ledger import Taken
 from domain.messages import Purpose
 from domain.people import Contact
 from domain.planning.visit import Placement
@@ -39,6 +40,12 @@ class Said:
     question: Question | None = None
     occasion: Occasion | None = None
 
+    @property
+    def warns_of(self) -> list[Appointment]:
+        """A displaced appointment is never mentioned without saying that it is off."""
+        values = (value for phrase in self.phrases for value in phrase.values.values())
+        return [value for value in values if isinstance(value, Appointment) and value.displaced]
+
 
 @dataclass(frozen=True)
 class Record:
@@ -58,6 +65,13 @@ class Held:
     request: Request
     agreed: bool = False
     placement: Placement | None = None  # one that is only offered; otherwise the request's own
+
+
+@dataclass(frozen=True)
+class Promised:
+    """Times on offer to a displaced patient. They are held too, so that no other is offered them."""
+
+    cells: tuple[Taken, ...]
 
 
 @dataclass(frozen=True)
@@ -135,6 +149,7 @@ Event = (
     | Said
     | Record
     | Held
+    | Promised
     | Released
     | Agreed
     | Withdrew

@@ -6,13 +6,14 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
-from domain.appointments import Appointment, Appointments, appointment_of, appointments_of, missed_by
+from domain.appointments import Appointment, Appointments, appointment_of, appointments_of, flagged, missed_by
 from domain.clinic import Clinic
 from domain.dialogue.requests import Book, Move, Request
 from domain.handoff import Handoff
 from domain.intent import Intent
 from domain.ledger import Booking, Taken
 from domain.people import Contact, distinct
+from domain.planning.away import Away
 from domain.planning.resources import Preference
 from domain.planning.search import Search
 from domain.planning.visit import Visit
@@ -60,6 +61,7 @@ class Facts:
     withdrawable: bool = False  # its writing has not begun
     paused: bool = False
     waiting: Sequence[Waiter] = ()  # this contact's wishes on the waiting list
+    absences: Sequence[Away] = ()
 
     @property
     def table(self) -> Table:
@@ -71,7 +73,12 @@ class Facts:
 
     @cached_property
     def appointments(self) -> Appointments:
-        return appointments_of(self.contact, self.schedule, self.bookings, self.now)
+        own = appointments_of(self.contact, self.schedule, self.bookings, self.now)
+        return flagged(own, self.absences, self.schedule) if self.absences else own
+
+    def displaces(self, appointment: Appointment | None) -> bool:
+        """As things are now: the copy in a request or a button may be older than the absence."""
+        return any(each.displaced and each == appointment for each in self.upcoming)
 
     @cached_property
     def upcoming(self) -> list[Appointment]:
@@ -115,4 +122,15 @@ class Facts:
         shuffle = self.token if timing.lost else ""
         visit = Visit(self.table, request.treatments)
         accepted = Preference(refused=timing.preference.refused if timing.preference else ())
-        return Search(self.schedule, self.clinic, visit, self.now, self.holds, own, moving, shuffle, accepted)
+        return Search(
+            self.schedule,
+            self.clinic,
+            visit,
+            self.now,
+            self.holds,
+            own,
+            moving,
+            shuffle,
+            accepted,
+            self.absences,
+        )

@@ -15,6 +15,9 @@ from domain.planning.visit import Placement
 from domain.schedule import Cell
 from domain.times.opening import next_opening
 
+# For these we say that the appointment stands meanwhile, which a displaced one does not.
+_LEAVE_IT = (Reason.CANNOT_FREE, Reason.SWAP, Reason.NAME)
+
 
 def hand_over(turn: Turn, reason: Reason, reserved: Sequence[Cell] = ()) -> None:
     """Queued requests are on the card too. They resume when reception hands back, unless health came up."""
@@ -40,7 +43,8 @@ def leave_with_reception(turn: Turn, reason: Reason, reserved: Sequence[Cell] = 
     turn.emit(HandedOver(reason, request, tuple(agenda), upcoming, fitting, tuple(reserved), turn.thread))
     if reason is Reason.TAKEN_OVER:
         return
-    turn.say(f"handoff.{reason}", request=turn.request)
+    displaced = turn.occasion or (request and facts.displaces(request.appointment) and reason in _LEAVE_IT)
+    turn.say("absence.to_reception" if displaced else f"handoff.{reason}", request=turn.request)
     opening = next_opening(facts.now, facts.schedule, facts.clinic.identity)
     if opening and opening > facts.now:
         turn.say("handoff.later", opening=opening)
@@ -54,7 +58,8 @@ def _would_fit(request: Request | None, facts: Facts) -> tuple[Placement, ...]:
     if not isinstance(request, Book | Move) or not facts.readable:
         return ()
     entry = facts.appointments.entries.get(request.appointment) if request.appointment else None
-    stuck = isinstance(request, Move) and rules.check_freeable(entry, facts.schedule)
+    displaced = facts.displaces(request.appointment)
+    stuck = isinstance(request, Move) and rules.check_freeable(entry, facts.schedule, displaced)
     if stuck or rules.check_known(facts.table, request.treatments):
         return ()
     search, wanted = facts.search(request), request.timing.wanted

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from domain.dialogue import agenda, answers, asides, calendar, deposits, news, waiting_list
+from domain.dialogue import agenda, answers, asides, calendar, deposits, displaced, news, waiting_list
 from domain.dialogue import commands as c
 from domain.dialogue.events import Decision
 from domain.dialogue.facts import Facts
@@ -29,6 +29,7 @@ for _handler in (
     news.allow, news.link_entry, news.tell_of_edit, news.remind,
     waiting_list.ask_to_join, waiting_list.show_list, waiting_list.leave_list, waiting_list.offer_freed,
     waiting_list.pass_offer, deposits.report_payment,
+    displaced.tell_of_absence, displaced.tell_it_stands,
 ):  # fmt: skip
     _apply.register(_handler)
 

@@ -12,10 +12,10 @@ from domain.dialogue.people import remember_person
 from domain.dialogue.requests import Book, Cancel, Care, Goal, Move, Request, Timing, Waiver, Who, aim
 from domain.dialogue.state import PAUSE, Ask, Subject
 from domain.dialogue.steps import is_correction
-from domain.dialogue.targets import show_appointments
 from domain.dialogue.turn import Turn
 from domain.dialogue.waiting_list import strike_off
 from domain.handoff import Reason, reason_for
+from domain.ledger import Edited, Standing, edit_of
 from domain.people import Link
 from domain.planning.rules import Refusal
 from domain.times.wanted import Wanted
@@ -127,18 +127,27 @@ def link_entry(command: c.LinkEntry, turn: Turn) -> None:
 def tell_of_edit(command: c.TellOfEdit, turn: Turn) -> None:
     """Say what reception did, and offer other times."""
     booking, facts = command.booking, turn.facts
-    appointment = appointment_of(booking, facts.schedule)
-    turn.say("edit.moved" if booking.active else "edit.removed", appointment=appointment)
-    turn.explained = True
+    appointment, known = appointment_of(booking, facts.schedule), booking.untold
+    edit, in_order = edit_of(booking), booking.standing is Standing.BOOKED
+    if booking.name and (facts.people[1:] or facts.contact.relatives()):
+        turn.say("for_person", name=booking.name)
+    turn.say(f"edit.{edit}", it=appointment, was=known.slot if known else booking.slot)
+    if edit is Edited.BACK:
+        turn.drop([each for each in turn.agenda if each.waiver.rebooking], "replaced")
+        turn.over = True
+        return
+    turn.explained, turn.occasion = True, Occasion("absence", (known or booking).slot.arrival)
     if not booking.active and facts.upcoming:
-        show_appointments(turn)  # reception may have typed it again elsewhere
-    timing = Timing(Wanted.on(appointment.start.date()))
+        turn.say("edit.others")  # reception may have typed it again elsewhere
+        for each in facts.upcoming:
+            turn.say("absence.item", it=each)
+    wanted = Wanted.on(appointment.start.date())
+    timing = Timing(wanted if in_order else wanted.without(booking.slot))
     if facts.with_reception or (booking.active and appointment not in facts.upcoming):
         turn.over = True
     elif booking.active:
-        move = Move(
-            turn.new_id(), waiver=Waiver(rebooking=True, late_change=True), timing=timing, optional=True
-        )
+        waiver = Waiver(rebooking=True, late_change=True)
+        move = Move(turn.new_id(), waiver=waiver, timing=timing, optional=edit is Edited.MOVED)
         aim(move, appointment)
         _resume(turn, move)
     else:

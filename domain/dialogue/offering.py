@@ -6,13 +6,14 @@ from datetime import date, timedelta
 
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
 from domain.dialogue.deposits import mention_deposit
-from domain.dialogue.events import Held
+from domain.dialogue.events import Held, Promised
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import Ask
 from domain.dialogue.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Shift
+from domain.ledger import Taken
 from domain.planning import offers, shortage
 from domain.planning.resources import Preference
 from domain.planning.rules import Refusal
@@ -87,7 +88,7 @@ def asked_for(request: Book | Move, search: Search) -> Search:
     preference, old = request.timing.preference, request.appointment
     if preference and (preference.wanted or not preference.refused):
         return _with(search, preference.wanted)
-    return _with(search, [old.practitioner] if old and old.practitioner else [])
+    return _with(search, [old.practitioner] if old and old.practitioner and not old.displaced else [])
 
 
 def _usual(turn: Turn, request: Book | Move, search: Search) -> Search:
@@ -100,6 +101,11 @@ def _usual(turn: Turn, request: Book | Move, search: Search) -> Search:
 def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
     wanted, keep, old = request.timing.wanted, _not_where_it_is(request), request.appointment
     asked = asked_for(request, anyone)
+    if (lost := request.displaced) and not wanted:
+        theirs = _with(asked, [lost.practitioner or ""])
+        if instead := offers.in_place_of(asked, theirs, lost):
+            offer_slots(turn, request, instead, "offer.unasked", "absence")
+            return
     searches = [asked] if asked is not anyone else [_usual(turn, request, anyone), anyone]
     # Most who move an appointment and say no more want it that day or after.
     wishes = [Wanted((Option(Days(first=old.start.date())),)), wanted] if old and not wanted else [wanted]
@@ -201,19 +207,34 @@ def offer_slots(
     turn.record("offered", rule, treatment=request.treatments, name=request.name, slots=offered)
     options: list[Tap] = [ChooseSlot(each, request.about) for each in offered]
     options += [JoinList()] if waitable else []
+    if request.displaced:
+        turn.emit(promised(turn.facts.search(request), offered))
     if isinstance(request, Move) and request.optional and asked is None:
         turn.say("offer.instead")
         turn.ask(Ask.SLOT, [*options, Keep()])
         return
+    if turn.occasion:  # so it names no treatment
+        turn.say("offer.unasked")
+        turn.ask(Ask.SLOT, options)
+        return
     # A lone offer that says all that a read-back would is one, so that one yes is enough.
     lone = not options[1:] and request.who.sure and request.name and turn.facts.contact.number
     if old and (lone or asked not in (Ask.SLOT, Ask.TIME, Ask.READ_BACK)):
-        turn.say("moving", appointment=old)
+        turn.say("absence.moving" if old.displaced else "moving", appointment=old)
     if lone:
         mention_others(turn, request)
         mention_deposit(turn, request)
     turn.say(f"offer.lone_{request.goal}" if lone else key, request=request, placement=offered[0])
     turn.ask(Ask.SLOT, options, replace(request.terms, placement=offered[0]) if lone else None)
+
+
+def promised(search: Search, offered: Sequence[Placement]) -> Promised:
+    taken = {
+        cell.place: Taken(cell.room, cell.start, cell.end, search.visit.codes, each.practitioner)
+        for each in reversed(offered)
+        for cell in search.cells(each.slot)
+    }
+    return Promised(tuple(taken.values()))
 
 
 def mention_others(turn: Turn, request: Book | Move) -> None:
@@ -223,12 +244,12 @@ def mention_others(turn: Turn, request: Book | Move) -> None:
         recent = turn.dialogue.in_view(turn.facts.now)
         first = next((each for each in own if each in recent), None) or next(iter(own), None)
         if first and first.end > turn.facts.now:
-            turn.say("beside", appointment=first)
+            turn.say("absence.beside" if turn.facts.displaces(first) else "beside", appointment=first)
 
 
 def _not_where_it_is(request: Book | Move) -> offers.Keep:
     old, timing = request.appointment, request.timing
-    if not isinstance(request, Move) or not old or request.swaps:
+    if not isinstance(request, Move) or not old or request.swaps or old.displaced:
         return lambda slot: True
     if timing.preference and not timing.preference.admits(old.practitioner):
         return lambda slot: True

@@ -146,6 +146,12 @@ class Base:
         return self.target.appointment if isinstance(self, Move | Cancel) else None
 
     @property
+    def displaced(self) -> Appointment | None:
+        """The appointment, kept from taking place by an absence, for which this finds another time."""
+        old = self.appointment if isinstance(self, Move) else None
+        return self.in_place_of if isinstance(self, Book) else old if old and old.displaced else None
+
+    @property
     def placement(self) -> Placement | None:
         return self.timing.chosen if isinstance(self, Book | Move) else None
 
@@ -173,6 +179,7 @@ class Base:
 @dataclass
 class Book(Base):
     timing: Timing = field(default_factory=Timing)
+    in_place_of: Appointment | None = None  # displaced, and no longer on the sheet or to come
     kind: Literal["book"] = "book"
 
 

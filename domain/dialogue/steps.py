@@ -10,6 +10,7 @@ from typing import TypeVar
 from domain.dialogue import checks
 from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
 from domain.dialogue.deposits import mention_deposit
+from domain.dialogue.displaced import book_instead
 from domain.dialogue.events import Agreed, Held
 from domain.dialogue.handing_over import hand_over, refer
 from domain.dialogue.offering import find_slot, mention_others
@@ -219,9 +220,8 @@ _BOOK: Sequence[Callable[[Turn, Book], None]] = (
     _read_back,
 )  # fmt: skip
 _MOVE: Sequence[Callable[[Turn, Move], None]] = (
-    prove_number, find_appointment, settle_person, _new_name, _same_as_last, _correction, _changeable,
-    _treatment, _eligible, _practitioner, join,
-    find_slot, _read_back,
+    prove_number, book_instead, find_appointment, settle_person, _new_name, _same_as_last, _correction,
+    _changeable, _treatment, _eligible, _practitioner, join, find_slot, _read_back,
 )  # fmt: skip
 _CANCEL: Sequence[Callable[[Turn, Cancel], None]] = (prove_number, find_appointment, _changeable, _read_back)
 _LIST: Sequence[Callable[[Turn, Listing], None]] = (prove_number, answer_listing)

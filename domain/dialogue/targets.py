@@ -94,9 +94,13 @@ def show_appointments(turn: Turn, who: Who | None = None) -> None:
     upcoming = (who and who.is_another and _theirs(turn, who)) or facts.upcoming
     if facts.pending:
         turn.say("list.pending", request=facts.pending)
+    displaced = [each for each in upcoming if each.displaced]
+    upcoming = [each for each in upcoming if not each.displaced]
+    for appointment in displaced:
+        turn.say("absence.listed", appointment=appointment)
     if upcoming:
         turn.say("list.heading" if upcoming[1:] else "list.heading_one")
-    elif not facts.pending:
+    elif not (facts.pending or displaced):
         turn.say("list.none_found")
     named = facts.people[1:] or facts.contact.relatives() or (who and who.is_another)
     for appointment in upcoming:

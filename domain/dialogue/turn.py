@@ -12,6 +12,7 @@ from domain.dialogue.events import (
     Held,
     Occasion,
     Phrase,
+    Promised,
     Record,
     Released,
     Said,
@@ -109,9 +110,10 @@ class Turn:
     def decision(self) -> Decision:
         dialogue, events = replace(self.dialogue, agenda=tuple(self.agenda)), list(self._events)
         held, holds = (
-            each.request and (each.request.slot or each.request.from_list) for each in (self.before, dialogue)
+            each.request and (each.request.slot or each.request.from_list or each.request.displaced)
+            for each in (self.before, dialogue)
         )
-        if held and not holds and not any(isinstance(event, Held) for event in events):
+        if held and not holds and not any(isinstance(event, Held | Promised) for event in events):
             events.append(Released())
         if self._phrases:
             events.append(Said(tuple(self._phrases), self._asked, self.occasion))

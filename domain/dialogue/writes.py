@@ -33,8 +33,9 @@ def plan(agreement: Agreement, facts: Facts, operation: str, reference: str) -> 
         if slot
         else ""
     )
+    displaced = facts.displaces(request.appointment)
     change = guard.make_change(
-        facts.schedule, operation, write=slot, text=text, reference=reference, free=old
+        facts.schedule, operation, write=slot, text=text, reference=reference, free=old, displaced=displaced
     )
     return change or Refusal.NOT_OPEN
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
+from domain.appointments import Appointment
 from domain.planning.search import Search
 from domain.planning.visit import Placement
 from domain.slot import Slot
@@ -77,6 +78,35 @@ def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ..
         if len(chosen) == MOST:
             break
     return tuple(sorted(chosen, key=attrgetter("start")))
+
+
+def same_time(search: Search, appointment: Appointment) -> tuple[Slot, ...]:
+    """Reception's entry is quoted at its first cell, so that may be the arrival instead of the start."""
+    day = appointment.start.date()
+    slots = search.on(day) if day in search.days else []
+    return tuple(
+        [slot for slot in slots if slot.arrival == appointment.due or slot.start == appointment.start][:1]
+    )
+
+
+def in_place_of(anyone: Search, theirs: Search, old: Appointment) -> tuple[Placement, ...]:
+    """The same time with a colleague, then the nearest times, one of which is with their own practitioner."""
+
+    def closest(search: Search, keep: Keep = _any) -> list[Placement]:
+        return sorted(
+            placed(search, nearest(search, Wanted.at(old.start), keep)),
+            key=lambda p: abs(p.start - old.start),
+        )
+
+    first = placed(anyone, same_time(anyone, old))
+    by_start: dict[datetime, Placement] = {}
+    for each in (
+        *first,
+        *closest(theirs, lambda slot: slot.start.date() >= old.start.date())[:1],
+        *closest(anyone),
+    ):
+        by_start.setdefault(each.start, each)
+    return (*first, *sorted(list(by_start.values())[len(first) : MOST], key=attrgetter("start")))
 
 
 def placed(search: Search, slots: tuple[Slot, ...]) -> tuple[Placement, ...]:

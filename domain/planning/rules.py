@@ -44,6 +44,7 @@ class Refusal(StrEnum):
     DOES_NOT_FIT = "does_not_fit"
     RESERVED = "reserved"
     NOT_OPEN = "not_open"
+    ABSENT = "absent"
     HELD = "held"
     RESOURCE = "resource"
     # Of a move or a cancellation
@@ -148,6 +149,11 @@ def check_diary_open(day: date, schedule: Schedule) -> Refusal | None:
     return Refusal.DIARY_NOT_OPEN if day > schedule.last_day else None
 
 
+def check_absence(away: set[str | None], holder: str) -> Refusal | None:
+    """Reception has said that the column's practitioner or room is away, or that the clinic is closed."""
+    return Refusal.ABSENT if None in away or holder in away else None
+
+
 def check_held(slot: Slot, holds: Sequence[Taken]) -> Refusal | None:
     held = any(hold.room == slot.room and slot.overlaps(hold.start, hold.end) for hold in holds)
     return Refusal.HELD if held else None
@@ -162,9 +168,9 @@ def check_owner(appointment: Appointment, own: Appointments) -> Refusal | None:
     return None if appointment in own.entries else Refusal.NOT_OWNER
 
 
-def check_freeable(entry: Entry | None, schedule: Schedule) -> Refusal | None:
+def check_freeable(entry: Entry | None, schedule: Schedule, displaced: bool = False) -> Refusal | None:
     """A colour on an entry is reception's mark, and a reserved cell is never freed."""
-    return None if entry and can_free(schedule, entry) else Refusal.CANNOT_FREE
+    return None if entry and can_free(schedule, entry, displaced) else Refusal.CANNOT_FREE
 
 
 def check_change_notice(appointment: Appointment, clinic: Clinic, now: datetime) -> Refusal | None:

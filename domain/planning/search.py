@@ -13,6 +13,7 @@ from domain.appointments import Appointment
 from domain.clinic import Clinic
 from domain.ledger import Taken
 from domain.planning import rules
+from domain.planning.away import Away, away_during
 from domain.planning.resources import Demand, Preference, Resources, Use, available
 from domain.planning.rules import Refusal
 from domain.planning.visit import Placement, Visit
@@ -68,6 +69,7 @@ class Search:
     moving: Entry | None = None  # its cells count as free
     shuffle: str = ""  # a seed: those who have just lost one slot should not all be sent after the same next
     preference: Preference = field(default_factory=Preference)
+    absences: Sequence[Away] = ()
     _found: dict[date, dict[Slot, Run]] = field(default_factory=dict, init=False, repr=False, compare=False)
     _busy: dict[date, list[Busy]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
@@ -209,6 +211,10 @@ class Search:
         checks: list[Callable[[Slot], Refusal | None]] = []
         if day <= self.earliest.date():
             checks.append(lambda slot: rules.check_notice(slot, self.earliest))
+        if any(each.start.date() <= day <= each.end.date() for each in self.absences):
+            checks.append(
+                lambda slot: rules.check_absence(self._away(slot), self.resources.holders[slot.room])
+            )
         if holds := [hold for hold in self.holds if hold.start.date() == day]:
             checks.append(lambda slot: rules.check_held(slot, holds))
         if self.demand.needs or self._busy_on(day):
@@ -238,7 +244,11 @@ class Search:
                 guard.all_open(guard.cells_under(each, slot)) for each in lanes
             )
 
-        return list(filter(is_there, self.preference.among(need.any_of)))
+        away = self._away(slot) if self.absences else ()
+        return [name for name in self.preference.among(need.any_of) if name not in away and is_there(name)]
+
+    def _away(self, slot: Slot) -> set[str | None]:
+        return away_during(self.absences, slot.arrival, slot.end)
 
     def _uses(self, slot: Slot) -> list[Use]:
         return [use for start, end, use in self._busy_on(slot.start.date()) if slot.overlaps(start, end)]

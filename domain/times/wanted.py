@@ -80,6 +80,10 @@ class Wanted:
         hours = Hours(minutes(start), minutes(start) + 1, Fit.AT)
         return cls((Option(Days(start.date(), start.date()), hours),))
 
+    def without(self, slot: Slot) -> "Wanted":
+        day, hours = slot.start.date(), Hours(minutes(slot.arrival), minutes(slot.end) or DAY)
+        return replace(self, excluded=(*self.excluded, Option(Days(day, day), hours)))
+
     def __bool__(self) -> bool:
         return bool(self.options or self.excluded or self.soonest)
 

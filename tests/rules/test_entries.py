@@ -135,7 +135,7 @@ def test_an_orphan_mark_closes_its_cell_and_is_nobodys():
 def test_her_entry_over_our_first_cell_does_not_take_our_reference():
     read = lane("Blanc LED", MARK, MARK)
     assert [(entry.text, entry.reference) for entry in read.entries] == [("Blanc LED", None)]
-    assert read.cells[1].flaw is Why.UNCERTAIN
+    assert read.cells[1] in read.entries[0].cells and read.cells[1].flaw is None  # the mark is now its own
 
 
 @pytest.mark.parametrize(

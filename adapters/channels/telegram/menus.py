@@ -24,6 +24,10 @@ DESK_MENU = {
     "today": {"fr": "Rendez-vous du jour", "en": "Today’s appointments"},
     "report": {"fr": "Bilan de la semaine", "en": "The week’s figures"},
     "waiting": {"fr": "Liste d’attente", "en": "Waiting list"},
+    "absent": {
+        "fr": "Déclarer une absence : /absent Thomas demain",
+        "en": "Declare an absence: /absent Tom tomorrow",
+    },
     "take": {"fr": "Prendre une conversation : /take numéro", "en": "Take a conversation: /take number"},
     "close": {"fr": "Rendre la main à l’assistant", "en": "Hand back to the assistant"},
     "pause": {"fr": "Tout envoyer à l’accueil", "en": "Send everything to reception"},

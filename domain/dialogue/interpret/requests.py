@@ -95,8 +95,11 @@ def _second_thought(message: Message) -> list[Command]:
     move = Start(Goal.MOVE, details(message, Goal.MOVE), subject)
     if not changes or message.says(Act.OTHER_PERSON):
         return []
-    if intent.corrects or (
-        not message.names_care and (message.goal is not Goal.BOOK or _is_relative(message))
+    must_move = not other_care and all(map(message.facts.displaces, subject))
+    if (
+        intent.corrects
+        or must_move
+        or (not message.names_care and (message.goal is not Goal.BOOK or _is_relative(message)))
     ):
         return [move]
     if message.names_care:

@@ -160,13 +160,16 @@ def _unknown_treatment(message: Message, commands: list[c.Command]) -> list[c.Co
 
 def _asides(message: Message) -> list[c.Command]:
     intent, text, commands = message.intent, message.heard.text, list[c.Command]()
+    # Only reception knows whether a late patient can still be seen.
+    asks = ("?" in text or message.says(Act.QUESTION)) and set(intent.topics) <= {Topic.OTHER}
+    waits = message.says(Act.LATE) and asks and not (message.goal or intent.answers)
     if message.says(Act.LATE):
-        commands.append(c.ReportLate(text))
+        commands.append(c.ReportLate(text, asks=waits))
     if intent.deposit_paid:
         commands.append(c.ReportPayment(text))
     if intent.wants_calendar:
         commands.append(c.SendCalendar())
-    if message.says(Act.QUESTION):
+    if message.says(Act.QUESTION) and not waits:
         named = intent.treatments, intent.candidates
         commands.append(c.Reply(intent.topics, *named, intent.answers, intent.unknown_treatment))
     if message.says(Act.LIST) and not {Topic.PRACTITIONER, Topic.ARRIVAL} & set(intent.topics):

@@ -25,7 +25,7 @@ _UNTIL = re.compile(
 )
 _ALL_DAY = re.compile(r"\b(?:la journee|journee (?:enti|compl)|(?:all|whole|full)[ -]day)")
 _PARTS = (
-    (re.compile(r"matinee|tout le matin|(?:all|whole) morning"), NOON),
+    (re.compile(r"(?:^|la )matinee|tout le matin|(?:all|whole) morning"), NOON),
     (re.compile(r"toute? l.apre|(?:all|whole) afternoon"), MIDNIGHT),
     (_ALL_DAY, MIDNIGHT),
 )

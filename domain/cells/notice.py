@@ -104,6 +104,7 @@ _PARTS = {
     "evening": ((_EVENING, MIDNIGHT), (_EVENING + 60, MIDNIGHT)),
     "all_hours": (ALL_DAY[0], ALL_DAY[0]),
 }
+LONGEST_NOTICE = 1000  # characters read
 _WORKING_DAY = 6 * 60
 
 
@@ -185,7 +186,7 @@ def _is_shut(tokens: list[_Token], index: int) -> bool | None:
 
 
 def _tokens(text: str) -> Iterator[_Token]:
-    for found in _TOKEN.finditer(fold(text)):
+    for found in _TOKEN.finditer(fold(text[:LONGEST_NOTICE])):
         kind = found.lastgroup or ""
         said, span = found[kind], None
         if first := found["first"] or found["low"] or found["bare"]:

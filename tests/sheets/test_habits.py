@@ -167,6 +167,8 @@ def test_a_notice_is_obeyed_wherever_it_is_written(where, says, closed):
         "Anniversaire de Maud le 12/01",
         "Ne pas oublier les clés",
         "Gris = fermé",
+        "Tout RDV non annulé 24h à l'avance est dû",
+        "En cas d'absence, prévenir Maud",
         "Vacances scolaires",
         "Maud 06 39 98 00 01",
     ],
@@ -381,6 +383,17 @@ def test_a_name_a_treatment_and_a_number_down_three_cells_are_one_entry():
         ("Roux", "+33639980011", 3),
         ("Blanc", None, 1),
     ]
+
+
+@pytest.mark.parametrize("title", ["Cabinet Roux, soins à domicile", "Planning - La Ferme du Repos"])
+def test_a_clinics_name_is_no_absence(title):
+    clinic = a_clinic(clinic={"name": "La Ferme du Repos", "address": "1 rue", "phone": "01"})
+    assert drawn(read(tab(title, WEEK, DAY), clinic=clinic)) == {}
+
+
+def test_an_entry_with_another_columns_person_keeps_their_time_too():
+    rows = DAY.replace("10h", "10h|Roux LED avec Maud").replace("15h", "15h|Blanc LED avec sa fille")
+    assert drawn(read(tab("12/01", "|Inès|Maud", rows))) == {"12 Inès": ".T...T..", "12 Maud": ".?......"}
 
 
 def test_comments_are_read_on_labels_and_in_cells():

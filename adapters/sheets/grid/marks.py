@@ -10,7 +10,7 @@ from adapters.sheets.grid.layout import Column
 from adapters.sheets.grid.surroundings import Surroundings, lanes_of, with_later
 from adapters.sheets.grid.times import read_time
 from adapters.sheets.plain import Plain, Spot, Tab
-from domain.cells.clock import ALL_DAY, Span
+from domain.cells.clock import Span
 from domain.cells.look import Look, colour_meaning, seen_fill
 from domain.clinic import Colours
 from domain.schedule import Place, Why
@@ -70,29 +70,28 @@ def _marked(
 ) -> Iterator[Closure]:
     """A look that all the `peers` share, or that comes round in a rhythm, is a style."""
     fills = [_fill(label.cell, colours) for label in series]
-    counts, shared = Counter(fills), len({_fill(label.cell, colours) for label in peers}) == 1
-    is_style = (shared and len(peers) > 1) or (banded and _is_banded(series, fills))
+    shared = len(peers) > 1 and len({_fill(label.cell, colours) for label in peers}) == 1
+    is_style = shared or (banded and _is_banded(series, fills))
+    unlisted = [fill for fill in fills if colour_meaning(fill, colours) in _UNLISTED]
     for label, fill in zip(series, fills, strict=True):
         cell, meaning = label.cell, colour_meaning(fill, colours)
-
-        def closure(why: Why, about: str, habit: str = "", label: _Label = label) -> Closure:
-            return Closure(
-                str(label.place), about, label.lanes, label.hours or ALL_DAY, why, "marked-label", habit
-            )
-
-        usual, count = counts.most_common(1)[0]
-        unpainted = all(colour_meaning(each, colours) is Why.OPEN for each in counts if each != fill)
-        stands_out = (fill != usual and 2 * count > len(series)) or (
-            unpainted and counts[fill] * 2 == len(series) == 2
-        )
+        closure = Closure(str(label.place), fill, label.lanes, label.hours, meaning, "marked-label")
         if cell.struck or (cell.hatched and not all(each.cell.hatched for each in peers)):
-            yield closure(Why.CLOSED, cell.text)
+            yield closure._replace(text=cell.text, why=Why.CLOSED)
         elif is_style or meaning is Why.OPEN:
             continue
         elif meaning is not Why.UNKNOWN_COLOUR:
-            yield closure(meaning, fill, fill if len(peers) == 1 else "")
-        elif stands_out:
-            yield closure(Why.UNEXPLAINED, fill, fill)
+            yield closure._replace(habit=fill if len(peers) == 1 else "")
+        elif _stands_out(fill, unlisted, colours):
+            yield closure._replace(why=Why.UNEXPLAINED, habit="" if banded else fill)
+
+
+def _stands_out(fill: str, fills: list[str], colours: Colours) -> bool:
+    """Against a colour that most labels have, or against the only other label, if that one is plain."""
+    others = [each for each in fills if each != fill]
+    if len(fills) == 2 and others:
+        return colour_meaning(others[0], colours) is Why.OPEN
+    return any(2 * count > len(fills) for count in Counter(others).values())
 
 
 def _fill(cell: Plain, colours: Colours) -> str:

@@ -1,8 +1,9 @@
 """The days that a sentence names: "du 12 au 14 janvier", "jusqu'à jeudi", "le mercredi", "cette semaine"."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import date, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from adapters.sheets.grid.dates import MONTH, WEEKDAY, month_number, weekday_number
@@ -49,7 +50,7 @@ _REWRITTEN = (
     ),
     (re.compile(r"(di|day|che)s\b"), r"\1"),
 )
-_YEAR = 366
+_YEAR, _AHEAD = 366, 10  # days
 
 
 class Mentions(NamedTuple):
@@ -134,8 +135,15 @@ def _day(said: str, anchor: date, way: int = 0) -> date | None:
             return date(2000 + figures[2] % 100, figures[1], figures[0])
         except ValueError:
             return None
+    if len(figures) == 1 and not way:  # the anchor is the first of the days that are meant
+        anchor += timedelta(_AHEAD)
     steps = (side * away for away in range(_YEAR) for side in ((way,) if way else (1, -1)))
-    days = (anchor + timedelta(step) for step in steps)
+    days: Iterator[date] = (anchor + timedelta(step) for step in steps)
     if not figures:
         return next(day for day in days if day.weekday() == weekday_number(said))
-    return next((day for day in days if [day.day, day.month][: len(figures)] == figures), None)
+    days = (day for day in days if [day.day, day.month][: len(figures)] == figures)
+    nearest = list(islice(days, 3 if len(figures) == 1 and re.match(WEEKDAY, said) else 1))
+    return next(
+        (day for day in nearest if nearest[1:] and day.weekday() == weekday_number(said)),
+        nearest[0] if nearest else None,
+    )

@@ -34,6 +34,7 @@ class Stand(Enum):
     OVER = auto()  # with a date, or in a row of their own over some columns
     CELL = auto()
     ENTRY = auto()  # an appointment that says it comes back
+    HELPER = auto()  # the "avec Maud" of an appointment in another column
     BETWEEN = auto()  # in a row with no time
     TITLE = auto()  # the first line of a tab, or its name
     BANNER = auto()  # any other line over a whole block

@@ -21,6 +21,7 @@ from domain.cells.notice import Away, read_notice
 from domain.clinic import Colours
 from domain.schedule import Entry, Problem, Why
 
+_WITH = re.compile(r"\b(?:[Aa]vec|[Ww]ith) (?:(?:le )?Dr\.? )?[^\W\d_]+")
 _LETTER = re.compile(r" ?[^\W\d_] ?")
 _NEARLY_ALL = 0.8
 
@@ -73,9 +74,12 @@ def _in_cells(lanes: Sequence[Lane]) -> Iterator[Note]:
     for lane in lanes:
         here = frozenset({(lane.cells[0].start.date(), lane.cells[0].room)})
         yield from (Note(str(cell.place), cell.text, Stand.CELL, here, hours) for cell, hours in lane.blocks)
-        for entry in (each for each in lane.entries if is_recurring(each.text) and not each.reference):
-            hours = (span_of(entry.cells[0], entry.cells[-1]),)
-            yield Note(str(entry.cells[0].place), entry.text, Stand.ENTRY, here, hours)
+        for entry in (each for each in lane.entries if not each.reference):
+            said = [(found[0], Stand.HELPER) for found in _WITH.finditer(entry.text)]
+            for text, stand in said + [(entry.text, Stand.ENTRY)] * is_recurring(entry.text):
+                yield Note(
+                    str(entry.cells[0].place), text, stand, here, (span_of(entry.cells[0], entry.cells[-1]),)
+                )
 
 
 def _spelled_down(lanes: Sequence[Lane]) -> Iterator[Closure]:

@@ -71,7 +71,8 @@ class Rooms:
     known: tuple[str, ...]  # those that the treatment table names
     unnamed: str  # what to call the only room of a grid that names none
     facts_in: Callable[[str], set[Fact]]  # whether a text holds a name, a treatment and a number
-    staff: tuple[str, ...] = ()  # the resources that the table names
+    staff: tuple[str, ...]  # the resources that the table names
+    clinic: str  # its name
 
     @classmethod
     def of(cls, table: Table, clinic: Clinic) -> "Rooms":
@@ -86,7 +87,13 @@ class Rooms:
 
         known = tuple({fold(room): room for treatment in table for room in treatment.rooms}.values())
         unnamed = known[0] if len(known) == 1 else _ONLY_ROOM[clinic.identity.language]
-        return cls(known, unnamed, facts_in, tuple({name for each in table for name in each.resources}))
+        return cls(
+            known,
+            unnamed,
+            facts_in,
+            tuple({name for each in table for name in each.resources}),
+            clinic.identity.name,
+        )
 
     def is_booking(self, text: str) -> bool:
         return bool(self.facts_in(text) - {Fact.NAME})

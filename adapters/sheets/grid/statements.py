@@ -10,7 +10,7 @@ from adapters.sheets.grid.notes import Note, Stand
 from adapters.sheets.grid.rooms import Rooms
 from adapters.sheets.grid.wording import is_for_everyone, is_place, is_recurring
 from domain.cells.entry_text import has_title
-from domain.cells.notice import FILLER, Notice, read_notice
+from domain.cells.notice import FILLER, LONGEST_NOTICE, Notice, read_notice
 from domain.text import fold, words
 
 _JOINT = re.compile(r"(\s*(?:[;,\n|•]|(?<=[a-zé]{4})\. | [-–—/] (?!\d)| et | and | mais | but )\s*)")
@@ -43,7 +43,8 @@ class NoteReader:
 
     def statements(self, note: Note) -> list[Statement]:
         """Two in "Maud absente mardi, Inès jeudi", and one in "Inès et Maud absentes"."""
-        first, *rest = [note.text] if note.stand is Stand.ENTRY else _JOINT.split(note.text)
+        text = self._without_clinic(note.text[:LONGEST_NOTICE])
+        first, *rest = [text] if note.stand is Stand.ENTRY else _JOINT.split(text)
         statements = [self._read(note, first)]
         for joint, clause in zip(rest[::2], rest[1::2], strict=True):
             new, last = self._read(note, clause), statements[-1]
@@ -54,6 +55,10 @@ class NoteReader:
             else:
                 statements[-1] = self._read(note, last.text + joint + clause, last.rooms)
         return [self._placed(each) for each in statements]
+
+    def _without_clinic(self, text: str) -> str:
+        """Its name may be "Clinique de la Ferme"."""
+        return re.sub(re.escape(self._rooms.clinic), "clinique", text, flags=re.IGNORECASE)
 
     def _read(self, note: Note, text: str, rooms: frozenset[str] = frozenset()) -> Statement:
         own = note.stand in (Stand.HEADING, Stand.CELL, Stand.ENTRY)  # "Maud (remplace Inès)" is about Maud

@@ -86,7 +86,11 @@ class Surroundings:
             return None
         first = self.columns[0]
         if all(column.day == first.day for column in self.columns):
-            return Labelled(self.columns) if day.day in (None, first.day.day, first.day.month) else None
+            return (
+                Labelled(self.columns)
+                if day.day in (None, first.day.day, day.swappable and first.day.month)
+                else None
+            )
         if first.block.weeks and day.day is None:
             return Labelled(self.columns)
         own = under or self.under(area._replace(left=area.right + 1, right=area.right + 1))

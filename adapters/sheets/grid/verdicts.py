@@ -12,6 +12,7 @@ from adapters.sheets.grid.wording import (
     is_for_everyone,
     is_legend,
     is_place,
+    is_policy,
     is_section,
     is_title,
 )
@@ -24,12 +25,21 @@ from domain.text import fold, words
 _PERSONAL = re.compile(r"\b(?:abs|conge|malad|vacances|rtt|repos|off\b|sick|away|annul|cancel|panne|hs\b)")
 _NOT_STAFF = re.compile(r"annul|cancel|panne")
 _LEGEND_OR_BREAK = re.compile(r"pause|dej|repas|lunch|break|\breserve[ed]?s?\b")
+_FEW_WORDS = 2
 _SHUT = re.compile(r"ferm|closed")
+_FIRM = re.compile(
+    r"ferm|clos|ferie|holiday|provisoire|brouillon|draft|ouvert|open|prendre|book|travaux|greve"
+)
 _SCHOOL = re.compile(r"scolaire|school")
 
 
 def closure_of(said: Statement) -> Closure | None:
     """The first rule that has something to say decides."""
+    if said.note.stand is Stand.HELPER:
+        closure = _closing(
+            said._replace(lanes=said.lanes - said.note.lanes), said.note.hours, Why.UNEXPLAINED
+        )
+        return closure._replace(kind="shared-entry") if said.rooms else None
     if said.note.stand is Stand.ENTRY:
         return _closing(said, said.note.hours, Why.UNEXPLAINED)._replace(kind="standing-entry")
     if said.note.stand is Stand.CELL:  # its own column has obeyed it, but it may name other days or rooms
@@ -78,6 +88,8 @@ def _is_reminder(said: Statement) -> bool:
     notice = said.notice
     if _SCHOOL.search(fold(said.text)):
         return not _SHUT.search(fold(said.text)) and not said.rooms
+    if is_policy(said.text) and not (said.days.any or said.on_columns):
+        return True
     only_polite = all(map(is_chore, notice.others))  # "Merci de ne pas prendre de RDV"
     absence = notice.away and (notice.away > Away.BRIEFLY or said.is_placed or only_polite)
     comes_or_goes = notice.explicit and notice.hours is not None and (said.on_columns or said.rooms)
@@ -94,6 +106,15 @@ def _is_description(said: Statement) -> bool:
     return (
         (is_title(said.text) and not picks_days) or describes_room(" ".join(said.notice.others)) or numbered
     )
+
+
+def _is_trade_name(said: Statement) -> bool:
+    """As "Cabinet Roux, soins à domicile"."""
+    is_banner = said.note.stand in (Stand.TITLE, Stand.BANNER) and is_title(said.text)
+    alone = not (
+        said.is_placed or said.rooms or _PERSONAL.search(said.days.rest) or _FIRM.search(said.days.rest)
+    )
+    return is_banner and alone and bool(said.notice.others) and said.notice.away is not None
 
 
 def _someone_elses_absence(said: Statement) -> Closure | None:
@@ -121,7 +142,9 @@ def _absence_or_hours(said: Statement) -> Closure | None:
     elif said.on_columns and (not notice.explicit or (not notice.clear and is_section(said.text))):
         # The rest of the day may be in another block.
         hours = tuple((max(a, c), min(b, d)) for a, b in hours for c, d in note.hours if a < d and c < b)
-    return _closing(said, hours, Why.CLOSED if notice.clear else Why.UNEXPLAINED)
+    # Patients are told of an absence, so one word of it in a long sentence is not enough.
+    sure = notice.clear and (said.is_placed or said.on_columns or len(notice.others) <= _FEW_WORDS)
+    return _closing(said, hours, Why.CLOSED if sure else Why.UNEXPLAINED)
 
 
 def _bare_hours(said: Statement) -> Closure | None:
@@ -163,5 +186,13 @@ def _closing(said: Statement, hours: Sequence[Span], why: Why) -> Closure:
     return Closure(said.note.where, said.note.text, said.lanes, tuple(hours), why)
 
 
-_HARMLESS = (_is_legend, _is_unrelated, _is_caption, _is_about_a_patient, _is_reminder, _is_description)
+_HARMLESS = (
+    _is_legend,
+    _is_unrelated,
+    _is_caption,
+    _is_about_a_patient,
+    _is_reminder,
+    _is_description,
+    _is_trade_name,
+)
 _RULES = (_someone_elses_absence, _absence_or_hours, _bare_hours, _working_days, _unknown_words)

@@ -12,6 +12,7 @@ _CHORE = re.compile(
     r"|call|order|buy|remember|forget|remind\w*|please|thanks?|deliver\w+|invoices?|deposits?|birthday|happy"
     r"|welcome|school|half term|waiting|to ?do|updated|printed|edit|validee?|ras|ok)\b"
 )
+_POLICY = re.compile(r"\b(?:en cas d|si |if |in case|toute? (?:rdv|rendez|abs|annul|seance)|(?:24|48|72) ?h)")
 _TITLE = re.compile(
     r"\b(?:plannings?|agenda|diary|schedule|calendrier|calendar|cabinet|clinique|clinic|institut|centre|center"
     r"|salon|spa|practice|studio|rue|avenue|boulevard|street|road|semaine|week|rendez|appointments)\b"
@@ -47,6 +48,11 @@ _TRADE = re.compile(
 
 def is_chore(text: str) -> bool:
     return bool(_CHORE.search(fold(text)))
+
+
+def is_policy(text: str) -> bool:
+    """As "Tout rendez-vous non annulé 24 h à l'avance est dû"."""
+    return bool(_POLICY.search(fold(text)))
 
 
 def is_title(text: str) -> bool:

@@ -68,6 +68,7 @@ class Identity(Section):
     timezone: Annotated[str, AfterValidator(_timezone)] = "Europe/Paris"
     language: Annotated[Language, BeforeValidator(lambda value: str(value).strip().lower())] = "fr"
     emergency_numbers: tuple[Annotated[str, BeforeValidator(str)], ...] = Field(("112",), min_length=1)
+    crisis_line: str | None = Field(None, coerce_numbers_to_str=True)  # for a patient in despair
     region: str | None = None  # where public holidays differ within the country, such as "ENG" or "57"
 
     @model_validator(mode="after")

@@ -15,6 +15,7 @@ _SILENCE = timedelta(days=3)
 class Reason(StrEnum):
     EMERGENCY = "emergency"
     MEDICAL = "medical"
+    PAST_INJURY = "past_injury"
     HUMAN = "human"
     OTHER_PERSON = "other_person"
     SERIES = "series"

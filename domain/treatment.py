@@ -50,6 +50,9 @@ class Treatment:
     fault: str = ""  # what is wrong with its row; its figures then mean nothing
     needs: tuple[Need, ...] = ()  # how `resources` combine; with none, each of them is needed
     deposit: str = ""  # as typed, like the price
+    # From columns that name their language, as pairs such as ("en", "Facial").
+    name_in: tuple[tuple[str, str], ...] = ()
+    advice_in: tuple[tuple[str, str], ...] = ()
 
     @property
     def all_needs(self) -> tuple[Need, ...]:

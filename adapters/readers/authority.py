@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from adapters.readers.builtin.acts.errands import for_reception
 from adapters.readers.learned.reader import Opinion
-from domain.intent import Act, Awaiting, Context, Intent, Relation, Topic, Waiting
+from domain.clinic import Answer
+from domain.intent import Act, Awaiting, Context, Doubt, Intent, Relation, Topic, Waiting
 
 REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
 _CLINICAL = frozenset({Act.URGENT, Act.MEDICAL})
@@ -79,6 +80,14 @@ def medical(intent: Intent, seen: Evidence) -> Intent:
     return replace(intent, acts=kept | {Act.MEDICAL}, name="")
 
 
+def booking_beside_health(intent: Intent, seen: Evidence) -> Intent:
+    """So that the card shows what is wanted too."""
+    if intent.acts != {Act.MEDICAL} or seen["book"] < seen.bars.overrule or seen.context.awaiting:
+        return intent
+    told = seen.reread(frozenset({Act.BOOK}))
+    return replace(told, acts=told.acts | {Act.MEDICAL}) if Act.URGENT not in told.acts else intent
+
+
 def past_injury(intent: Intent, seen: Evidence) -> Intent:
     """Reception sees it either way. The patient is spared the alarm only if nothing is wrong now."""
     if Act.MEDICAL in intent.acts:
@@ -108,6 +117,10 @@ def kind_of_request(intent: Intent, seen: Evidence) -> Intent:
     if not heard and (seen["question"] > seen[other] or set(intent.topics) - {Topic.OTHER}):
         return intent
     told = seen.reread(frozenset({other}))
+    if other not in told.acts:
+        return intent
+    if other is Act.MOVE and not told.appointment and told.wish.options[1:]:
+        told = replace(told, doubt=Doubt.UNCLEAR)  # one of them may be the old time
     if told.topics == (Topic.OTHER,) and seen["question"] < UNLIKELY:
         return replace(told, acts=told.acts - {Act.QUESTION}, topics=())
     return told
@@ -117,6 +130,8 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     """The patient is asked which request was meant."""
     other, heard = _other_request(intent, seen), intent.acts & REQUESTS
     if not (other and heard) or seen[other] < seen.bars.dispute:
+        return intent
+    if other not in seen.reread(frozenset({other})).acts:
         return intent
     return Intent(unsure=(*sorted(heard), other), phone=intent.phone, language=intent.language)
 
@@ -132,7 +147,8 @@ def _other_request(intent: Intent, seen: Evidence) -> Act | None:
         or any(seen[a] > UNLIKELY for a in intent.acts & REQUESTS)
     ):
         return None
-    return max(sorted(REQUESTS), key=seen.__getitem__)
+    best = max(sorted(REQUESTS), key=seen.__getitem__)
+    return None if best is Act.BOOK and intent.already_booked else best
 
 
 def waiting_list(intent: Intent, seen: Evidence) -> Intent:
@@ -182,6 +198,7 @@ def approved_answer(intent: Intent, seen: Evidence) -> Intent:
     answers = seen.opinion.answers
     if Act.QUESTION not in intent.acts:
         answers = tuple(each for each in answers if each.has_keyword(seen.text) and intent.acts <= {Act.CHAT})
+    answers = tuple(each for each in answers if each.has_keyword(seen.text) or _same_care(each, seen))
     if not answers or intent.acts & _CLINICAL:
         return intent
     by_keyword = any(each.has_keyword(seen.text) for each in answers)
@@ -189,10 +206,17 @@ def approved_answer(intent: Intent, seen: Evidence) -> Intent:
     return replace(intent, answers=answers, topics=intent.topics if several else ())
 
 
+def _same_care(answer: Answer, seen: Evidence) -> bool:
+    """To the encoder, a question on botox is much like the same one on a peel."""
+    named_in = seen.context.table.named_in
+    about = {each for question in answer.questions for each in named_in(question)}
+    return not about or about >= set(named_in(seen.text)) > set()
+
+
 Rule = Callable[[Intent, Evidence], Intent]
 TRIAGE: tuple[Rule, ...] = (emergency, medical)
 WHILE_RELAYING = (*TRIAGE, approved_answer)
-_CAUTIONS = (*TRIAGE, past_injury, doubtful_yes)
+_CAUTIONS = (*TRIAGE, booking_beside_health, past_injury, doubtful_yes)
 BESIDE_THE_MODEL = (*_CAUTIONS, disagreement, approved_answer)
 BESIDE_THE_GRAMMAR = (
     *_CAUTIONS,

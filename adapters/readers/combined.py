@@ -19,7 +19,6 @@ from domain.errors import ReaderUnavailable
 from domain.intent import Act, Awaiting, Context, Intent, Line
 from domain.ports import Reader
 from domain.text import words
-from domain.wish import Wish
 
 FAILURES_BEFORE_PAUSE = 3
 PAUSE_SECONDS = 30.0
@@ -80,7 +79,7 @@ class CombinedReader:
 
     def _evidence(self, opinion: Opinion, text: str, context: Context) -> authority.Evidence:
         return authority.Evidence(
-            text, opinion, context, lambda asked: _told(self._builtin.parse(text, context), asked)
+            text, opinion, context, lambda asked: self._builtin.parse(text, context, asked)
         )
 
     async def _with_model(self, own: Intent, text: str, context: Context) -> Reading:
@@ -98,7 +97,7 @@ class CombinedReader:
             return Reading(own, self._builtin.name, self._failed(cause or type(error).__name__))
         self._failures = 0
         # These choose words that the patient reads, which is not for the model to do.
-        intent = replace(intent, answers=(), despair=own.despair, past_injury=False)
+        intent = replace(intent, answers=(), despair=False, past_injury=own.past_injury)
         if Act.CANCEL in theirs.acts and not intent.acts:
             intent = replace(intent, unsure=(*sorted(own.acts & authority.REQUESTS), Act.CANCEL))
         return Reading(intent, self._model.name, heard={self._model.name: sorted(theirs.acts)})
@@ -109,12 +108,6 @@ class CombinedReader:
             self._paused_until = self._clock() + PAUSE_SECONDS
         log.warning("model_failed", cause=cause, in_a_row=self._failures)
         return cause
-
-
-def _told(own: Intent, asked: frozenset[Act]) -> Intent:
-    """The grammar placed the times for another request, so they are asked for again."""
-    acts = own.acts - authority.REQUESTS - {Act.CHAT, Act.DECLINE} | asked
-    return replace(own, acts=acts, wish=own.wish if asked == {Act.BOOK} else Wish(), gives_up=False)
 
 
 def _is_bare(text: str, own: Intent) -> bool:

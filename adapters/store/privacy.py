@@ -33,6 +33,7 @@ _PER_PATIENT = (
     audit,
     tables.marks,
     tables.waiting,
+    tables.answers,
 )
 
 
@@ -114,6 +115,8 @@ class Privacy:
             audit.update().where(audit.c.at < before, audit.c.words.is_not(None)).values(words=None)
         )
         self._db.execute(handoffs.delete().where(handoffs.c.closed_at < before))
+        drafts = tables.answers.delete().where(tables.answers.c.conversation.is_not(None))
+        self._db.execute(drafts.where(tables.answers.c.at < before))
         self._db.execute(tables.waiting.delete().where(tables.waiting.c.last_day < before.date()))
         self._db.execute(tables.absences.delete().where(tables.absences.c.ends < before))
 

@@ -9,6 +9,7 @@ from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from adapters.store.absences import Absences, DisplacedRows
+from adapters.store.answers import SavedAnswers
 from adapters.store.audit import Audit
 from adapters.store.batches import Batches, Job
 from adapters.store.conversations import Conversations
@@ -42,6 +43,7 @@ class Transaction:
         self.displaced = DisplacedRows(connection)
         self.audit = Audit(connection)
         self.history = History(connection)
+        self.answers = SavedAnswers(connection)
         self.marks = Marks(connection)
         self.privacy = Privacy(connection)
         self.after_commit: list[Callable[[], object]] = []

@@ -296,6 +296,18 @@ tallies = Table(
     _needed("facts", Json(dict[str, Any])),
 )
 
+answers = Table(
+    "answers",
+    metadata,
+    _id(),
+    _needed("question", Text),
+    _needed("text", Text),
+    _needed("language", Text),
+    _needed("at", DateTime),
+    _conversation(nullable=True),
+    sqlite_autoincrement=True,
+)
+
 marks = Table(
     "marks",
     metadata,

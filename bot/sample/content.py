@@ -84,6 +84,7 @@ country = "FR"
 timezone = "Europe/Paris"
 language = "fr"
 emergency_numbers = ["15", "112"]
+crisis_line = "3114"
 
 [schedule]
 workbook = "planning.xlsx"  # or the address of a Google Sheet

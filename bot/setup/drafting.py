@@ -43,7 +43,10 @@ class Draft:
         given = _identity(self.details)
         zone = guesses.time_zones(given.country, given.phone)[0]
         numbers = guesses.emergency_numbers(given.country)
-        return _identity({"timezone": zone, "emergency_numbers": numbers, **self.details})
+        line = guesses.CRISIS_LINES.get(given.country)
+        return _identity(
+            {"timezone": zone, "emergency_numbers": numbers, "crisis_line": line, **self.details}
+        )
 
     @property
     def clinic(self) -> Clinic:

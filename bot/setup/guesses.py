@@ -15,6 +15,7 @@ from domain.text import fold, one_line, words
 
 # An address or a number found on a sheet may be a patient's, so neither is ever guessed.
 TO_FILL = {"fr": "(à compléter)", "en": "(to be filled in)"}
+CRISIS_LINES = {"FR": "3114"}
 
 _TELLING = {
     "fr": "lundi mardi mercredi jeudi vendredi samedi lun mer jeu ven salle cabine soin soins duree heure "

@@ -9,7 +9,7 @@ from bot.catalogues import read_catalogue
 from domain.clinic import Clinic, Language, Section
 
 # TOML cannot say "unset", so these are shown commented out.
-_EXAMPLES = {"clinic.region": "57", "policy.unknown_entry_minutes": 60}
+_EXAMPLES = {"clinic.crisis_line": "3114", "clinic.region": "57", "policy.unknown_entry_minutes": 60}
 
 
 def notes(language: Language) -> dict[str, str]:

@@ -15,7 +15,7 @@ from babel.lists import format_list
 from babel.numbers import format_currency, get_currency_symbol, get_territory_currencies
 
 from domain.appointments import Appointment
-from domain.clinic import Clinic, Language
+from domain.clinic import Answer, Clinic, Language
 from domain.dialogue import commands as c
 from domain.dialogue import state
 from domain.dialogue.events import Phrase
@@ -25,7 +25,7 @@ from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.opening import Spans
 from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
-from domain.treatment import Table
+from domain.treatment import Table, Treatment
 from domain.waiting import Waiter
 
 _LOCALES = {"fr": "fr_FR", "en": "en_GB"}
@@ -103,6 +103,18 @@ class Wording(Formatter):
 
     def names(self, codes: Sequence[str]) -> str:
         return " + ".join(map(self._name, codes)) or self.say("form.some_treatment")
+
+    def named(self, treatment: Treatment) -> str:
+        return dict(treatment.name_in).get(self.language, treatment.name)
+
+    def advice(self, treatment: Treatment) -> str:
+        texts = dict(treatment.advice_in)
+        if treatment.advice not in texts.values():  # a column that names no language is in the clinic's
+            texts.setdefault(self._identity.language, treatment.advice)
+        return self._own_language(texts)
+
+    def approved(self, answer: Answer) -> str:
+        return self._own_language({"fr": answer.fr, "en": answer.en})
 
     def commas(self, items: Sequence[str]) -> str:
         return ", ".join(map(self._name, items))
@@ -198,7 +210,11 @@ class Wording(Formatter):
         return " ".join(parts)
 
     def _name(self, code: str) -> str:
-        return self._table[code].name if code in self._table else code
+        return self.named(self._table[code]) if code in self._table else code
+
+    def _own_language(self, texts: Mapping[str, str]) -> str:
+        """The clinic's words are never translated, so those in the other language are introduced as such."""
+        return texts.get(self.language) or self.say("form.untranslated", text=max(texts.values(), key=len))
 
     def _long(self, command: c.Tap) -> str:
         match command:

@@ -121,7 +121,7 @@ class PatientTurns:
             runtime.clinic.identity.country,
             tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else (),
             practitioners=Resources.of(runtime.schedule).practitioners,
-            answers=runtime.clinic.answers,
+            answers=(*runtime.clinic.answers, *(each.answer for each in tx.answers.approved())),
             read_back=Act(terms.about.goal) if terms else None,
         )
         return Waiting(items, as_tapped(message, known, relaying), context, several)

@@ -8,6 +8,7 @@ from bot.wording.cards import entry_key, slot_key
 from bot.worker import overview, refill
 from bot.worker.chat import PAUSED, Chat
 from bot.worker.desk.absences import AbsenceDesk
+from bot.worker.desk.answers import AnswerDesk, offer_to_save
 from bot.worker.desk.asking import Asking, as_id
 from bot.worker.desk.edits import EditDesk
 from bot.worker.effects import SHEET_PATIENCE, apply
@@ -74,6 +75,7 @@ class Desk(Asking):
             chat.send(Kind.RELAY, outgoing, source=message.ref)
         self._tx.conversations.add_line(conversation.id, chat.now, Line("reception", message.text))
         chat.trace(Record("relayed", "reply_to_card", {"by": self._author, "text": message.text}))
+        offer_to_save(chat, "" if message.media else message.text)
 
     def _take(self, chat: Chat, answered: bool = False) -> None:
         if not chat.handoff:
@@ -134,6 +136,8 @@ class Desk(Asking):
                     if handoff.ends_on_resume:
                         self._hand_back(Chat.of(runtime, tx, handoff.conversation), handoff.request)
                 self.answer(f"done.{command}d", count=len(tx.handoffs.open()))
+            case "answers":
+                AnswerDesk(runtime, tx, self._message).command(argument)
             case "open":
                 text, buttons = overview.waiting(runtime, tx)
                 self._say(text, *buttons)
@@ -160,7 +164,9 @@ class Desk(Asking):
     def _tap(self, action: str, key: str = "", slot: str = "", *_: str) -> None:
         if action in ("approve", "refuse"):
             self._judge(key, approved=action == "approve")
-        elif part := next((each for each in (AbsenceDesk, EditDesk) if action in each.ACTIONS), None):
+        elif part := next(
+            (each for each in (AbsenceDesk, AnswerDesk, EditDesk) if action in each.ACTIONS), None
+        ):
             part(self._runtime, self._tx, self._message).tap(action, key, slot)
         elif not (chat := self._chat_of(key)) or not chat.handoff:
             self.answer("done.stale")

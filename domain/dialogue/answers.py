@@ -19,7 +19,7 @@ _OF_A_TREATMENT = (Topic.PRICE, Topic.DURATION, Topic.PREPARATION)
 
 def reply(asked: Reply, turn: Turn) -> None:
     for each in asked.approved:
-        turn.say("answer.approved", text=getattr(each, turn.dialogue.language) or each.fr or each.en)
+        turn.say("answer.approved", answer=each)
     topics = [topic for topic in dict.fromkeys(asked.topics) if topic is not Topic.OTHER]
     if asked.approved and not (asked.treatments or asked.candidates):
         # "Le parking est payant ?" is not about a treatment's price.

@@ -113,7 +113,7 @@ def consent(command: c.Consent, turn: Turn) -> None:
 
 
 def to_reception(command: c.HandOver, turn: Turn) -> None:
-    hand_over(turn, command.reason)
+    hand_over(turn, command.reason, despair=command.despair)
     if command.reason is Reason.EMERGENCY and not turn.before.introduced:
         turn.say("introduction_after")
 

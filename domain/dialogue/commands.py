@@ -216,6 +216,7 @@ class Consent:
 @dataclass(frozen=True)
 class HandOver:
     reason: Reason
+    despair: bool = False
     kind: Literal["hand_over"] = "hand_over"
 
 

@@ -19,9 +19,9 @@ from domain.times.opening import next_opening
 _LEAVE_IT = (Reason.CANNOT_FREE, Reason.SWAP, Reason.NAME)
 
 
-def hand_over(turn: Turn, reason: Reason, reserved: Sequence[Cell] = ()) -> None:
+def hand_over(turn: Turn, reason: Reason, reserved: Sequence[Cell] = (), despair: bool = False) -> None:
     """Queued requests are on the card too. They resume when reception hands back, unless health came up."""
-    leave_with_reception(turn, reason, reserved)
+    leave_with_reception(turn, reason, reserved, despair)
     turn.end_request()
     if reason in CLINICAL:
         turn.agenda.clear()
@@ -33,7 +33,9 @@ def refer(turn: Turn, refusal: Refusal | None) -> None:
         hand_over(turn, reason_for(refusal))
 
 
-def leave_with_reception(turn: Turn, reason: Reason, reserved: Sequence[Cell] = ()) -> None:
+def leave_with_reception(
+    turn: Turn, reason: Reason, reserved: Sequence[Cell] = (), despair: bool = False
+) -> None:
     facts = turn.facts
     # Beside a mere question the agenda stays with us, and the card must not invite reception to book it too.
     agenda = [] if reason is Reason.QUESTION else deepcopy(turn.agenda)
@@ -44,7 +46,10 @@ def leave_with_reception(turn: Turn, reason: Reason, reserved: Sequence[Cell] = 
     if reason is Reason.TAKEN_OVER:
         return
     displaced = turn.occasion or (request and facts.displaces(request.appointment) and reason in _LEAVE_IT)
-    turn.say("absence.to_reception" if displaced else f"handoff.{reason}", request=turn.request)
+    key = "absence.to_reception" if displaced and reason not in CLINICAL else f"handoff.{reason}"
+    turn.say("handoff.despair" if despair else key, request=turn.request)
+    if despair and facts.clinic.identity.crisis_line:
+        turn.say("handoff.crisis_line")
     opening = next_opening(facts.now, facts.schedule, facts.clinic.identity)
     if opening and opening > facts.now:
         turn.say("handoff.later", opening=opening)

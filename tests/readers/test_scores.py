@@ -46,7 +46,7 @@ GATE = [
     (OURS / "batch-18.jsonl", 149, 0),
     (OURS / "batch-19.jsonl", 149, 1),
     (OURS / "batch-20.jsonl", 145, 1),
-    (DATA / "grammar/hard-wording.jsonl", 548, 4),
+    (DATA / "grammar/hard-wording.jsonl", 551, 4),
 ]
 
 

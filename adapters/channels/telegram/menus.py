@@ -28,6 +28,7 @@ DESK_MENU = {
         "fr": "Déclarer une absence : /absent Thomas demain",
         "en": "Declare an absence: /absent Tom tomorrow",
     },
+    "answers": {"fr": "Réponses validées", "en": "Approved answers"},
     "take": {"fr": "Prendre une conversation : /take numéro", "en": "Take a conversation: /take number"},
     "close": {"fr": "Rendre la main à l’assistant", "en": "Hand back to the assistant"},
     "pause": {"fr": "Tout envoyer à l’accueil", "en": "Send everything to reception"},

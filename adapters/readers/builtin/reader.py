@@ -20,7 +20,7 @@ from adapters.readers.builtin.acts.errands import (
     retract_lookalikes,
     with_errands,
 )
-from adapters.readers.builtin.acts.health import in_danger, triage
+from adapters.readers.builtin.acts.health import in_danger, is_only_a_past_injury, triage
 from adapters.readers.builtin.acts.names import bare_name, own_name
 from adapters.readers.builtin.acts.people import Person, read_people
 from adapters.readers.builtin.acts.practitioners import read_practitioners
@@ -43,6 +43,7 @@ from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, To
 
 LONGEST = 8192  # characters; twice what any channel delivers in one message
 _PLAIN_ACTS = {Cue.HUMAN: Act.HUMAN, Cue.OTHER_PERSON: Act.OTHER_PERSON, Cue.STOP: Act.STOP}
+_VOIDS = {Act.CANCEL: Cue.CANCEL, Act.MOVE: Cue.MOVE}  # what is negated or only supposed stays so
 _FOR_A_PERSON = frozenset({Act.URGENT, Act.MEDICAL, Act.HUMAN, Act.STOP})
 
 
@@ -56,7 +57,8 @@ class BuiltinReader:
     async def read(self, text: str, context: Context) -> Intent:
         return self.parse(text, context)
 
-    def parse(self, text: str, context: Context) -> Intent:
+    def parse(self, text: str, context: Context, asked: frozenset[Act] | None = None) -> Intent:
+        """`asked` stands in for the requests that it would read, since the times' roles follow from them."""
         text = text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
         phone, text = find_phone(text, context.country), mask_phones(text)
         prepared = prepare(text, context)
@@ -73,8 +75,9 @@ class BuiltinReader:
             prepared = without(prepared, [span], context, mark=",")
         elif asked_name and (name := bare_name(message)):
             return Intent(name=name, phone=phone)
-        intent = _request(prepared, context)
-        intent = split(intent, prepared, lambda part: _request(prepare(part, context, language), context))
+        intent = _request(prepared, context, asked)
+        if asked is None:
+            intent = split(intent, prepared, lambda part: _request(prepare(part, context, language), context))
         if (name or phone) and intent.acts == {Act.CHAT}:
             intent = replace(intent, acts=frozenset())
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
@@ -83,7 +86,7 @@ class BuiltinReader:
         return replace(intent, name=name, phone=phone, language=prepared.language)
 
 
-def _request(prepared: Prepared, context: Context) -> Intent:
+def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None = None) -> Intent:
     """For whom, with whom and how often are read first, and the rest of the message without those words."""
     message = prepared.message
     people = read_people(message)
@@ -92,7 +95,7 @@ def _request(prepared: Prepared, context: Context) -> Intent:
     course = read_course(prepared.message, context.awaiting)
     spans = [prepared.message.span([at]) for at in (*choice.said, *course.said)]
     rest = without(prepared, spans, context)
-    intent = _understand(rest.message, rest.mentions, context)
+    intent = _understand(rest.message, rest.mentions, context, asked)
     if choice or course or course.number or any(person.name for person in people):
         # "Oui, avec Marie" may not be what was read back.
         intent = replace(intent, acts=intent.acts - {Act.CONFIRM, Act.CHAT})
@@ -132,7 +135,9 @@ def _danger_in_the_other_language(found: list[Chunk], message: Message, context:
     return in_danger(Message(message.text, tokens, other))
 
 
-def _understand(message: Message, mentions: list[Mention], context: Context) -> Intent:
+def _understand(
+    message: Message, mentions: list[Mention], context: Context, asked: frozenset[Act] | None
+) -> Intent:
     awaiting = context.awaiting
     retract_lookalikes(message)
     retract_negated(message)
@@ -150,6 +155,8 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
     implied = requests == {Act.BOOK} and not message.has(Cue.BOOK, Cue.WANT, Cue.VISIT, Cue.SUITS)
     health = triage(message, frozenset() if implied else requests, timed=bool(phrases))
     requests = frozenset() if implied and health else requests
+    if asked is not None and not any(_VOIDS.get(act) in message.voided for act in asked):
+        requests = asked
     if health is Act.URGENT:
         return Intent(frozenset({Act.URGENT}))
 
@@ -171,6 +178,7 @@ def _understand(message: Message, mentions: list[Mention], context: Context) -> 
         several=message.has(Cue.SEVERAL, Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
         all_remaining=message.has(Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
         already_booked=moves_what_is_held(message),
+        past_injury=bool(health) and Act.BOOK in requests and is_only_a_past_injury(message),
     )
     intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
     intent = with_errands(with_corrections(intent, message, awaiting), message)

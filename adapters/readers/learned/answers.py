@@ -67,11 +67,17 @@ class _Studied:
         return self.answer.has_keyword(question.text) and not (self.subjects and elsewhere)
 
     def by_meaning(self, question: Gist) -> bool:
-        nearness = max(map(question.nearness, self.questions), default=0)
+        examples = (each for each in self.questions if _particulars(each.text) <= set(words(question.text)))
+        nearness = max(map(question.nearness, examples), default=0)
         if nearness >= SAME_QUESTION:
             return question.subject(SURE) in (None, OTHER, *(each.subject(0) for each in self.questions))
         # Written for one question, it may not cover its whole subject.
         return self.share(question) >= SURE and (bool(self.answer.keywords) or nearness >= RELATED)
+
+
+def _particulars(question: str) -> set[str]:
+    """Names and numbers, which the encoder hardly tells apart: Dr Roy's leave is not Dr Ray's."""
+    return set(words(" ".join(re.findall(r"(?<=\w )[A-ZÀ-Ý][a-zà-ÿ]{2,}|\d+", question))))
 
 
 class Matcher:

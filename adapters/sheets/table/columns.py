@@ -101,6 +101,10 @@ _SPELLINGS = {
                   "materiel", "machine", "equipement"),
 }  # fmt: skip
 _WORDS_ALIKE = _any("medecine|material|internal|emplacement|[rs]eparation|observable")
+LANGUAGES = {
+    "fr": _any("(?:en |in )?(?:francais|french)|fr"),
+    "en": _any("(?:en |in )?(?:anglais|english)|eng?$"),
+}
 _LONGEST = 60
 
 
@@ -117,6 +121,10 @@ def meaning_of(heading: str) -> Meaning:
     found = [field for field, subject in _SUBJECTS.items() if subject.search(said)]
     if len(heading) > _LONGEST:
         return Meaning()
+    for language, marker in LANGUAGES.items():
+        plain = meaning_of(_without(said, marker)) if marker.search(said) else Meaning()
+        if plain.field in ("name", "advice"):
+            return plain._replace(field=f"{plain.field}_{language}")
     if found[:1] == ["consultation_first"] and (other := {"duration", "rooms", "kind"} & set(found)):
         found = [field for field in found if field in other]  # "Durée de la consultation"
     meaning = _qualified(found[0], said) if found else Meaning()

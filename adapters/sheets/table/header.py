@@ -12,7 +12,7 @@ from domain.text import words
 
 _FIRST_ROWS = 30
 _NEVER_TWO = ("name", "duration", "preparation", "bookable", "consultation_first", "rooms", "interval")
-_TOLD = ("price", "advice", "deposit")
+_TOLD = ("price", "advice", "advice_fr", "advice_en", "deposit")
 _USUAL = {
     "bookable": '"Réservable" or "Bookable"',
     "consultation_first": '"Consultation préalable" or "Consultation first"',
@@ -88,6 +88,8 @@ def _header(row: int, headings: Mapping[int, str]) -> Header:
     for column, heading in sorted(headings.items()):
         if field := meaning_of(heading).field:
             fitting.setdefault(field, []).append(column)
+    if "name" not in fitting and (named := [field for field in fitting if field.startswith("name_")]):
+        fitting["name"] = fitting.pop(named[0])  # of "Nom FR" and "Nom EN", the first is written in the grid
     if "name" not in fitting and any(names_treatments(headings[c]) for c in fitting.get("kind", ())):
         fitting["name"] = fitting.pop("kind")  # "Type de soin", with nothing else to name it
     for field, columns in fitting.items():

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from adapters.sheets.plain import Plain
 from adapters.sheets.table import values
-from adapters.sheets.table.columns import meaning_of
+from adapters.sheets.table.columns import LANGUAGES, meaning_of
 from domain.text import fold, words
 from domain.treatment import Need, Treatment, without_title
 
 T = TypeVar("T")
 Row = dict[int, Plain]  # by column
-_OWN = ("name", "code", "other_names")  # no two rows share these
+_OWN = ("name", "name_fr", "name_en", "code", "other_names")  # no two rows share these
 
 
 class RowReader:
@@ -72,7 +72,12 @@ class RowReader:
             heading = self._headings[column]
             return value("resources", lambda _, cell: values.needs(cell.text, heading), (), row[column])
 
+        def told(field: str) -> str:
+            return value(field, lambda _, cell: cell.text.strip(), "")
+
         name = " ".join(text("name").split())
+        name_in = {each: said for each in LANGUAGES if (said := " ".join(text(f"name_{each}").split()))}
+        advice_in = {each: said for each in LANGUAGES if (said := told(f"advice_{each}"))}
         listed = (each for c, field in self._fields.items() if field == "resources" for each in needs(c))
         needed = tuple(need._replace(any_of=tuple(map(self._spelling, need.any_of))) for need in listed)
         return Treatment(
@@ -80,7 +85,10 @@ class RowReader:
             name=name,
             duration=value("duration", self._minutes, 0),
             preparation=value("preparation", self._minutes, 0),
-            other_names=values.names(text("other_names")),
+            other_names=(
+                *values.names(text("other_names")),
+                *(each for each in name_in.values() if each != name),
+            ),
             kind=values.kind(text("kind")),
             rooms=value("rooms", lambda _, cell: values.rooms(cell.text), ()),
             bookable=value("bookable", self._yes, True),
@@ -90,7 +98,9 @@ class RowReader:
             interval_days=value("interval", self._days, 0),
             price=value("price", lambda field, cell: values.price(cell, self._heading(field)), ""),
             deposit=value("deposit", lambda field, cell: values.deposit(cell, self._heading(field)), ""),
-            advice=value("advice", lambda _, cell: cell.text.strip(), ""),
+            advice=told("advice") or next(iter(advice_in.values()), ""),
+            name_in=tuple(name_in.items()),
+            advice_in=tuple(advice_in.items()),
             fault="; ".join(faults),
         )
 

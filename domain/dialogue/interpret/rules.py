@@ -58,7 +58,7 @@ def _starts_afresh(message: Message) -> bool:
 def _reason(message: Message) -> Reason | None:
     """What the message alone settles, gravest first."""
     if reason := next((reason for act, reason in _FOR_A_PERSON.items() if message.says(act)), None):
-        return reason
+        return Reason.PAST_INJURY if reason is Reason.MEDICAL and message.intent.past_injury else reason
     if message.says(Act.OTHER_PERSON) and not message.facts.clinic.policy.relatives:
         theirs = message.request and message.request.who.is_another and message.request.is_waived
         return None if theirs else Reason.OTHER_PERSON
@@ -68,7 +68,7 @@ def _reason(message: Message) -> Reason | None:
 
 
 def _emergency(message: Message) -> list[c.Command]:
-    return [c.HandOver(Reason.EMERGENCY)] if message.says(Act.URGENT) else []
+    return [c.HandOver(Reason.EMERGENCY, message.intent.despair)] if message.says(Act.URGENT) else []
 
 
 def _consent(message: Message) -> list[c.Command]:
@@ -123,6 +123,18 @@ def _unreadable(message: Message) -> list[c.Command]:
         again = message.dialogue.misses
         return [c.HandOver(Reason.MISUNDERSTOOD) if again else c.Remark("foreign", "rest", is_miss=True)]
     return []
+
+
+def _unsure(message: Message) -> list[c.Command]:
+    """Our readers disagree on what is asked."""
+    readings = tuple(c.Start(Goal(act)) for act in message.intent.unsure)
+    if not readings or message.heard.choice:
+        return []
+    return (
+        [c.Remark("ask.unsure", "menu")]
+        if message.request or not readings[1:]
+        else [c.AskWhich("unsure", readings)]
+    )
 
 
 def _pending(message: Message) -> list[c.Command]:
@@ -202,6 +214,6 @@ def _the_rest(message: Message) -> list[c.Command]:
 
 _RULES = (
     _emergency, _consent, _with_reception, _old_button, _for_a_person, _unreadable, waiting_list,
-    _pending, _gives_up,
+    _pending, _unsure, _gives_up,
     _the_rest,
 )  # fmt: skip

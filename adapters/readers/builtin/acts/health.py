@@ -44,6 +44,13 @@ def triage(message: Message, routine: frozenset[Act], timed: bool) -> Act | None
     return Act.MEDICAL if unexplained or (message.has(Cue.ILLNESS) and message.has(Cue.PERMISSION)) else None
 
 
+def is_only_a_past_injury(message: Message) -> bool:
+    """As in "j'ai été opéré du genou en décembre", with no word of how it is now."""
+    signs = (Cue.SYMPTOM, Cue.ACHE, Cue.CONDITION, Cue.CLINICAL)
+    reported = (match for cue in signs for match in _reported(message, cue))
+    return message.has(Cue.PAST_INJURY) and all(message.within(m.places, Cue.PAST_INJURY) for m in reported)
+
+
 def in_danger(message: Message) -> bool:
     return bool(_reported(message, Cue.DANGER))
 

@@ -161,6 +161,7 @@ class Cue(StrEnum):
     MILD = auto()
     DENIES = auto()
     AFTERMATH = auto()
+    PAST_INJURY = auto()
     CONDITION = auto()
     ILLNESS = auto()
     CLINICAL = auto()

@@ -27,6 +27,7 @@ ABILITIES = (
     Ability("reception.digest", time(8), "L'heure du résumé du matin, dans le groupe de l'accueil.", "When the morning's summary is posted in reception's group."),
     Ability("policy.max_no_shows", 2, "Avec autant d'absences en un an, un patient passe par l'accueil.", "With this many missed in a year, a patient books through reception."),
     Ability("waiting_list.enabled", True, "Proposer les places libérées à une liste d'attente.", "Offer freed slots to a waiting list."),
+    Ability("policy.max_sessions", 20, "Planifier une série de séances, jusqu'à ce nombre.", "Plan a course of up to this many sessions."),
     Ability("schedule.free_words", ("Libre", "Free"), "Proposer les cases où n'est écrit qu'un de ces mots.", "Offer cells that hold only one of these words."),
     Ability("reader.encoder", ENCODER, "Lire par le sens : entend plus de symptômes, et les questions reformulées. Un modèle à télécharger (470 Mo), ou son dossier.", "Read by meaning: hears more symptoms, and questions in other words. A model to download (470 MB), or its folder."),
 )

@@ -21,7 +21,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, Slot):
         return plain(value._asdict())
     if isinstance(value, Placement):
-        return plain(value.slot) | {"practitioner": value.practitioner}
+        legs = {"legs": plain(value.legs)} if value.legs else {}
+        return plain(value.slot) | {"practitioner": value.practitioner} | legs
     if isinstance(value, Answer):
         return value.fr or value.en
     if is_dataclass(value):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from domain.cells.entry_text import has_title, numbers_in
 from domain.cells.notice import read_notice
-from domain.ledger import Booking, legible, locate
+from domain.ledger import Booking, Session, legible, locate
 from domain.people import Contact, distinct, same_name, shortens
 from domain.planning.away import Away, away_during, prevents
 from domain.planning.resources import Resources, Use
@@ -29,6 +29,7 @@ class Appointment:
     reference: str | None = None  # set only for a booking of ours
     practitioner: str | None = field(default=None, compare=False)
     displaced: bool = field(default=False, compare=False)  # an absence keeps it from taking place
+    session: Session | None = field(default=None, compare=False)
 
     @property
     def due(self) -> datetime:
@@ -107,7 +108,15 @@ def appointment_of(booking: Booking, schedule: Schedule) -> Appointment:
     resources = Resources.of(schedule)
     with_whom = resources.practitioner_of(entry) if entry else resources.practitioner_in(room)
     return Appointment(
-        room, start, end, booking.name, booking.treatments, arrival, booking.reference, with_whom
+        room,
+        start,
+        end,
+        booking.name,
+        booking.treatments,
+        arrival,
+        booking.reference,
+        with_whom,
+        session=booking.session,
     )
 
 

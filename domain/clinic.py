@@ -119,6 +119,7 @@ class Policy(Section):
     max_upcoming: int = Field(3, ge=1)
     combinations: tuple[Annotated[tuple[Text, ...], Field(min_length=2)], ...] = ()
     unknown_entry_minutes: int | None = Field(None, gt=0, le=1440)
+    max_sessions: int = Field(1, ge=1, le=60)  # the longest course; with 1, reception plans them
     relatives: bool = False  # book for someone else
     swaps: bool = False  # change the treatment of a booked appointment
 

@@ -1,5 +1,6 @@
 """The only maker of changes to the sheet. A cell that is not open cannot get into one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import pairwise, zip_longest
@@ -61,6 +62,19 @@ def lane_without(schedule: Schedule, entry: Entry) -> tuple[Cell, ...]:
     others = {cell.place for other in schedule.entries_on(day) if other != entry for cell in other.cells}
     freed = {cell.place for cell in entry.cells} - others
     return tuple(_emptied(cell) if cell.place in freed else cell for cell in schedule.lane(day, entry.room))
+
+
+def without(schedule: Schedule, entries: Iterable[Entry]) -> Schedule:
+    """The schedule as it would be once they are freed. For planning only: no sheet accepts it."""
+    if not (freed := list(entries)):
+        return schedule
+    days = dict(schedule.days)
+    for entry in freed:
+        day = entry.start.date()
+        pairs = zip(days[day][entry.room], lane_without(schedule, entry), strict=True)
+        days[day] = {**days[day], entry.room: tuple(new if new.open else old for old, new in pairs)}
+    gone = set(map(id, freed))
+    return replace(schedule, days=days, entries=tuple(e for e in schedule.entries if id(e) not in gone))
 
 
 def cells_under(lane: tuple[Cell, ...], slot: Slot) -> tuple[Cell, ...]:

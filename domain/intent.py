@@ -172,4 +172,6 @@ class Context:
     history: tuple[Line, ...] = ()
     practitioners: tuple[str, ...] = ()  # their names, as the clinic spells them
     answers: tuple[Answer, ...] = ()  # the approved ones
+    shows_plan: bool = False  # a course's plan is under discussion, so "la 3e" may be one of its lines
+    asks_sessions: bool = False  # we asked how many, so a bare number is no hour
     read_back: Act | None = None  # what a yes would do: BOOK, MOVE or CANCEL

@@ -24,6 +24,17 @@ class Taken(NamedTuple):
     practitioner: str | None = None
 
 
+class Session(NamedTuple):
+    """A booking's place in its course."""
+
+    course: str
+    number: int
+    of: int
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.of}"
+
+
 class Standing(StrEnum):
     BOOKED = "booked"
     DISTURBED = "disturbed"  # still written, but typed over in part, painted out of reach, or copied
@@ -63,6 +74,7 @@ class Booking:
     made_on: date
     standing: Standing = Standing.BOOKED
     untold: Untold | None = None
+    session: Session | None = None
 
     @property
     def active(self) -> bool:

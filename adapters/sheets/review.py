@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from domain.cells.lane import Lane
 from domain.clinic import Clinic
 from domain.planning.resources import Resources
+from domain.planning.rules import codes_matching
 from domain.schedule import Cell, Problem, Why
 from domain.text import fold
 from domain.treatment import Table
@@ -66,6 +67,6 @@ def naming_problems(table: Table, rooms: Collection[str], clinic: Clinic) -> Ite
     }
     for setting, names in named.items():
         for name in dict.fromkeys(names):
-            if table.find(name) is None:
+            if not codes_matching(table, name):
                 message = f'"{name}" is not in the treatment table'
                 yield Problem("unknown-treatment", f"clinic.toml: {setting}", message, name)

@@ -39,10 +39,13 @@ class Holds:
         now: datetime,
         until: datetime,
         practitioner: str | None = None,
+        beside: bool = False,
     ) -> None:
-        self._db.execute(
-            holds.delete().where(or_(holds.c.expires <= now, holds.c.conversation == conversation))
-        )
+        """In place of the conversation's earlier holds, unless it is `beside` them."""
+        if not beside:
+            self._db.execute(
+                holds.delete().where(or_(holds.c.expires <= now, holds.c.conversation == conversation))
+            )
         common = {
             "conversation": conversation,
             "treatments": treatments,

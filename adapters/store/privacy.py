@@ -28,6 +28,7 @@ _PER_PATIENT = (
     outbox,
     tables.holds,
     bookings,
+    tables.courses,
     tables.operations,
     handoffs,
     audit,
@@ -119,6 +120,7 @@ class Privacy:
         self._db.execute(drafts.where(tables.answers.c.at < before))
         self._db.execute(tables.waiting.delete().where(tables.waiting.c.last_day < before.date()))
         self._db.execute(tables.absences.delete().where(tables.absences.c.ends < before))
+        self._db.execute(tables.courses.delete().where(tables.courses.c.ends < before.date()))
 
     def drop_old_keys(self, now: datetime) -> None:
         self._db.execute(inbox.delete().where(inbox.c.at < now - _KEYS_KEPT, inbox.c.lane.is_(None)))

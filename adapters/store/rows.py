@@ -39,7 +39,7 @@ class Rows(Generic[Row]):
         return self._first(self._get, _key=key)
 
     def add(self, row: Row) -> Row:
-        values = {name: value for name, value in vars(row).items() if name != "id"}
+        values = {name: value for name, value in vars(row).items() if name != "id" or isinstance(value, str)}
         inserted = self._db.execute(self._insert, values).inserted_primary_key
         if inserted and "id" in vars(row):
             vars(row)["id"] = inserted[0]

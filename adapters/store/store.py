@@ -13,6 +13,7 @@ from adapters.store.answers import SavedAnswers
 from adapters.store.audit import Audit
 from adapters.store.batches import Batches, Job
 from adapters.store.conversations import Conversations
+from adapters.store.courses import Courses
 from adapters.store.damage import Damaged, damage_behind
 from adapters.store.engine import begin, connect, migrate, verify
 from adapters.store.handoffs import Handoffs
@@ -36,6 +37,7 @@ class Transaction:
         self.outbox = Outbox(connection)
         self.holds = Holds(connection)
         self.bookings = Bookings(connection)
+        self.courses = Courses(connection)
         self.operations = Operations(connection)
         self.handoffs = Handoffs(connection)
         self.waiting = WaitingList(connection)

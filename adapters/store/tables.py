@@ -22,11 +22,11 @@ from sqlalchemy import (
 
 from domain.absences.absence import Period, Step
 from domain.appointments import Appointment
-from domain.dialogue.requests import Agreement, Request
+from domain.dialogue.requests import Agreement, Book, Request
 from domain.dialogue.state import Dialogue
 from domain.guard import Edit
 from domain.handoff import Reason
-from domain.ledger import Standing, Untold
+from domain.ledger import Session, Standing, Untold
 from domain.messages import Button, Event, Outgoing
 from domain.people import Link, Person
 from domain.planning.visit import Placement
@@ -186,6 +186,7 @@ bookings = Table(
     _needed("made_on", Date),
     _needed("standing", Word(Standing)),
     Column("untold", Json(Untold)),
+    Column("session", Json(Session)),
 )
 
 absences = Table(
@@ -218,6 +219,18 @@ displaced = Table(
     _needed("warned", Boolean),
     _needed("removed", Boolean),
     sqlite_autoincrement=True,
+)
+
+courses = Table(
+    "courses",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _conversation(),
+    _needed("phone", Text),
+    _needed("request", Json(Book)),
+    _needed("ends", Date),
+    Column("seen_to", Date, index=True),
+    _needed("abandoned", Boolean),
 )
 
 operations = Table(

@@ -36,11 +36,12 @@ def check(
 ) -> None:
     """Show how the grid and table were read, and test each configured service."""
     from bot.site import Site
+    from domain.planning.combinations import combination_problems
 
     site = Site(folder, now)
     site.verify_store()
     schedule = site.sheet.read()
-    problems = (*_left_to_fill(site), *schedule.problems)
+    problems = (*_left_to_fill(site), *schedule.problems, *combination_problems(schedule, site.clinic))
     schedule = replace(schedule, entries=tuple(_with_ledger(site, schedule)), problems=problems)
     if html:
         from bot.signoff import write_report

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _RULES = {
     "not_bookable": "The treatment table marks it as not bookable, so it goes to reception at any time.",
     "faulty_row": "Its row in the treatment table cannot be used, so it goes to reception: {faults}.",
+    "next_treatment": "The first treatment fits, but no place is free for the next one straight after it.",
     "combination": "policy.combinations does not list these treatments together, so they go to reception.",
     "booking_notice": "The patient would arrive at {slot.arrival:%H:%M}, and it is now {now:%a %d %b %H:%M}: "
     "policy.booking_notice_hours = {policy.booking_notice_hours:g}.",

@@ -19,6 +19,7 @@ def slots(
     """List every slot that fits a treatment, whoever asks."""
     from bot.plain import plain
     from bot.site import Site
+    from domain.planning.legs import across_rooms
     from domain.planning.rules import check_treatments, listed_order
     from domain.planning.search import Search
     from domain.planning.visit import Visit
@@ -32,7 +33,7 @@ def slots(
     if refusal := check_treatments(schedule.table, codes, policy):
         print(f"These slots fit, but a patient who asks is sent to reception ({refusal}).", file=sys.stderr)
     visit = Visit(schedule.table, listed_order(schedule.table, codes, policy) or codes)
-    found = Search(schedule, site.clinic, visit, site.clock()).all()
+    found = across_rooms(Search(schedule, site.clinic, visit, site.clock())).all()
     if as_json:
         print_json(plain(found))
     elif not found:

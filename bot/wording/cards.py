@@ -8,8 +8,9 @@ from bot.wording.wording import Wording
 from domain.absences.absence import Absence
 from domain.appointments import Appointment
 from domain.clinic import Clinic
+from domain.dialogue.batches import start_of
 from domain.dialogue.events import HandedOver
-from domain.dialogue.requests import Book, Move, Request
+from domain.dialogue.requests import Book, Course, Move, Request
 from domain.handoff import Reason
 from domain.intent import Line
 from domain.messages import Button
@@ -38,6 +39,8 @@ class Cards(Wording):
         return super().names(() if self.discreet else codes)
 
     def place(self, visit: Slot | Placement | Appointment) -> str:
+        if isinstance(visit, Placement) and visit.legs:
+            return " + ".join(self.place(leg.placement) for leg in visit.legs)
         slot = visit.slot if isinstance(visit, Placement) else visit
         named = "" if isinstance(visit, Slot) or visit.practitioner == slot.room else self.with_whom(visit)
         return self.desk("place", it=slot) + named
@@ -93,7 +96,11 @@ class Cards(Wording):
         parts += [self.names(codes)] if codes and not (old and old.treatments == codes) else []
         if request.who.is_another or (old and old.name != request.name):
             parts.append(self.desk("for_person", name=request.name or self.desk("someone_else")))
-        if request.placement:
+        parts += [self._course(request.course)] if request.course else []
+        more = [f"• {self.entry(each)}" for each in request.appointments[1:]]
+        if request.course and request.lines:
+            more += (f"→ {self.place(line)}" for line in request.lines)
+        elif request.placement:
             parts.append(self.place(request.placement))
         elif isinstance(request, Book | Move):
             asked = request.timing.preference
@@ -102,7 +109,19 @@ class Cards(Wording):
                 self.with_all(asked.wanted if asked else ()).strip(),
             ]
             parts += [self.desk("not_with", names=asked.refused)] if asked and asked.refused else []
-        return " · ".join(filter(None, parts))
+        return "\n".join([" · ".join(filter(None, parts)), *more])
+
+    def _course(self, course: Course) -> str:
+        parts = [self.sessions(course.count) if course.sessions else self.desk("course.some")]
+        parts += [self.desk("course.of", count=course.sessions)] if course.numbers else []
+        parts += [self.desk("course.per_week", count=course.per_week)] if course.per_week else []
+        parts += [self.desk("course.every", count=course.every_days)] if course.every_days else []
+        return " ".join(parts)
+
+    def batch(self, who: str, request: Request, parts: Sequence[Request]) -> str:
+        """One notice for all that a single yes wrote."""
+        lines = (self.desk(f"course.{each.goal}", it=each) for each in sorted(parts, key=start_of))
+        return "\n".join([self.desk(f"course.done_{request.goal}", who=who), *lines])
 
     def section(self, key: str, items: Iterable[str]) -> list[str]:
         listed = [f"• {item}" for item in items]

@@ -20,6 +20,7 @@ from domain.dialogue import commands as c
 from domain.dialogue import state
 from domain.dialogue.events import Phrase
 from domain.dialogue.requests import Book, Goal, Move
+from domain.ledger import Session
 from domain.messages import Button
 from domain.planning.visit import Placement
 from domain.slot import Slot
@@ -146,7 +147,19 @@ class Wording(Formatter):
         return re.sub(r"[.,]00\b", "", shown) if amount else self.say("form.free")
 
     def offer(self, placement: Placement) -> str:
-        return self.when(placement.start) + self.with_whom(placement)
+        first, *others = placement.legs or (None,)
+        then = (self.say("form.then", leg=leg) for leg in others)
+        return (
+            self.when(placement.start)
+            + self.with_whom(first.placement if first else placement)
+            + "".join(then)
+        )
+
+    def sessions(self, count: int) -> str:
+        return self.say("form.session" if count == 1 else "form.sessions", count=count)
+
+    def mark(self, session: Session | None) -> str:
+        return f"{session} · " if session else ""
 
     def arriving(self, slot: Slot) -> str:
         return self.say("form.arriving", slot=slot) if slot.arrival != slot.start else ""
@@ -158,6 +171,7 @@ class Wording(Formatter):
     def appointment(self, appointment: Appointment) -> str:
         early = appointment.due != appointment.start
         text = self.say("form.appointment_early" if early else "form.appointment", it=appointment)
+        text += f" ({appointment.session})" if appointment.session else ""
         return f"{text} – {appointment.name}" if appointment.name else text
 
     def whose(self, appointment: Appointment) -> str:

@@ -75,9 +75,10 @@ class Chat:
             conversation=conversation.id,
             holds=tx.holds.of_others(ids, self.now),
             waiting=tx.waiting.of(ids) if runtime.clinic.waiting_list.enabled else (),
+            courses=tx.courses.of(ids, self.contact.number) if runtime.clinic.policy.max_sessions > 1 else (),
             handoff=self.handoff,
-            pending=operation.agreement.request if operation else None,
-            withdrawable=bool(own and own.stage != Stage.WRITING),
+            pending=operation.agreement.whole if operation else None,
+            withdrawable=bool(own and own.stage != Stage.WRITING and not own.agreement.begun),
             paused=tx.marks.value(PAUSED) is not None,
             absences=tx.absences.away(self.now),
         )
@@ -123,9 +124,10 @@ class Chat:
             self.trace(Record("handed_back", rule, {"id": self.handoff.id, "by": by}))
             self.handoff = None
 
-    def close_operation(self, operation: Operation) -> None:
+    def close_operation(self, operation: Operation, keeps_holds: bool = False) -> None:
         self.tx.operations.close(operation)
-        self.tx.holds.release(self.conversation.id)
+        if not keeps_holds:
+            self.tx.holds.release(self.conversation.id)
         self.wake_patient()
 
     def wake_patient(self) -> None:

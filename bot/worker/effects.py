@@ -42,6 +42,8 @@ def store(chat: Chat, decision: e.Decision, kind: Kind = Kind.REPLY, source: str
                 _send(chat, event, kind, source)
             case e.ContactChanged(contact):
                 chat.keep(contact)
+            case e.CourseKept(course):
+                chat.tx.courses.put(course)
             case e.Held():
                 _hold(chat, event)
             case e.Promised():
@@ -96,7 +98,13 @@ def _hold(chat: Chat, held: e.Held) -> None:
     until = chat.now if held.placement else placement.slot.arrival if held.agreed else chat.now + HOLD
     until = max(until, offer.until) if offer else until
     chat.tx.holds.place(
-        chat.conversation.id, held.cells, held.request.treatments, chat.now, until, placement.practitioner
+        chat.conversation.id,
+        held.cells,
+        held.request.treatments,
+        chat.now,
+        until,
+        placement.practitioner,
+        held.beside,
     )
 
 
@@ -110,12 +118,11 @@ def _withdraw(chat: Chat) -> None:
     if operation := chat.tx.operations.of(chat.conversation.id):
         chat.close_operation(operation)
         if operation.stage == Stage.APPROVAL:
-            chat.notice("withdrawn", request=operation.agreement.request)
+            chat.notice("withdrawn", request=operation.agreement.whole)
 
 
 def _record_intention(chat: Chat, agreement: Agreement) -> None:
-    request, old = agreement.request, agreement.request.appointment
-    reference = (old and old.reference) or _new_reference(chat)
+    request, old, reference = agreement.whole, agreement.whole.appointment, reference_for(chat, agreement)
     operation = Operation(
         chat.conversation.id, agreement, reference, Stage.WAITING, time.time(), chat.now + SHEET_PATIENCE
     )
@@ -132,7 +139,9 @@ def _record_intention(chat: Chat, agreement: Agreement) -> None:
     apply(chat, Delayed("approval"))
 
 
-def _new_reference(chat: Chat) -> str:
+def reference_for(chat: Chat, agreement: Agreement) -> str:
+    if (old := agreement.request.appointment) and old.reference:
+        return old.reference
     while True:
         reference = "".join(secrets.choice(label.ALPHABET) for _ in range(label.REFERENCE_LENGTH))
         if not chat.tx.bookings.get(reference) and not chat.runtime.schedule.entries_marked(reference):

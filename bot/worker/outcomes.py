@@ -10,14 +10,15 @@ from adapters.store.outbox import Kind
 from adapters.store.store import Transaction
 from bot.worker import displacing
 from bot.worker.chat import Chat
-from bot.worker.effects import apply
+from bot.worker.effects import SHEET_PATIENCE, apply, reference_for
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import announce
 from domain.absences.absence import Step
+from domain.dialogue import batches
 from domain.dialogue.commands import ChangedElsewhere, Delayed, NotWritten, TellOfEdit, Written
 from domain.dialogue.events import Record
 from domain.dialogue.news import DONE
-from domain.handoff import Reason
+from domain.handoff import Reason, reason_for
 from domain.ledger import Booking, Standing, follow
 from domain.planning.rules import Refusal
 from domain.schedule import Entry, Schedule
@@ -38,11 +39,12 @@ def enter(chat: Chat, operation: Operation, schedule: Schedule) -> None:
     if (placement := request.placement) and (slot := placement.slot):
         cell = min(edit.start for edit in operation.edits if edit.after)
         owner = (reference, chat.conversation.id, agreement.phone, agreement.verified, request.name)
-        agreed = Booking(*owner, request.treatments, slot, cell, chat.now.date())
+        agreed = Booking(*owner, request.treatments, slot, cell, chat.now.date(), session=request.mark)
         # Where reception has moved it already, `confirm` says so. `adopt` reports any other edit.
         tx.bookings.put(replace(follow(agreed, schedule), standing=Standing.BOOKED))
         values |= slot._asdict() | {"practitioner": placement.practitioner}
         values |= {"refilled": True} if request.is_refill else {}
+        values |= {"session": str(request.mark)} if request.mark else {}
     elif earlier:
         tx.bookings.save(replace(earlier, standing=Standing.CANCELLED))
     if request.displaced and not old:
@@ -56,7 +58,7 @@ def enter(chat: Chat, operation: Operation, schedule: Schedule) -> None:
     ]
     values |= {"reference": reference, "cells": cells, "approved_by": operation.approver or None}
     chat.trace(Record(DONE[request.goal], "rechecked_on_fresh_read", values, request.id))
-    chat.close_operation(operation)
+    chat.close_operation(operation, keeps_holds=_goes_on(operation))
     tx.after_commit.append(chat.runtime.metrics.changes.labels(DONE[request.goal]).inc)
     for other in chat.other_channels:
         if (
@@ -72,7 +74,12 @@ def confirm(chat: Chat, operation: Operation) -> None:
     booking, agreed = chat.tx.bookings.get(operation.reference), operation.agreement.request.slot
     if agreed and booking and booking.slot != agreed:
         _tell_of_receptions_move(chat, booking, agreed)
+        if not _goes_on(operation):
+            return
+    if _goes_on(operation):
+        _carry_on(chat, operation, None)
         return
+    operation = replace(operation, agreement=replace(operation.agreement, batch=None))
     apply(chat, Written(operation.agreement, operation.reference))
     if operation.told == Told.HANDED_OVER and not chat.runtime.clinic.reception.notices:
         # Reception has a card that asks for it, and must not book it a second time.
@@ -89,10 +96,36 @@ def _tell_of_receptions_move(chat: Chat, booking: Booking, agreed: Slot) -> None
 
 
 def give_up(chat: Chat, operation: Operation, why: Refusal | Reason) -> None:
-    chat.close_operation(operation)
     if operation.approver:
         chat.notice("approved_in_vain", request=operation.agreement.request)
-    apply(chat, NotWritten(operation.agreement, why))
+    only_this_part = _goes_on(operation) and isinstance(why, Refusal) and reason_for(why) is Reason.CONFLICT
+    chat.close_operation(operation, keeps_holds=only_this_part)
+    if only_this_part:
+        _carry_on(chat, operation, why)
+    else:
+        apply(chat, NotWritten(operation.agreement, why))
+
+
+def _goes_on(operation: Operation) -> bool:
+    """It is part of a batch, which has not been handed to reception."""
+    return operation.agreement.batch is not None and operation.told != Told.HANDED_OVER
+
+
+def _carry_on(chat: Chat, operation: Operation, lost: Refusal | Reason | None) -> None:
+    """Queue the next part in the commit that ends this one. After the last, tell the patient of them all."""
+    batch = batches.after(operation.agreement, None if lost else operation.reference)
+    if batch.rest:
+        agreement = batches.next_of(operation.agreement, batch)
+        due = (Stage.WAITING, operation.queued, chat.now + SHEET_PATIENCE)
+        following = Operation(operation.conversation, agreement, reference_for(chat, agreement), *due)
+        chat.tx.operations.add(replace(following, told=operation.told, approver=operation.approver))
+        return
+    chat.tx.holds.release(chat.conversation.id)
+    agreement = replace(operation.agreement, batch=batch)
+    apply(
+        chat,
+        NotWritten(agreement, lost) if lost and not batch.done else Written(agreement, operation.reference),
+    )
 
 
 def leave_strays(chat: Chat, operation: Operation, entries: Sequence[Entry]) -> None:

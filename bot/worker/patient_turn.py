@@ -27,7 +27,7 @@ from domain.dialogue.events import Decision, HandedOver, Record, Relayed, Releas
 from domain.dialogue.facts import Heard
 from domain.dialogue.handle import handle
 from domain.dialogue.interpret import interpret
-from domain.dialogue.state import Dialogue
+from domain.dialogue.state import Ask, Dialogue
 from domain.handoff import Reason
 from domain.intent import Act, Awaiting, Context, Line
 from domain.messages import PatientMessage, Reachability
@@ -122,6 +122,8 @@ class PatientTurns:
             tx.conversations.last_lines(known.id, _TURNS_OF_CONTEXT) if known else (),
             practitioners=Resources.of(runtime.schedule).practitioners,
             answers=(*runtime.clinic.answers, *(each.answer for each in tx.answers.approved())),
+            shows_plan=bool(dialogue.request and dialogue.request.course and dialogue.request.lines),
+            asks_sessions=dialogue.asked is Ask.SESSIONS,
             read_back=Act(terms.about.goal) if terms else None,
         )
         return Waiting(items, as_tapped(message, known, relaying), context, several)

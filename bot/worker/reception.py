@@ -91,9 +91,14 @@ class Desk(Asking):
         handoff.take(self._author, chat.now, answered)
         self._tx.handoffs.save(handoff)
         operation, unwritten = self._tx.operations.of(chat.conversation.id), None
-        if operation and operation.stage == Stage.WAITING and handoff.takes_requests:
+        if (
+            operation
+            and operation.stage == Stage.WAITING
+            and handoff.takes_requests
+            and not operation.agreement.begun
+        ):
             chat.close_operation(operation)
-            chat.notice("not_written", request=(unwritten := operation.agreement.request))
+            chat.notice("not_written", request=(unwritten := operation.agreement.whole))
         apply(chat, StepAside(unwritten))
 
     def _close(self, chat: Chat | None) -> None:
@@ -196,7 +201,8 @@ class Desk(Asking):
         else:
             self.answer("done.offered" if offer else "done.allowed", id=handoff.id)
             chat.trace(Record("allowed", handoff.reason, {"by": self._author, "slot": offer}, request.id))
-            chat.close_handoff("reception", self._author)
+            if not (offer and request.course):  # one session does not settle a course
+                chat.close_handoff("reception", self._author)
             apply(chat, Allow(request, offer))
 
     def _link(self, chat: Chat, key: str) -> None:

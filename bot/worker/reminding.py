@@ -13,6 +13,7 @@ from bot.worker.reaching import chat_of_phone
 from bot.worker.runtime import Runtime
 from domain.appointments import Appointment
 from domain.dialogue.commands import Remind
+from domain.dialogue.groups import visits
 from domain.reminders import in_waking_hours, reminder_is_due
 
 Due = tuple[str, Chat, tuple[Appointment, ...]]
@@ -68,5 +69,6 @@ def _due(runtime: Runtime, tx: Transaction) -> Iterator[Due]:
             for each, entry in facts.appointments.entries.items()
             if reminder_is_due(each, entry, made_on.get(each.reference or ""), settings, now)
         )
-        for at, together in groupby(sorted(due, key=attrgetter("due")), attrgetter("due")):
+        firsts = (visit[0] for visit in visits(due, facts))
+        for at, together in groupby(sorted(firsts, key=attrgetter("due")), attrgetter("due")):
             yield f"reminded:{phone}:{at:%Y%m%d%H%M}", chat, tuple(together)

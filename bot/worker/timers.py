@@ -6,6 +6,7 @@ from adapters.store.ledger import Stage
 from adapters.store.store import Transaction
 from bot.worker import absence_cards, apologies, sheet_watcher
 from bot.worker.chat import Chat
+from bot.worker.courses import offer_postponed
 from bot.worker.digest import post_digest
 from bot.worker.overview import minutes_since
 from bot.worker.posting import ROUTINE, tell_reception
@@ -33,6 +34,7 @@ def run_timers(runtime: Runtime, tx: Transaction) -> None:
         _warn_of_the_diary(runtime, tx, now)
     post_digest(runtime, tx)
     refill(runtime, tx)
+    offer_postponed(runtime, tx)
     if tx.marks.set("tidied", str(now.date())):
         tx.privacy.drop_old_keys(now)
         if days := runtime.clinic.privacy.retention_days:

@@ -24,12 +24,13 @@ def tell(chat: Chat, event: HandedOver | Done | Late | Paid) -> None:
         lines = [*map(cards.entry, event.appointments), f"« {cards.quote(event.said, 600)} »"]
         chat.card(cards.desk(key, who=chat.who, lines="\n".join(lines)), [], topic=key)
     elif chat.runtime.clinic.reception.notices:
-        announce(chat, event.request)
+        announce(chat, event.request, event.parts)
 
 
-def announce(chat: Chat, request: Request) -> None:
+def announce(chat: Chat, request: Request, parts: Sequence[Request] = ()) -> None:
     cards = chat.runtime.cards
-    text = cards.desk(done(request), who=cards.who(chat.contact, request.name), request=request)
+    who = cards.who(chat.contact, request.name)
+    text = cards.batch(who, request, parts) if parts else cards.desk(done(request), who=who, request=request)
     tell_reception(chat.runtime, chat.tx, text, about=chat.conversation.id, priority=ROUTINE)
 
 
@@ -60,7 +61,7 @@ def relay(chat: Chat, text: str, media: tuple[Media, ...], needs_answer: bool) -
 
 
 def ask_approval(chat: Chat, operation: Operation) -> None:
-    cards, request = chat.runtime.cards, operation.agreement.request
+    cards, request = chat.runtime.cards, operation.agreement.whole
     buttons = (cards.action("approve", operation.id), cards.action("refuse", operation.id))
     chat.notice("approval", *buttons, who=cards.who(chat.contact, request.name), request=request)
 

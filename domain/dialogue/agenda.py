@@ -7,7 +7,8 @@ from domain.dialogue import commands as c
 from domain.dialogue.details import fill
 from domain.dialogue.displaced import cannot_keep
 from domain.dialogue.events import Withdrew
-from domain.dialogue.requests import REQUESTS, Book, Cancel, Listing, Move, Request, aim
+from domain.dialogue.groups import aim_at, visits
+from domain.dialogue.requests import REQUESTS, Book, Cancel, Listing, Move, Request
 from domain.dialogue.state import Ask
 from domain.dialogue.targets import show_appointments
 from domain.dialogue.turn import Turn
@@ -24,9 +25,10 @@ def start(command: c.Start, turn: Turn) -> None:
         if not command.later and isinstance(present, Move | Cancel) and not command.among:
             request.target, request.waiver = deepcopy(present.target), replace(present.waiver)
             request.who, request.beside_handoff = replace(present.who), present.beside_handoff
-            request.care.codes = present.appointment.treatments if present.appointment else ()
-        elif len(command.among) == 1:
-            aim(request, command.among[0])
+            request.care.codes = present.old_treatments
+        elif command.among and not (whole := visits(command.among, turn.facts))[1:]:
+            coming = (each for each in visits(turn.facts.upcoming, turn.facts) if whole[0][0] in each)
+            aim_at(request, next(coming, whole[0]))
     request.waits = command.waits
     for detail in command.details:
         fill(request, detail, turn.facts)
@@ -52,6 +54,8 @@ def _queue(turn: Turn, request: Request) -> None:
 def _replaces(new: Request, old: Request) -> bool:
     """One that has no substance yet, or is about the same appointment, need not wait its turn."""
     if isinstance(old, Move | Cancel) and isinstance(new, Move | Cancel):
+        if new.target.remaining and old.appointment and old.appointment.session:
+            return True
         return not old.appointment or new.appointment == old.appointment or new.goal is old.goal
     return isinstance(old, Listing) or (isinstance(old, Book) and not old.treatments)
 
@@ -81,6 +85,10 @@ def decline(_: c.Decline, turn: Turn) -> None:
     request = turn.request
     if request and request.from_list:
         pass_offer(c.PassOffer(), turn)
+    elif isinstance(request, Book | Move) and request.course and request.lines:
+        request.course.change, request.timing.offered = None, ()
+        turn.say("course.what_to_change")
+        turn.ask(Ask.TIME)
     elif isinstance(request, Book) or (isinstance(request, Move) and not request.only_renames):
         request.timing.reopen()
         turn.say("ask.time")

@@ -1,6 +1,8 @@
 """The rules that a whole request must pass: while it is put together, and again just before the write."""
 
+from domain.appointments import Appointment
 from domain.dialogue.facts import Facts
+from domain.dialogue.groups import commitments
 from domain.dialogue.requests import Book, Move, Request
 from domain.planning import rules
 from domain.planning.rules import Refusal
@@ -23,18 +25,23 @@ def refuse_person(request: Request, facts: Facts) -> Refusal | None:
     )
     if request.is_waived or not (gains or (isinstance(request, Move) and request.swaps)):
         return None
-    own, unproved = facts.of(request), sum(each.end > facts.now for each in facts.unproved)
     if gains and (refusal := rules.check_no_shows(len(facts.missed_by(request)), facts.clinic.policy)):
         return refusal
-    counts = (len(own.upcoming) + unproved, len(facts.upcoming) + unproved) if gains else (0, 0)
+    own, unproved = facts.of(request), [each for each in facts.unproved if each.end > facts.now]
+    counts = [
+        commitments(each + unproved, facts, request) if gains else 0
+        for each in (own.upcoming, facts.upcoming)
+    ]
     return rules.check_max_upcoming(counts[0], facts.clinic.policy, counts[1]) or (
         rules.check_consultation_first(Visit(facts.table, request.treatments), own.history, facts.table)
     )
 
 
 def refuse_change(request: Request, facts: Facts) -> Refusal | None:
-    if not (old := request.appointment):
-        return None
+    return next(filter(None, (_refuse_to_free(old, request, facts) for old in request.appointments)), None)
+
+
+def _refuse_to_free(old: Appointment, request: Request, facts: Facts) -> Refusal | None:
     displaced = facts.displaces(old)
     any_time = displaced or request.waiver.late_change or (isinstance(request, Move) and request.only_renames)
     return (

@@ -60,7 +60,33 @@ class Describe:
     when: Wish = field(default_factory=Wish)
     treatments: tuple[str, ...] = ()
     several: bool = False
+    remaining: bool = False  # the rest of a course
+    session: int | None = None
     kind: Literal["describe"] = "describe"
+
+
+@dataclass(frozen=True)
+class SetCourse:
+    sessions: int | None = None
+    per_week: int | None = None
+    every_days: int | None = None
+    kind: Literal["course"] = "course"
+
+
+@dataclass(frozen=True)
+class SetLine:
+    """Change one line of a plan. With no wish, other times are offered for it."""
+
+    index: int
+    wish: Wish = field(default_factory=Wish)
+    shift: Shift | None = None
+    preference: Preference | None = None
+    drops: bool = False
+
+
+@dataclass(frozen=True)
+class KeepLine:
+    kind: Literal["keep_line"] = "keep_line"
 
 
 @dataclass(frozen=True)
@@ -76,8 +102,8 @@ class ChooseAppointment:
     kind: Literal["appointment"] = "appointment"
 
 
-Given = SetCare | SetTime | SetPractitioner | SetPerson | Describe
-Detail = Given | ChooseSlot | ChooseAppointment
+Given = SetCare | SetTime | SetPractitioner | SetPerson | Describe | SetCourse
+Detail = Given | ChooseSlot | ChooseAppointment | SetLine | KeepLine
 
 # The agenda
 
@@ -173,6 +199,20 @@ class ShowAppointments:
 @dataclass(frozen=True)
 class SendCalendar:
     pass
+
+
+@dataclass(frozen=True)
+class CountSessions:
+    """ "Il m'en reste combien ?" """
+
+
+@dataclass(frozen=True)
+class ContinueCourse:
+    """Plan the sessions that a course still lacks."""
+
+    course: str
+    unasked: bool = False  # the diary has grown
+    kind: Literal["continue_course"] = "continue_course"
 
 
 @dataclass(frozen=True)
@@ -337,11 +377,12 @@ class Remind:
 
 Tap = (
     JoinList | PassOffer |
+    Describe | KeepLine | ContinueCourse |
     SetCare | SetPractitioner | SetPerson | ChooseSlot | ChooseAppointment
     | Start | Agree | Decline | Keep | Attend | Reply | HandOver
 )  # fmt: skip
 Command = (
-    ReportPayment | ShowList | LeaveList | OfferFreed |
+    ReportPayment | ShowList | LeaveList | OfferFreed | CountSessions |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
     | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar | TellOfAbsence | TellItStands

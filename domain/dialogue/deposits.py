@@ -9,7 +9,7 @@ from domain.treatment import UNSTATED, Treatment
 
 def due_for(request: Request, turn: Turn) -> list[Treatment]:
     """A change of time asks for no second deposit."""
-    table, had = turn.facts.table, request.appointment.treatments if request.appointment else ()
+    table, had = turn.facts.table, request.old_treatments
     gained = (code for code in request.treatments if code not in had and code in table)
     return [table[code] for code in gained if table[code].deposit] if isinstance(request, Book | Move) else []
 

@@ -2,17 +2,22 @@
 
 from dataclasses import replace
 
+from domain.dialogue import course_details
 from domain.dialogue.commands import (
     ChooseAppointment,
     ChooseSlot,
     Describe,
     Detail,
+    KeepLine,
     SetCare,
+    SetCourse,
+    SetLine,
     SetPerson,
     SetPractitioner,
     SetTime,
 )
 from domain.dialogue.facts import Facts
+from domain.dialogue.groups import aim_at, visits
 from domain.dialogue.requests import Book, Cancel, Care, Move, Request, Timing, Waiver, Who, aim
 from domain.intent import Doubt
 from domain.people import known_as, same_name
@@ -25,6 +30,8 @@ from domain.wish import Wish
 
 
 def fill(request: Request, detail: Detail, facts: Facts) -> None:
+    if isinstance(request, Book | Move) and _fill_course(request, detail, facts):
+        return
     match detail, request:
         case SetPerson(), _:
             _set_person(request, detail, facts)
@@ -39,7 +46,30 @@ def fill(request: Request, detail: Detail, facts: Facts) -> None:
         case Describe(), Move() | Cancel():
             _describe(request, detail, facts)
         case ChooseAppointment(appointment), Move() | Cancel():
-            aim(request, appointment)
+            legs = visits(facts.upcoming, facts) if not request.target.treatments else []
+            aim_at(request, next((visit for visit in legs if appointment in visit), (appointment,)))
+
+
+def _fill_course(request: Book | Move, detail: Detail, facts: Facts) -> bool:
+    """False if the detail means for a course what it means for one appointment."""
+    course = request.course
+    match detail:
+        case SetCourse():
+            course_details.set_course(request, detail)
+        case SetTime() if course and (isinstance(request, Book) or course.numbers):
+            course_details.set_time(request, course, detail, facts)
+        case SetLine() if course:
+            course_details.set_line(request, course, detail)
+        case ChooseSlot(placement) if course:
+            course_details.choose_line(request, course, placement)
+        case KeepLine() if course:
+            course.change, request.timing.offered = None, ()
+        case SetPractitioner() if course:
+            request.timing.reopen()
+            return False
+        case _:
+            return False
+    return True
 
 
 def _set_person(request: Request, said: SetPerson, facts: Facts) -> None:
@@ -100,12 +130,17 @@ def _describe(request: Move | Cancel, said: Describe, facts: Facts) -> None:
     if found := target.appointment:
         named = set(said.treatments)
         same_care = not named or not found.treatments or named & {*found.treatments, *request.treatments}
-        if same_care and describes(said.when, found.start, facts.now) and not said.several:
+        if same_care and describes(said.when, found.start, facts.now) and not (said.several or said.session):
             return
         aim(request, None)
     target.several |= said.several
+    if said.remaining:
+        target.remaining, target.among, target.session, target.when = True, (), None, Wish()
+    if said.session:
+        target.session, target.several, target.remaining, target.among = said.session, False, False, ()
     if said.when or said.treatments:
         target.when, target.treatments, target.among = said.when, said.treatments, ()
+        target.session, target.remaining = said.session, said.remaining
 
 
 def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
@@ -115,7 +150,7 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
         timing.reopen()
     elif not said.wish:
         timing.shift = said.shift
-    elif isinstance(request, Move) and not request.appointment:
+    elif isinstance(request, Move) and (not request.appointment or request.course):
         timing.wish, timing.shift = said.wish, said.shift
     elif said.shift:  # "plus tôt le même jour" counts from the times under discussion
         offered, chosen = timing.offered, timing.chosen

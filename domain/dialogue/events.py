@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain.appointments import Appointment
-from domain.dialogue.requests import Agreement, Request
+from domain.dialogue.requests import Agreement, BookedCourse, Request
 from domain.dialogue.state import Dialogue, Question
 from domain.handoff import Reason
 from domain.ledger import Taken
@@ -65,6 +65,7 @@ class Held:
     request: Request
     agreed: bool = False
     placement: Placement | None = None  # one that is only offered; otherwise the request's own
+    beside: bool = False  # or rather along with those of the `Held` before it
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,12 @@ class Done:
     """Reception is to hear of a change that the sheet now shows."""
 
     request: Request
+    parts: tuple[Request, ...] = ()  # those written, if it took several writes
+
+
+@dataclass(frozen=True)
+class CourseKept:
+    course: BookedCourse
 
 
 @dataclass(frozen=True)
@@ -146,6 +153,7 @@ class ContactChanged:
 Event = (
     Joined
     | LeftList
+    | CourseKept
     | Said
     | Record
     | Held

@@ -8,12 +8,14 @@ from functools import cached_property
 
 from domain.appointments import Appointment, Appointments, appointment_of, appointments_of, flagged, missed_by
 from domain.clinic import Clinic
-from domain.dialogue.requests import Book, Move, Request
+from domain.dialogue.requests import Book, BookedCourse, Move, Request
+from domain.guard import without
 from domain.handoff import Handoff
 from domain.intent import Intent
 from domain.ledger import Booking, Taken
 from domain.people import Contact, distinct
 from domain.planning.away import Away
+from domain.planning.legs import across_rooms
 from domain.planning.resources import Preference
 from domain.planning.search import Search
 from domain.planning.visit import Visit
@@ -62,6 +64,7 @@ class Facts:
     paused: bool = False
     waiting: Sequence[Waiter] = ()  # this contact's wishes on the waiting list
     absences: Sequence[Away] = ()
+    courses: Sequence[BookedCourse] = ()
 
     @property
     def table(self) -> Table:
@@ -116,14 +119,16 @@ class Facts:
 
     def search(self, request: Book | Move) -> Search:
         old, timing = request.appointment, request.timing
-        own = [each for each in self.of(request).entries if each != old]
+        freed = (*request.target.others, *request.target.beside) if isinstance(request, Move) else ()
+        schedule = without(self.schedule, filter(None, map(self.appointments.entries.get, freed)))
+        own = [each for each in self.of(request).entries if each != old and each not in freed]
         own += (each for each in self.unproved if not request.who.is_another or each.name == request.name)
         moving = self.appointments.entries.get(old) if old else None
         shuffle = self.token if timing.lost else ""
         visit = Visit(self.table, request.treatments)
         accepted = Preference(refused=timing.preference.refused if timing.preference else ())
-        return Search(
-            self.schedule,
+        search = Search(
+            schedule,
             self.clinic,
             visit,
             self.now,
@@ -134,3 +139,4 @@ class Facts:
             accepted,
             self.absences,
         )
+        return across_rooms(search)

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
-from domain.dialogue import agenda, answers, asides, calendar, deposits, displaced, news, waiting_list
+from domain.dialogue import (
+    agenda,
+    answers,
+    asides,
+    calendar,
+    courses,
+    deposits,
+    displaced,
+    news,
+    waiting_list,
+)
 from domain.dialogue import commands as c
 from domain.dialogue.events import Decision
 from domain.dialogue.facts import Facts
@@ -23,6 +33,7 @@ def _apply(command: object, turn: Turn) -> None:
 for _handler in (
     agenda.start, agenda.add_detail, agenda.agree, agenda.decline, agenda.keep, agenda.withdraw,
     agenda.expire, answers.reply, calendar.send_calendar,
+    courses.count_sessions, courses.continue_course,
     asides.hear, asides.introduce, asides.attend, asides.show, asides.report_late, asides.ask_which,
     asides.remark, asides.misunderstood, asides.consent, asides.to_reception, asides.relay,
     news.written, news.changed_elsewhere, news.not_written, news.delayed, news.step_aside, news.hand_back,

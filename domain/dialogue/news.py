@@ -4,6 +4,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from domain.appointments import Appointment, appointment_of
+from domain.dialogue import batch_news, courses
 from domain.dialogue import commands as c
 from domain.dialogue.events import Done, Occasion
 from domain.dialogue.handing_over import hand_over
@@ -31,14 +32,18 @@ def done(request: Request) -> str:
 
 def written(command: c.Written, turn: Turn) -> None:
     """The sheet shows the change: only now is it confirmed."""
-    request, facts = command.agreement.request, turn.facts
+    request, batch, facts = command.agreement.whole, command.agreement.batch, turn.facts
     turn.thread = request.id
-    _announce(turn, request)
+    if batch and batch_news.needs_listing(batch):
+        batch_news.announce(turn, batch)
+    else:
+        _announce(turn, request)
     if request.slot:
         for treatment in (facts.table[code] for code in request.treatments if code in facts.table):
             if treatment.advice:
                 turn.say("answer.advice", treatment=treatment)
-        ours = (each for each in facts.bookings if each.reference == command.reference)
+        references = batch.references if batch else (command.reference,)
+        ours = (each for each in facts.bookings if each.reference in references and each.active)
         subject = Subject(tuple(appointment_of(each, facts.schedule) for each in ours), facts.now)
         turn.dialogue = replace(turn.dialogue, subject=subject)
         remember_person(turn, request)
@@ -46,8 +51,11 @@ def written(command: c.Written, turn: Turn) -> None:
         cancelled = (request.appointment, *turn.dialogue.cancelled)[:_CANCELLED_KEPT]
         turn.dialogue = replace(turn.dialogue, subject=None, cancelled=cancelled)
     strike_off(turn, [each for each in facts.waiting if each.is_met_by(request)], "met")
-    turn.emit(Done(request))
+    turn.emit(Done(request, batch.done if batch else ()))
     turn.over = turn.request is not None
+    if batch and batch.lost:
+        batch_news.offer_again(turn, batch)
+    courses.back_to_reception(turn, request)
 
 
 def _announce(turn: Turn, request: Request) -> None:
@@ -63,7 +71,7 @@ def changed_elsewhere(command: c.ChangedElsewhere, turn: Turn) -> None:
 
 
 def not_written(command: c.NotWritten, turn: Turn) -> None:
-    request, why = deepcopy(command.agreement.request), command.why
+    request, why = deepcopy(batch_news.unwritten(turn, command.agreement)), command.why
     turn.begin(request)
     if isinstance(why, Reason):
         hand_over(turn, why)
@@ -110,6 +118,8 @@ def allow(command: c.Allow, turn: Turn) -> None:
     if isinstance(request, Book | Move):
         old = request.timing
         request.timing = Timing(old.wanted, preference=None if offer else old.preference, chosen=offer)
+        if offer:
+            courses.one_session(request, turn.facts)
     _resume(turn, request)
     turn.say("reception_offers" if offer else "reception_allows", placement=offer)
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from domain.dialogue.batches import hold
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
 from domain.dialogue.deposits import mention_deposit
-from domain.dialogue.events import Held, Promised
+from domain.dialogue.events import Promised
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import Ask
@@ -67,15 +68,14 @@ def _hold(turn: Turn, request: Book | Move, search: Search, chosen: Placement) -
     if refusal := search.recheck(chosen):
         # The patient chose a time and a person. Another room is the same offer to them, until they say yes.
         rooms = () if turn.agreed else turn.facts.schedule.days.get(chosen.start.date(), {})
-        others = (replace(chosen, slot=chosen.slot._replace(room=room)) for room in rooms)
+        others = (replace(chosen, slot=chosen.slot._replace(room=room)) for room in rooms if not chosen.legs)
         request.timing.chosen = next((each for each in others if not search.recheck(each)), chosen)
         if request.timing.chosen == chosen:
             lose_slot(turn, request, refusal)
             if not turn.over:
                 _search(turn, request, turn.facts.search(request))
             return
-    assert request.slot
-    turn.emit(Held(search.cells(request.slot), request))
+    hold(turn, request)
 
 
 def _with(search: Search, names: Sequence[str]) -> Search:
@@ -239,12 +239,15 @@ def promised(search: Search, offered: Sequence[Placement]) -> Promised:
 
 def mention_others(turn: Turn, request: Book | Move) -> None:
     """So that nobody takes a second appointment for a correction of the first."""
-    if isinstance(request, Book):
+    if isinstance(request, Book) and request.session:
+        turn.say("course.joins", session=request.session)
+    elif isinstance(request, Book):
         own = [*turn.facts.of(request).upcoming, *turn.facts.unproved]
         recent = turn.dialogue.in_view(turn.facts.now)
         first = next((each for each in own if each in recent), None) or next(iter(own), None)
         if first and first.end > turn.facts.now:
-            turn.say("absence.beside" if turn.facts.displaces(first) else "beside", appointment=first)
+            key = "course.beside" if request.course else "beside"
+            turn.say("absence.beside" if turn.facts.displaces(first) else key, appointment=first)
 
 
 def _not_where_it_is(request: Book | Move) -> offers.Keep:

@@ -1,7 +1,7 @@
 """What a patient has asked for and not yet agreed to. `handle` works on copies, so these may be changed."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -9,6 +9,7 @@ from pydantic import Discriminator
 
 from domain.appointments import Appointment
 from domain.intent import Doubt, Relation, Shift
+from domain.ledger import Session
 from domain.planning.resources import Preference
 from domain.planning.visit import Placement
 from domain.slot import Slot
@@ -75,6 +76,45 @@ class Target:
     treatments: tuple[str, ...] = ()
     among: tuple[Appointment, ...] = ()  # those of a reminder
     several: bool = False  # every one that fits, each with its own read-back
+    remaining: bool = False  # the rest of a course
+    session: int | None = None  # its number in a course; -1 is the last
+    others: tuple[Appointment, ...] = ()  # those that go with it: legs of its visit, sessions of its course
+    beside: tuple[Appointment, ...] = ()  # in a batch, those that its other parts free
+
+
+@dataclass(frozen=True)
+class LineChange:
+    """What is asked of one line of a plan."""
+
+    index: int
+    wish: Wish = field(default_factory=Wish)
+    shift: Shift | None = None
+    preference: Preference | None = None
+
+
+@dataclass
+class Course:
+    """Several sessions under one read-back. Its `lines` hold for as long as the timing has a chosen slot."""
+
+    id: str = ""
+    sessions: int | None = None  # in all
+    per_week: int | None = None
+    every_days: int | None = None
+    numbers: tuple[int, ...] = ()  # of the sessions to place, where that is not all of them
+    until: date | None = None  # by when the patient would like to finish
+    lines: tuple[Placement, ...] = ()
+    change: LineChange | None = None
+
+    @property
+    def to_place(self) -> tuple[int, ...]:
+        return self.numbers or tuple(range(1, (self.sessions or 0) + 1))
+
+    @property
+    def count(self) -> int:
+        return len(self.numbers) or self.sessions or 1
+
+    def session(self, line: int) -> Session:
+        return Session(self.id, self.to_place[line], self.sessions or 0)
 
 
 @dataclass
@@ -111,6 +151,8 @@ class Terms:
     about: About
     name: str
     placement: Placement | None
+    lines: tuple[Slot, ...] = ()  # of a plan
+    others: tuple[datetime, ...] = ()  # appointments changed along with it
 
 
 @dataclass
@@ -124,6 +166,8 @@ class Base:
     waits: bool = False  # asks for a place on the waiting list
     from_list: ListOffer | None = None
     beside_handoff: bool = False  # begun by a reminder's button, so it goes on while reception has the chat
+    course: Course | None = None
+    session: Session | None = None  # for a single appointment that belongs to a course
 
     @property
     def is_refill(self) -> bool:
@@ -152,6 +196,28 @@ class Base:
         return self.in_place_of if isinstance(self, Book) else old if old and old.displaced else None
 
     @property
+    def appointments(self) -> tuple[Appointment, ...]:
+        others = self.target.others if isinstance(self, Move | Cancel) else ()
+        return (self.appointment, *others) if self.appointment else ()
+
+    @property
+    def old_treatments(self) -> tuple[str, ...]:
+        """Those of the visit that is being changed, over all its legs."""
+        legs = (each for each in self.appointments if each.start.date() == self.appointments[0].start.date())
+        return tuple(code for each in legs for code in each.treatments)
+
+    @property
+    def mark(self) -> Session | None:
+        """A session that is moved keeps its number, unless it becomes another treatment."""
+        old = self.appointment
+        return self.session or (old.session if old and self.treatments == self.old_treatments else None)
+
+    @property
+    def lines(self) -> tuple[Placement, ...]:
+        """Every visit that a yes would book."""
+        return () if not self.placement else self.course.lines if self.course else (self.placement,)
+
+    @property
     def placement(self) -> Placement | None:
         return self.timing.chosen if isinstance(self, Book | Move) else None
 
@@ -165,7 +231,9 @@ class Base:
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.about, self.name, self.placement)
+        lines = tuple(each.slot for each in self.lines) if self.course else ()
+        others = tuple(each.start for each in self.appointments[1:])
+        return Terms(self.about, self.name, self.placement, lines, others)
 
     @property
     def is_receptions_offer(self) -> bool:
@@ -195,7 +263,7 @@ class Move(Base):
 
     @property
     def swaps(self) -> bool:
-        return self.appointment is not None and self.treatments != self.appointment.treatments
+        return self.appointment is not None and self.treatments != self.old_treatments
 
     @property
     def only_renames(self) -> bool:
@@ -228,9 +296,10 @@ REQUESTS: dict[Goal, type[Request]] = {
 
 def aim(request: Move | Cancel, appointment: Appointment | None) -> None:
     """Settle which appointment is meant, or with None look for it again."""
-    if old := request.appointment:
+    if request.appointment:
         request.waiver.late_change, request.who = False, Who()
-        request.care = Care() if request.treatments == old.treatments else request.care
+        request.care = Care() if request.treatments == request.old_treatments else request.care
+        request.target.others, request.course = (), None
         if isinstance(request, Move):
             request.timing.reopen()
             request.renames = False
@@ -242,6 +311,17 @@ def aim(request: Move | Cancel, appointment: Appointment | None) -> None:
 
 
 @dataclass(frozen=True)
+class Batch:
+    """How far the writing has gone, for a request that takes several writes."""
+
+    whole: Request
+    rest: tuple[Request, ...]
+    done: tuple[Request, ...] = ()
+    references: tuple[str, ...] = ()  # of those done
+    lost: tuple[Request, ...] = ()
+
+
+@dataclass(frozen=True)
 class Agreement:
     """A request that the patient has said yes to."""
 
@@ -249,3 +329,28 @@ class Agreement:
     phone: str
     verified: bool
     agreed_at: datetime
+    batch: Batch | None = None  # `request` is then the part that is being written
+
+    @property
+    def whole(self) -> Request:
+        return self.batch.whole if self.batch else self.request
+
+    @property
+    def begun(self) -> bool:
+        """Some of it is on the sheet already."""
+        return bool(self.batch and self.batch.done)
+
+
+@dataclass(frozen=True)
+class BookedCourse:
+    id: str
+    conversation: int
+    phone: str
+    request: Book  # as it was asked, with no plan
+    ends: date  # an estimate, while some sessions have no place
+    seen_to: date | None = None  # some wait for the diary to go past this day
+    abandoned: bool = False
+
+    @property
+    def sessions(self) -> int:
+        return (self.request.course and self.request.course.sessions) or 0

@@ -21,6 +21,7 @@ class Ask(StrEnum):
     TREATMENT = "treatment"
     TOPIC = "topic"  # which treatment a question is about
     TIME = "time"
+    SESSIONS = "sessions"  # how many
     SLOT = "slot"
     PRACTITIONER = "practitioner"
     APPOINTMENT = "appointment"
@@ -38,6 +39,7 @@ _AWAITING = {
     Ask.TREATMENT: Awaiting.TREATMENT,
     Ask.TOPIC: Awaiting.TREATMENT,
     Ask.TIME: Awaiting.TIME,
+    Ask.SESSIONS: Awaiting.TIME,
     Ask.SLOT: Awaiting.CHOICE,
     Ask.PRACTITIONER: Awaiting.CHOICE,
     Ask.APPOINTMENT: Awaiting.APPOINTMENT,

@@ -7,15 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from domain.dialogue import checks
+from domain.dialogue import batches, checks, courses
 from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
+from domain.dialogue.course_plans import find_plan
 from domain.dialogue.deposits import mention_deposit
 from domain.dialogue.displaced import book_instead
-from domain.dialogue.events import Agreed, Held
+from domain.dialogue.events import Agreed
 from domain.dialogue.handing_over import hand_over, refer
 from domain.dialogue.offering import find_slot, mention_others
 from domain.dialogue.people import MOST_BUTTONS, RECEPTION, ask_name, ask_phone, prove_number, settle_person
-from domain.dialogue.requests import Agreement, Book, Cancel, Care, Listing, Move, Request
+from domain.dialogue.requests import Book, Cancel, Care, Listing, Move, Request
 from domain.dialogue.state import Ask
 from domain.dialogue.targets import answer_listing, find_appointment
 from domain.dialogue.turn import Turn
@@ -140,7 +141,7 @@ def _eligible(turn: Turn, request: Book | Move) -> None:
         return
     turn.say("consultation_first", treatments=request.treatments)
     turn.record("refused", refusal, treatment=request.treatments)
-    request.care = Care(consultation, instead_of=request.treatments)
+    request.care, request.course = Care(consultation, instead_of=request.treatments), None
     request.timing.reopen()
 
 
@@ -170,7 +171,9 @@ def _correction(turn: Turn, request: Move) -> None:
     """A new name, treatment or practitioner keeps the time, unless another is asked for."""
     old, timing = request.appointment, request.timing
     assert old
-    if timing.wanted or timing.shift or timing.doubt or timing.discussed:
+    if request.renames and request.target.others:
+        hand_over(turn, Reason.NAME)
+    if turn.over or request.course or timing.wanted or timing.shift or timing.doubt or timing.discussed:
         return
     if request.swaps or (timing.preference and not timing.preference.admits(old.practitioner)):
         timing.wanted = Wanted.at(old.start)
@@ -180,6 +183,13 @@ def _correction(turn: Turn, request: Move) -> None:
         if not old.reference or checks.refuse(request, turn.facts):
             timing.chosen = None
             hand_over(turn, Reason.NAME)
+
+
+def _place(turn: Turn, request: Book | Move) -> None:
+    if request.course:
+        find_plan(turn, request, request.course)
+    else:
+        find_slot(turn, request)
 
 
 def _changeable(turn: Turn, request: Move | Cancel) -> None:
@@ -194,17 +204,23 @@ def _read_back(turn: Turn, request: Book | Move | Cancel) -> None:
     """Or, if this message was a yes to these very terms, hand them to the sheet."""
     facts, terms = turn.facts, request.terms
     if turn.agreed == terms and facts.contact.number:
-        if not isinstance(request, Cancel) and request.slot:
-            turn.emit(Held(facts.search(request).cells(request.slot), request, agreed=True))
-        turn.emit(Agreed(Agreement(request, facts.contact.number, bool(facts.contact.phone), facts.now)))
+        batches.hold(turn, request, agreed=True)
+        turn.emit(Agreed(batches.agreement_to(request, facts)))
         turn.end_request()
         turn.over = True
         return
-    if not isinstance(request, Cancel):
+    if not isinstance(request, Cancel) and not (request.course and request.course.numbers):
         mention_others(turn, request)
         mention_deposit(turn, request)
     turn.record("read_back", f"ask_before_{request.goal}", slot=request.placement, name=request.name)
-    turn.say("read_back.change" if is_correction(request) else f"read_back.{request.goal}", request=request)
+    if request.course and not isinstance(request, Cancel):
+        courses.read_back(turn, request, request.course)
+    elif isinstance(request, Cancel) and request.target.others:
+        courses.read_back_cancellation(turn, request)
+    else:
+        turn.say(
+            "read_back.change" if is_correction(request) else f"read_back.{request.goal}", request=request
+        )
     turn.ask(Ask.READ_BACK, [Agree(terms), Decline(terms)], terms)
 
 
@@ -215,13 +231,13 @@ def is_correction(request: Request) -> bool:
 
 
 _BOOK: Sequence[Callable[[Turn, Book], None]] = (
-    _same_as_last, _treatment, settle_person, _eligible, _practitioner, join,
-    find_slot, ask_name, _phone,
-    _read_back,
+    _same_as_last, _treatment, settle_person, courses.join_course, _eligible, courses.settle_length,
+    _practitioner, join, courses.postpone, _place, ask_name, _phone, _read_back,
 )  # fmt: skip
 _MOVE: Sequence[Callable[[Turn, Move], None]] = (
-    prove_number, book_instead, find_appointment, settle_person, _new_name, _same_as_last, _correction,
-    _changeable, _treatment, _eligible, _practitioner, join, find_slot, _read_back,
+    prove_number, book_instead, find_appointment, settle_person, _new_name, _same_as_last,
+    courses.settle_rest, _correction, _changeable, _treatment, _eligible, _practitioner, join, _place,
+    _read_back,
 )  # fmt: skip
 _CANCEL: Sequence[Callable[[Turn, Cancel], None]] = (prove_number, find_appointment, _changeable, _read_back)
 _LIST: Sequence[Callable[[Turn, Listing], None]] = (prove_number, answer_listing)

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from domain.appointments import Appointment
-from domain.dialogue.commands import ChooseAppointment, HandOver, Start
+from domain.dialogue.commands import ChooseAppointment, Describe, HandOver, Start
 from domain.dialogue.details import take_wish
+from domain.dialogue.groups import aim_at, by_course, visits
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.people import MOST_BUTTONS, RECEPTION
 from domain.dialogue.requests import Cancel, Goal, Listing, Move, Who, aim
@@ -31,19 +32,45 @@ def find_appointment(turn: Turn, request: Move | Cancel) -> None:
         turn.say("appointment_changed")
         aim(request, None)
         target.among = ()
-    if target.several and meant:
-        _queue_the_others(turn, request, meant[1:])
-        meant, target.several = meant[:1], False
-    if len(meant) != 1:
-        turn.say(f"ask.which_to_{request.goal}" if meant else "ask.which_not_found")
-        listed = map(ChooseAppointment, (meant or upcoming)[: MOST_BUTTONS - 1])
-        turn.ask(Ask.APPOINTMENT, [*listed, HandOver(Reason.NOT_FOUND)])
+    groups = _groups(turn, request, meant)
+    if target.several and groups:
+        _queue_the_others(turn, request, groups[1:])
+        groups, target.several = groups[:1], False
+    if len(groups) != 1:
+        _ask_which(turn, request, [group[0] for group in groups])
         return
     if not target.appointment:
-        aim(request, meant[0])
-    target.appointment = meant[0]  # as the sheet shows it now, with its practitioner
-    if isinstance(request, Move) and request.timing.wish:
+        aim_at(request, groups[0])
+    target.appointment, *others = groups[0]  # as the sheet shows them now, with their practitioner
+    target.others = tuple(others)
+    is_one_visit = not visits(groups[0], turn.facts)[1:]
+    if isinstance(request, Move) and request.timing.wish and is_one_visit:
         take_wish(request, request.timing.wish, turn.facts)
+
+
+def _groups(turn: Turn, request: Move | Cancel, meant: list[Appointment]) -> list[tuple[Appointment, ...]]:
+    """What goes together: a visit's legs, unless one is named, and a course if all is meant."""
+    facts, target, subject = turn.facts, request.target, turn.dialogue.subject
+    courses = {each.session.course if each.session else None for each in meant}
+    just_booked = target.among[1:] and subject and not subject.reminded and None not in courses
+    if just_booked and not target.appointment:
+        target.several = target.remaining = True
+    if target.others and meant:
+        return [(meant[0], *(each for each in facts.upcoming if each in target.others))]
+    if target.several:
+        in_course = [each for each in meant if each.session and target.remaining]
+        target.remaining |= not target.when
+        return by_course(in_course or meant, facts, isinstance(request, Move))
+    whole = visits(meant if target.treatments else facts.upcoming, facts)
+    return [visit for visit in whole if any(each in meant for each in visit)]
+
+
+def _ask_which(turn: Turn, request: Move | Cancel, meant: list[Appointment]) -> None:
+    turn.say(f"ask.which_to_{request.goal}" if meant else "ask.which_not_found")
+    rest = [Describe(several=True, remaining=True)] if sum(bool(e.session) for e in meant) > 1 else []
+    rest = [] if request.target.when else rest
+    listed = map(ChooseAppointment, (meant or turn.facts.upcoming)[: MOST_BUTTONS - 1 - len(rest)])
+    turn.ask(Ask.APPOINTMENT, [*listed, *rest, HandOver(Reason.NOT_FOUND)])
 
 
 def was_cancelled(turn: Turn, appointment: Appointment) -> bool:
@@ -54,12 +81,17 @@ def was_cancelled(turn: Turn, appointment: Appointment) -> bool:
 
 def _described(turn: Turn, request: Move | Cancel) -> list[Appointment]:
     target, treatments = request.target, set(request.target.treatments)
-    return [
+    found = [
         each
         for each in _theirs(turn, Who() if isinstance(request, Move) and request.renames else request.who)
         if describes(target.when, each.start, turn.facts.now)
         and (not treatments or not each.treatments or treatments & set(each.treatments))
     ]
+    if target.when.soonest or target.session == -1:
+        day = (min if target.when.soonest else max)((each.start.date() for each in found), default=None)
+        return [each for each in found if each.start.date() == day]
+    numbered = [each for each in found if each.session and each.session.number == target.session]
+    return numbered if target.session and any(each.session for each in found) else found
 
 
 def _theirs(turn: Turn, who: Who) -> list[Appointment]:
@@ -79,10 +111,11 @@ def _theirs(turn: Turn, who: Who) -> list[Appointment]:
     return [each for each in upcoming if each.name and not known_as(each.name, accounted_for)]
 
 
-def _queue_the_others(turn: Turn, request: Move | Cancel, others: list[Appointment]) -> None:
-    for place, appointment in enumerate(others, 1):
+def _queue_the_others(turn: Turn, request: Move | Cancel, others: list[tuple[Appointment, ...]]) -> None:
+    for place, group in enumerate(others, 1):
         following = type(request)(turn.new_id(), queued=True)
-        aim(following, appointment)
+        following.target.remaining = request.target.remaining
+        aim_at(following, group)
         if isinstance(request, Move) and isinstance(following, Move):
             following.timing = replace(request.timing)
         turn.agenda.insert(place, following)

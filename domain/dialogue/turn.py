@@ -68,7 +68,7 @@ class Turn:
         self.expect(None)
 
     def emit(self, event: Event) -> None:
-        if isinstance(event, Held):
+        if isinstance(event, Held) and not event.beside:
             self._events = [each for each in self._events if not isinstance(each, Held)]
         self._events.append(event)
 
@@ -82,6 +82,12 @@ class Turn:
 
     def say(self, key: str, **values: object) -> None:
         self._phrases.append(Phrase(key, values))
+
+    def send(self) -> None:
+        """Make what has been said so far a message of its own, unless one template must carry it all."""
+        if not self.occasion:
+            self.emit(Said(tuple(self._phrases)))
+            self._phrases = []
 
     def say_once(self, key: str) -> None:
         if Phrase(key) not in self._phrases:

@@ -8,7 +8,8 @@ from domain.appointments import Appointment
 from domain.cells import label
 from domain.cells.edits import copies, in_order, old_one_stands
 from domain.cells.reword import reworded
-from domain.dialogue.checks import refuse
+from domain.dialogue.batches import tied
+from domain.dialogue.checks import refuse, refuse_person, refuse_treatments
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import Agreement, Request
 from domain.planning.resources import Resources
@@ -25,7 +26,7 @@ def plan(agreement: Agreement, facts: Facts, operation: str, reference: str) -> 
         return Refusal.BOOKING_NOTICE
     # Notice counts from the yes: the patient is not to lose by our wait for the sheet or for approval.
     facts = replace(facts, now=agreement.agreed_at)
-    if refusal := refuse(request, facts):
+    if refusal := _refuse_batch(agreement, facts) or refuse(request, facts):
         return refusal
     old = facts.appointments.entries[request.appointment] if request.appointment else None
     text = (
@@ -40,6 +41,13 @@ def plan(agreement: Agreement, facts: Facts, operation: str, reference: str) -> 
     return change or Refusal.NOT_OPEN
 
 
+def _refuse_batch(agreement: Agreement, facts: Facts) -> Refusal | None:
+    whole, refusals = agreement.whole, [refuse(leg, facts) for leg in tied(agreement)]
+    if agreement.batch and not agreement.begun and whole.placement:
+        refusals = [refuse_treatments(whole, facts) or refuse_person(whole, facts), *refusals]
+    return next(filter(None, refusals), None)
+
+
 def _text(agreement: Agreement, old: Entry | None, facts: Facts) -> str:
     """A moved entry keeps its words, and so whatever reception had remarked in it."""
     request, identity, resources = agreement.request, facts.clinic.identity, Resources.of(facts.schedule)
@@ -49,6 +57,9 @@ def _text(agreement: Agreement, old: Entry | None, facts: Facts) -> str:
     else:
         names = [facts.table[code].name for code in request.treatments]
         text = label.heading(request.name, names, agreement.phone, agreement.verified, identity)
+    had = request.appointment.session if request.appointment else None
+    if request.mark != had:
+        text = reworded(text, [str(had)] if had else [], str(request.mark or ""))
     was, named = resources.practitioner_of(old) if old else None, request.placement.practitioner
     has_choice = resources.demand(request.treatments).practitioners[1:]
     in_a_room = not resources.practitioner_in(request.placement.slot.room)

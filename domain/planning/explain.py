@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from domain.clinic import Clinic
+from domain.planning.legs import across_rooms
 from domain.planning.rules import Refusal, check_known, check_treatments, listed_order
 from domain.planning.search import Search
 from domain.planning.visit import Visit
@@ -12,7 +13,9 @@ from domain.schedule import Cell, Schedule
 from domain.slot import Slot
 
 # A room that fails a later rule came closer, and says more about what stands in the way.
-_CLOSEST_FIRST = (None, Refusal.RESOURCE, Refusal.RESERVED, Refusal.NOT_OPEN, Refusal.DOES_NOT_FIT)
+_CLOSEST_FIRST = (
+    None, Refusal.NEXT_TREATMENT, Refusal.RESOURCE, Refusal.RESERVED, Refusal.NOT_OPEN, Refusal.DOES_NOT_FIT,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ def explain(
     referral = check_treatments(table, codes, clinic.policy)
     if check_known(table, codes):
         return Explanation(referral, ())
-    search = Search(schedule, clinic, Visit(table, listed_order(table, codes, clinic.policy) or codes), now)
+    visit = Visit(table, listed_order(table, codes, clinic.policy) or codes)
+    search = across_rooms(Search(schedule, clinic, visit, now))
     rooms = [room] if room else schedule.days.get(start.date()) or schedule.columns
     verdicts = (_judge(search, search.visit.at(each, start)) for each in rooms)
     return Explanation(referral, tuple(sorted(verdicts, key=_distance)))

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from functools import cache
+from itertools import permutations
 
 import holidays
 
@@ -32,6 +34,7 @@ class Refusal(StrEnum):
     CONSULTATION_FIRST = "consultation_first"
     MAX_UPCOMING = "max_upcoming"
     NO_SHOWS = "no_shows"
+    SERIES = "series"
     INTERVAL = "interval"
     OWN_OVERLAP = "own_overlap"
     # Of the slot
@@ -47,6 +50,7 @@ class Refusal(StrEnum):
     ABSENT = "absent"
     HELD = "held"
     RESOURCE = "resource"
+    NEXT_TREATMENT = "next_treatment"
     # Of a move or a cancellation
     NOT_OWNER = "not_owner"
     CANNOT_FREE = "cannot_free"
@@ -69,11 +73,19 @@ def check_known(table: Table, codes: Sequence[str]) -> Refusal | None:
 
 def listed_order(table: Table, codes: Sequence[str], policy: Policy) -> tuple[str, ...] | None:
     """Treatments go together only as the clinic lists them, and in that order."""
-    for names in policy.combinations:
-        listed = tuple(found.code if (found := table.find(name)) else name for name in names)
-        if sorted(listed) == sorted(codes):
-            return listed
+    for names in (each for each in policy.combinations if len(each) == len(codes)):
+        allowed = [codes_matching(table, name) for name in names]
+        for order in permutations(codes):
+            if all(code in among for code, among in zip(order, allowed, strict=True)):
+                return order
     return None
+
+
+def codes_matching(table: Table, name: str) -> list[str]:
+    """A treatment's code or name, or a pattern of codes such as `laser-*`."""
+    if "*" in name:
+        return [each.code for each in table if fnmatchcase(each.code.casefold(), name.casefold())]
+    return [found.code] if (found := table.find(name)) else []
 
 
 def check_combination(table: Table, codes: Sequence[str], policy: Policy) -> Refusal | None:
@@ -111,6 +123,11 @@ def check_max_upcoming(upcoming: int, policy: Policy, on_the_phone: int = 0) -> 
 def check_no_shows(missed: int, policy: Policy) -> Refusal | None:
     """`missed` counts one person's last year."""
     return Refusal.NO_SHOWS if policy.max_no_shows and missed >= policy.max_no_shows else None
+
+
+def check_max_sessions(sessions: int | None, policy: Policy) -> Refusal | None:
+    """A course whose length is not known yet has two sessions at least."""
+    return Refusal.SERIES if (sessions or 2) > policy.max_sessions else None
 
 
 def check_interval(day: date, visit: Visit, own: Sequence[Appointment]) -> Refusal | None:

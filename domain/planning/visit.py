@@ -1,4 +1,4 @@
-"""What one visit takes: a treatment, or several back to back in one column."""
+"""What one visit takes: a treatment, or several back to back."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,11 +9,25 @@ from domain.treatment import Table
 
 
 @dataclass(frozen=True)
+class Leg:
+    """The part of a visit that takes place in one column."""
+
+    treatments: tuple[str, ...]
+    slot: Slot
+    practitioner: str | None = None
+
+    @property
+    def placement(self) -> "Placement":
+        return Placement(self.slot, self.practitioner)
+
+
+@dataclass(frozen=True)
 class Placement:
     """A slot, and who would see the patient in it."""
 
     slot: Slot
     practitioner: str | None = None
+    legs: tuple[Leg, ...] = ()  # where the visit changes place: `slot` then spans them all
 
     @property
     def start(self) -> datetime:

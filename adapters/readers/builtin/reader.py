@@ -40,6 +40,7 @@ from adapters.readers.builtin.times.placing import with_times
 from adapters.readers.builtin.times.roles import assign_roles
 from adapters.readers.builtin.times.salience import weigh
 from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Topic
+from domain.wish import Wish
 
 LONGEST = 8192  # characters; twice what any channel delivers in one message
 _PLAIN_ACTS = {Cue.HUMAN: Act.HUMAN, Cue.OTHER_PERSON: Act.OTHER_PERSON, Cue.STOP: Act.STOP}
@@ -92,7 +93,7 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     people = read_people(message)
     prepared = without(prepared, (person.name for person in people), context)
     choice = read_practitioners(prepared.message, prepared.staff, context.practitioners)
-    course = read_course(prepared.message, context.awaiting)
+    course = read_course(prepared.message, context, bool(choice))
     spans = [prepared.message.span([at]) for at in (*choice.said, *course.said)]
     rest = without(prepared, spans, context)
     intent = _understand(rest.message, rest.mentions, context, asked)
@@ -113,6 +114,10 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     )
     if people[1:] and course.sessions == len(people):  # "deux rendez-vous, pour moi et mon mari"
         intent = replace(intent, series=False, sessions=None)
+    if course.number and not intent.acts and message.has(Cue.CANCEL):  # "enlevez la dernière"
+        intent = replace(intent, acts=frozenset({Act.CANCEL}))
+    if message.has(Cue.NEXT_SESSION) and intent.acts & {Act.MOVE, Act.CANCEL} and not intent.appointment:
+        intent = replace(intent, appointment=Wish(soonest=True))
     if message.has(Cue.CORRECTS) and intent.acts <= {Act.MOVE} and (choice or people):
         intent = replace(intent, corrects=True)
     return chained([_for(person, intent, message.text) for person in people] or [intent])

@@ -35,7 +35,8 @@ def chosen(message: Message) -> c.Tap | None:
         return next(
             (each for each in options if isinstance(each, c.Start) and each.goal is message.goal), None
         )
-    listed = [each for each in options if not isinstance(each, c.HandOver | c.Keep | c.PassOffer)]
+    ways_out = c.HandOver | c.Keep | c.PassOffer | c.KeepLine | c.Describe
+    listed = [each for each in options if not isinstance(each, ways_out)]
     listed = [each for each in listed if not isinstance(each, c.JoinList)] or listed
     if message.says(Act.DECLINE):
         return None
@@ -61,7 +62,9 @@ def applied(tap: c.Tap | None, message: Message) -> c.Tap | None:
             return tap if request and request.about == about else None
         case c.Agree(terms) | c.Decline(terms):
             return tap if request and request.terms == terms else None
-        case c.ChooseAppointment():
+        case c.KeepLine():
+            return tap if request and request.course else None
+        case c.ChooseAppointment() | c.Describe():
             return tap if isinstance(request, Move | Cancel) else None
         case c.SetCare() if not isinstance(request, Book | Move):
             return c.Start(Goal.BOOK, (tap,))

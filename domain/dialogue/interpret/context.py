@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from domain.dialogue.interpret.courses import first_session
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.state import Ask
 from domain.intent import Act, Awaiting, Intent, Topic
@@ -14,6 +15,7 @@ _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", 
 
 def in_context(message: Message) -> Message:
     for rule in (
+        first_session,
         _someone_known,
         _payment,
         _question_or_not,
@@ -47,7 +49,7 @@ def _question_or_not(message: Message) -> Intent:
         return replace(intent, acts=frozenset({Act.QUESTION})) if asks else intent
     # "Jeudi, c'est possible ?" asks for a time, and is no question for reception.
     arranging = message.request or message.subject or facts.pending
-    proposes = intent.wish or intent.shift or message.names_practitioner
+    proposes = intent.wish or intent.shift or message.names_practitioner or message.names_rhythm
     apart = (
         intent.waiting or intent.deposit_paid or intent.wants_calendar or message.says(Act.CONFIRM, Act.LATE)
     )

@@ -13,6 +13,7 @@ from domain.dialogue.commands import (
     SetPractitioner,
     SetTime,
 )
+from domain.dialogue.interpret.courses import course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask
@@ -34,10 +35,15 @@ def details(message: Message, goal: Goal, request: Request | None = None) -> tup
             when, intent = intent.wish, replace(intent, wish=Wish(), doubt=None)
         old = intent.appointment_treatments or intent.replaces
         old = old or (() if swaps else intent.treatments or intent.candidates)
-        found += [Describe(when, old, intent.several) if when or old or intent.several else None]
+        which = Describe(when, old, intent.several, intent.all_remaining, intent.session_number)
+        found += [which if which != Describe() else None]
         found += [care(intent) if swaps else None]
     if goal in (Goal.BOOK, Goal.MOVE):
-        found += [_practitioner(message), _time(intent)]
+        found += [
+            course(intent, goal, bool(request and request.course)),
+            _practitioner(message),
+            _time(intent),
+        ]
     return tuple(filter(None, found))
 
 

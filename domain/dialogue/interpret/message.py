@@ -45,6 +45,10 @@ class Message:
         return bool(self.intent.wish or self.intent.shift or self.intent.doubt)
 
     @property
+    def names_rhythm(self) -> bool:
+        return bool(self.intent.sessions or self.intent.per_week or self.intent.every_days)
+
+    @property
     def names_practitioner(self) -> bool:
         intent = self.intent
         named = intent.practitioners or intent.refused_practitioners

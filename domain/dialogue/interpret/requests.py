@@ -58,7 +58,15 @@ def _first(message: Message) -> list[Command]:
 
 def _fresh(message: Message) -> list[Command]:
     intent, goal = message.intent, message.goal
-    hints = message.names_care or intent.wish or intent.doubt or message.names_practitioner
+    if not goal and (intent.session_number or intent.all_remaining) and message.facts.courses:
+        goal = Goal.MOVE
+    hints = (
+        message.names_rhythm
+        or message.names_care
+        or intent.wish
+        or intent.doubt
+        or message.names_practitioner
+    )
     if not goal and (hints or message.says(Act.OTHER_PERSON)) and not intent.gives_up:
         goal = Goal.BOOK
     if not goal:
@@ -89,6 +97,8 @@ def _second_thought(message: Message) -> list[Command]:
     named = {*intent.treatments, *intent.candidates}
     other_care = bool(named) and not any(named & set(each.treatments) for each in subject)
     changes = message.names_time or message.names_practitioner or other_care
+    if intent.series and message.names_care:
+        return []
     if renamed := _renamed(message, changes):
         rest = [each for each in details(message, Goal.MOVE) if not isinstance(each, SetPerson)]
         return [Start(Goal.MOVE, (renamed, *rest), subject)]
@@ -136,7 +146,11 @@ def _is_relative(message: Message) -> bool:
 
 def _renamed(message: Message, changes: bool) -> SetPerson | None:
     intent, said = message.intent, person(message, Goal.BOOK, None)
-    if not said or message.subject[1:] or ((changes or message.goal) and not intent.corrects):
+    if (
+        not said
+        or len({each.name for each in message.subject}) > 1
+        or ((changes or message.goal) and not intent.corrects)
+    ):
         return None
     written, relatives = message.subject[0].name, message.facts.contact.relatives()
     if said.name and (same_name(said.name, written) or known_as(said.name, [written]) == written):

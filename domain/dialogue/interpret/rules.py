@@ -7,6 +7,7 @@ from domain.dialogue import commands as c
 from domain.dialogue.facts import Facts, Heard, Oddity
 from domain.dialogue.interpret.consent import agreement, applied, chosen
 from domain.dialogue.interpret.context import in_context
+from domain.dialogue.interpret.courses import plan_line, what_is_left
 from domain.dialogue.interpret.details import details, introduction
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.pending import while_pending
@@ -17,6 +18,7 @@ from domain.dialogue.requests import Book, Cancel, Goal
 from domain.dialogue.state import PAUSE, Ask, Dialogue
 from domain.handoff import CLINICAL, Reason
 from domain.intent import Act, Awaiting, Intent, Topic
+from domain.planning.rules import check_max_sessions
 from domain.text import words
 
 _FORGOTTEN = timedelta(days=7)
@@ -62,7 +64,8 @@ def _reason(message: Message) -> Reason | None:
     if message.says(Act.OTHER_PERSON) and not message.facts.clinic.policy.relatives:
         theirs = message.request and message.request.who.is_another and message.request.is_waived
         return None if theirs else Reason.OTHER_PERSON
-    if message.intent.series and message.says(Act.BOOK):
+    too_many = check_max_sessions(message.intent.sessions, message.facts.clinic.policy)
+    if message.intent.series and message.says(Act.BOOK) and too_many:
         return Reason.SERIES
     return Reason.ATTACHMENT if message.heard.oddity is Oddity.ATTACHMENT else None
 
@@ -148,7 +151,7 @@ def _gives_up(message: Message) -> list[c.Command]:
         return []
     if request.appointment and intent.keeps and not intent.shift:
         return [c.Keep()]
-    if intent.wish or intent.shift:
+    if intent.wish or intent.shift or message.names_rhythm:
         return []
     if isinstance(request, Cancel) and message.says(Act.DECLINE) and message.asked is Ask.READ_BACK:
         return [] if intent.appointment or message.says(Act.MOVE) or intent.person else [c.Keep()]
@@ -214,6 +217,5 @@ def _the_rest(message: Message) -> list[c.Command]:
 
 _RULES = (
     _emergency, _consent, _with_reception, _old_button, _for_a_person, _unreadable, waiting_list,
-    _pending, _unsure, _gives_up,
-    _the_rest,
+    _pending, what_is_left, plan_line, _unsure, _gives_up, _the_rest,
 )  # fmt: skip

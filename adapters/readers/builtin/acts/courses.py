@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE, Match
-from domain.intent import Awaiting
+from domain.intent import Awaiting, Context
 
 _ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
 _PERIODS = {Cue.DAILY: 1, Cue.FORTNIGHTLY: 14, Cue.MONTHLY: 28}  # four weeks keep the weekday
@@ -27,7 +27,8 @@ class Course:
         return bool(self.sessions or self.per_week or self.every_days)
 
 
-def read_course(message: Message, awaiting: Awaiting | None) -> Course:
+def read_course(message: Message, context: Context, names_someone: bool) -> Course:
+    awaiting = Awaiting.CONFIRMATION if context.shows_plan else context.awaiting
     asked = [m for m in message.all(Cue.PER_WEEK, Cue.EVERY, *_PERIODS)[:12] if not _is_a_habit(m, message)]
     rhythms = sorted(asked, key=lambda match: match.start - match.end)[:1]
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
@@ -35,8 +36,13 @@ def read_course(message: Message, awaiting: Awaiting | None) -> Course:
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
     per_week = next((_times_a_week(m, message) for m in rhythms if m.label is Cue.PER_WEEK), None)
     every_days = next((_period(m, message) for m in rhythms if m.label is not Cue.PER_WEEK), None)
+    if context.asks_sessions and not counts:
+        counts = [m for m in message.all(Cue.COUNT) if m.start not in said][:1]
+        said += [at for match in counts for at in match.places]
     number = None
-    for match in [m for m in message.all(Cue.NTH_SESSION) if _is_changed(m, message, awaiting)][:1]:
+    for match in [
+        m for m in message.all(Cue.NTH_SESSION) if _is_changed(m, message, awaiting, names_someone)
+    ][:1]:
         number = match.slots[0][1] if match.slots else -1
         said += [at for at in match.places[1:] if not message.within([at], Cue.VISIT, Cue.RATHER)]
     sessions = _count(counts[0], message) if counts else None
@@ -69,9 +75,10 @@ def _period(match: Match[Cue], message: Message) -> int:
     return _IDIOMS.get(days, days) if message.words.language == "fr" else days
 
 
-def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None) -> bool:
+def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None, named: bool) -> bool:
     """Alone, "la 3e" chooses among offers; it names a session where something is asked of that session."""
+    timed = any(time.start >= match.end and time.label[0][0] != "glue" for time in message.times)
     if awaiting is Awaiting.CONFIRMATION:
-        timed = any(time.start >= match.end and time.label[0][0] != "glue" for time in message.times)
-        return timed or message.has(*_CHANGES, Cue.UNABLE, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
-    return awaiting is None and bool(message.within(message.clause(match.start), *_CHANGES))
+        return named or timed or message.has(*_CHANGES, Cue.UNABLE, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
+    rather = timed and message.has(Cue.RATHER, Cue.SESSIONS)
+    return awaiting is None and (rather or bool(message.within(message.clause(match.start), *_CHANGES)))

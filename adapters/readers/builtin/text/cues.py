@@ -66,6 +66,8 @@ class Cue(StrEnum):
     FORTNIGHTLY = auto()
     MONTHLY = auto()
     NTH_SESSION = auto()
+    NEXT_SESSION = auto()
+    COUNT = auto()
     ALL_REMAINING = auto()
 
     # Errands

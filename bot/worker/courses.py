@@ -1,0 +1,40 @@
+"""Offering the sessions that were past the diary's end, once it reaches them."""
+
+from datetime import timedelta
+
+from adapters.store.store import Transaction
+from bot.worker.chat import Chat
+from bot.worker.effects import apply
+from bot.worker.identity import is_still_theirs
+from bot.worker.runtime import Runtime
+from domain.dialogue.commands import ContinueCourse
+from domain.dialogue.state import PAUSE
+from domain.reminders import in_waking_hours
+
+
+def offer_postponed(runtime: Runtime, tx: Transaction) -> None:
+    now, clinic = runtime.now(), runtime.clinic
+    if not runtime.readable or not in_waking_hours(now, clinic.reminders):
+        return
+    last_day = min(runtime.schedule.last_day, now.date() + timedelta(clinic.policy.horizon_days))
+    for course in tx.courses.overtaken_by(last_day):
+        chat = Chat.of(runtime, tx, course.conversation)
+        if _may_write(chat) and chat.contact.number == course.phone:
+            apply(chat, ContinueCourse(course.id, unasked=True))
+
+
+def _may_write(chat: Chat) -> bool:
+    """Never into the middle of something else: the offer can wait."""
+    conversation, dialogue = chat.conversation, chat.dialogue
+    if (
+        conversation.stopped
+        or not conversation.reachable
+        or conversation.channel not in chat.runtime.channels
+    ):
+        return False
+    busy = (dialogue.agenda or dialogue.question) and dialogue.silence(chat.now) < PAUSE
+    reminded = dialogue.subject and chat.now - dialogue.subject.since < PAUSE
+    if busy or reminded or chat.handoff or not is_still_theirs(conversation, chat.now):
+        return False
+    facts = chat.facts()
+    return not facts.pending and not facts.paused

@@ -1,0 +1,136 @@
+"""Folding a detail into a course. "Jeudi" is then every Thursday, and a date is where it begins."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from statistics import mode
+
+from domain.dialogue.commands import SetCourse, SetLine, SetTime
+from domain.dialogue.facts import Facts
+from domain.dialogue.requests import Book, Course, LineChange, Move
+from domain.intent import Doubt, Shift
+from domain.planning.visit import Placement
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import ANY_DAY, Days, Hours, Option, Wanted, minutes
+from domain.wish import Day, When, Which, Wish
+
+
+def set_course(request: Book | Move, said: SetCourse) -> None:
+    if said.sessions == 1 and isinstance(request, Book):
+        request.course = None
+        request.timing.start_over()
+        return
+    course, timing = request.course or Course(), request.timing
+    new = replace(course, sessions=course.sessions if course.numbers else said.sessions or course.sessions)
+    if said.per_week or said.every_days:
+        new = replace(new, per_week=said.per_week, every_days=said.every_days)
+    if not request.course and timing.wanted:
+        timing.wanted, new.until = _open_ended(Wanted(), timing.wanted)
+    if new != request.course:
+        request.course, request.session = new, None
+        timing.start_over()
+
+
+def set_time(request: Book | Move, course: Course, said: SetTime, facts: Facts) -> None:
+    timing, lines = request.timing, request.lines
+    if said.doubt:
+        timing.doubt = said.doubt
+    elif course.change and timing.offered:
+        meant = [each for each in timing.offered if said.wish and describes(said.wish, each.start, facts.now)]
+        if len(meant) == 1 and not said.declines and not said.wish.excluded:
+            choose_line(request, course, meant[0])
+        else:
+            course.change = replace(course.change, wish=said.wish, shift=said.shift)
+            timing.offered = ()
+    elif (index := _line_meant(said.wish, lines, facts.now)) is not None:
+        course.change = LineChange(index, said.wish)
+    elif said.wish:
+        take_wish(request, course, said.wish, facts)
+    elif said.shift and lines:
+        timing.wanted = timing.wanted.amended(_shifted(said.shift, lines))
+        timing.start_over()
+
+
+def _line_meant(wish: Wish, lines: tuple[Placement, ...], now: datetime) -> int | None:
+    """ "Le 21 plutôt à 18 h" and "pas le 21" are about the session of that day alone."""
+    whens = wish.options or wish.excluded
+    day = whens[0].day if len(whens) == 1 else None
+    if not day or day.only_weekday or day.span or (wish.options and not whens[0].names_hours):
+        return None
+    found = [n for n, each in enumerate(lines) if describes(Wish.of(day), each.start, now)]
+    return found[0] if len(found) == 1 else None
+
+
+def take_wish(request: Book | Move, course: Course, wish: Wish, facts: Facts) -> None:
+    timing, first = request.timing, request.placement or request.appointment
+    habitual = replace(wish, options=tuple(map(_every_week, wish.options)))
+    wanted = resolve(habitual, facts.now, anchor=first.start if first else None)
+    timing.wish = Wish()
+    if isinstance(wanted, Doubt):
+        timing.doubt = wanted
+        return
+    dates = {each.days.first for each in wanted.options if each.days.first == each.days.last} - {None}
+    if min(len(dates), len(wish.options)) >= max(course.count, 2):  # "le 12, le 14 et le 19"
+        timing.wanted, course.per_week, course.every_days = timing.wanted.amended(wanted), None, 1
+    else:
+        timing.wanted, until = _open_ended(timing.wanted, wanted)
+        course.until = until or (None if _since(wanted) else course.until)
+    timing.start_over()
+
+
+def _every_week(when: When) -> When:
+    plain = when.day and when.day == Day(when.day.weekday)
+    return replace(when, day=replace(when.day, which=Which.EVERY)) if when.day and plain else when
+
+
+def _open_ended(earlier: Wanted, new: Wanted) -> tuple[Wanted, date | None]:
+    """Weekdays, hours and first day are each kept until they are said again. The last day is only a hope."""
+
+    def weekly(wanted: Wanted) -> Wanted:
+        options = (Option(Days(weekdays=each.days.weekdays), each.hours) for each in wanted.options)
+        return replace(wanted, options=tuple(dict.fromkeys(options)))
+
+    lasts = (each.days.last for each in new.options if each.days.last and each.days.first != each.days.last)
+    amended = weekly(earlier).amended(weekly(new))
+    dated = (each for each in earlier.excluded if each.days.first and each not in amended.excluded)
+    amended = replace(amended, excluded=(*amended.excluded, *dated))
+    since = _since(new) or (None if new.soonest else _since(earlier))
+    return starting(amended, since), max(lasts, default=None)
+
+
+def _since(wanted: Wanted) -> date | None:
+    return min((each.days.first for each in wanted.options if each.days.first), default=None)
+
+
+def starting(wanted: Wanted, first: date | None) -> Wanted:
+    options = wanted.options or ((Option(),) if first else ())
+    return replace(wanted, options=tuple(replace(o, days=replace(o.days, first=first)) for o in options))
+
+
+def _shifted(shift: Shift, lines: tuple[Placement, ...]) -> Wanted:
+    usual = mode(minutes(each.start) for each in lines)
+    ruled_out = {
+        Shift.EARLIER: Option(hours=Hours(start=usual)),
+        Shift.LATER: Option(hours=Hours(end=usual + 1)),
+        Shift.OTHERS: Option(ANY_DAY, Hours(usual, usual + 1)),
+        Shift.OTHER_DAY: Option(Days(weekdays=tuple({each.start.weekday() for each in lines}))),
+    }
+    return Wanted(excluded=(ruled_out[shift],))
+
+
+def set_line(request: Book | Move, course: Course, said: SetLine) -> None:
+    request.timing.offered = ()
+    if said.drops and isinstance(request, Book) and course.lines[1:]:
+        course.lines = course.lines[: said.index] + course.lines[said.index + 1 :]
+        course.sessions = course.sessions if course.numbers else course.count - 1
+        course.numbers, course.change, request.timing.chosen = course.numbers[:-1], None, course.lines[0]
+    else:
+        course.change = LineChange(said.index, said.wish, said.shift, said.preference)
+
+
+def choose_line(request: Book | Move, course: Course, placement: Placement) -> None:
+    """In place of the line that is being changed."""
+    if not course.change:
+        return
+    others = course.lines[: course.change.index] + course.lines[course.change.index + 1 :]
+    course.lines, course.change = tuple(sorted((*others, placement), key=lambda each: each.start)), None
+    request.timing.offered, request.timing.chosen = (), course.lines[0]

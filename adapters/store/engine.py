@@ -4,17 +4,18 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from adapters.store.damage import Damaged, damage_behind, require_whole
 from domain.errors import BadInput
+
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 DATABASE_FILE = "creneau.db"
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -82,7 +83,9 @@ def begin(connection: Connection, write: bool) -> None:
         connection.exec_driver_sql(_SET_TIMEOUTS)
 
 
-def alembic_config(connection: Connection) -> Config:
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "migrations:")
     return config
@@ -107,14 +110,43 @@ def migrate(engine: Engine) -> None:
         if engine.dialect.name == "postgresql":
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '60s'"))
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-        command.upgrade(alembic_config(connection), "head")
+        if _revision_of(connection) != newest_revision():
+            _upgrade(connection)
         connection.commit()
+
+
+def newest_revision() -> str:
+    """Each migration's file starts with its revision."""
+    names = (each.name for each in files("migrations").joinpath("versions").iterdir())
+    return max(name.partition("_")[0] for name in names if name[0].isdigit())
+
+
+def _revision_of(connection: Connection) -> object:
+    versioned = inspect(connection).has_table("alembic_version")
+    return versioned and connection.scalar(text("SELECT version_num FROM alembic_version"))
+
+
+def _upgrade(connection: Connection) -> None:
+    # Alembic takes 10 MB, and most starts have no need of it.
+    from alembic import command
+    from alembic.util import CommandError
+
+    try:
+        command.upgrade(alembic_config(connection), "head")
+    except CommandError as error:
+        raise BadInput(
+            f"{_where(connection.engine)}: written by a later version of Créneau ({error})"
+        ) from error
+
+
+def _where(engine: Engine) -> object:
+    return engine.url.render_as_string() if engine.url.host else engine.url.database
 
 
 @contextmanager
 def _opening(engine: Engine) -> Iterator[Connection]:
     """A connection that is not reused, and whose failures are the operator's to mend."""
-    where = engine.url.render_as_string() if engine.url.host else engine.url.database
+    where = _where(engine)
     try:
         with engine.connect() as connection:
             yield connection
@@ -123,7 +155,5 @@ def _opening(engine: Engine) -> Iterator[Connection]:
             raise Damaged(where, cause) from error
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         raise BadInput(f"{where}: the database cannot be opened: {cause}") from error
-    except CommandError as error:
-        raise BadInput(f"{where}: written by a later version of Créneau ({error})") from error
     finally:
         engine.dispose()

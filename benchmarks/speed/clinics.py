@@ -11,6 +11,8 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
+from adapters.store.engine import database_url
+from adapters.store.store import Store
 from benchmarks.speed.bots import NOW, PATIENCE, Bot, Spoilt, creneau
 from bot.sample import write_sample
 
@@ -41,6 +43,7 @@ def write_clinic(folder: Path, past_weeks: int = 1, workbook: str = "planning.xl
             if isinstance(cell.value, datetime):
                 cell.value -= timedelta(weeks=back)
     book.save(folder / "planning.xlsx")
+    Store(database_url(folder, None)).close()  # as at every start but the first
     return folder
 
 

@@ -9,11 +9,12 @@ from functools import partial
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
 from adapters.store.conversations import Conversation
-from adapters.store.engine import database_url
+from adapters.store.engine import alembic_config, database_url, newest_revision
 from adapters.store.store import Store
 from adapters.store.tables import metadata
 from domain.dialogue.state import Dialogue
@@ -26,6 +27,11 @@ from tests.conversations.steps import book
 def test_the_migrations_build_exactly_the_models(store):
     with store.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_the_newest_revision_is_known_without_alembic(store):
+    with store.engine.connect() as connection:
+        assert ScriptDirectory.from_config(alembic_config(connection)).get_current_head() == newest_revision()
 
 
 def test_an_event_is_stored_once_even_after_it_was_handled(store):

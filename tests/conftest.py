@@ -44,6 +44,14 @@ def no_real_service(monkeypatch):
 
 
 @pytest.fixture
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not found:
+        (pytest.fail if os.environ.get("CRENEAU_FULL_TESTS") else pytest.skip)("Chromium is not on PATH")
+    return found
+
+
+@pytest.fixture
 def tilleuls(tmp_path):
     """A copy of the main sample clinic's folder."""
     return shutil.copytree(CLINICS / "tilleuls", tmp_path / "tilleuls")

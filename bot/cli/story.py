@@ -38,6 +38,7 @@ _SENTENCES = {
     "collision": "Our write met reception's at {where}.",
     "reminded": "We sent a reminder for {start}.",
     "attending": "The patient said that they will come.",
+    "calendar": "The patient asked for a calendar file.",
     "late": "The patient is running late.",
     "stopped": "The patient asked for no more reminders.",
     "started": "The patient asked for reminders again.",

@@ -31,7 +31,8 @@ class Words(Wording):
     def outcome(self, outcome: str) -> str:
         """Of a replayed request: the type and rule of an audit record."""
         kind, _, rule = outcome.partition(":")
-        return self(f"compare.outcome.{rule if rule == 'fits_wish' else kind}", reason=self.reason(rule))
+        particular = kind != "handoff" and self(f"compare.outcome.{rule}")
+        return particular or self(f"compare.outcome.{kind}", reason=self.reason(rule))
 
     def date(self, day: date, pattern: str = "long") -> str:
         text = day_in(self.language, day, pattern)

@@ -16,7 +16,7 @@ Event = Literal[
     "offered", "read_back", "booked", "moved", "cancelled", "conflict", "refused", "answered", "recalled",
     "delayed", "dropped", "handoff", "relayed", "handed_back", "allowed", "approved", "not_approved",
     "followed", "nudged", "reminded", "attending", "late", "stopped", "started",
-    "queued", "linked", "waiting", "left_list", "paid", "postponed",
+    "queued", "linked", "waiting", "left_list", "calendar", "paid", "postponed",
     "absence", "absence_undone", "apologised", "reassured", "settled", "told", "raised_again",
 ]  # fmt: skip
 ACTIONS = ("patient", "taps", "reception", "reception_taps", "edit", "clock")

@@ -18,16 +18,6 @@ from domain.messages import Outgoing, calendar_media
 
 LINK_LASTS = timedelta(days=7)
 _ASKED = {"calendar.attached", "calendar.later"}
-_CHANGES = {
-    "booked",
-    "moved",
-    "cancelled",
-    "changed",
-    "edit.moved",
-    "edit.lost",
-    "edit.back",
-    "absence.undone",
-}
 
 
 class Copy(BaseModel):
@@ -42,25 +32,26 @@ class Copy(BaseModel):
 def with_calendar(chat: Chat, said: Said, message: Outgoing) -> Outgoing:
     """Whoever has asked for it also gets it with the news of each change, while it has events to come."""
     keys = {phrase.key for phrase in said.phrases}
-    if not keys & (_ASKED | _CHANGES):
+    asked = keys & _ASKED
+    if not (asked or said.tells_of_change):
         return message
     conversation, now = chat.conversation, chat.now
     stored = chat.tx.marks.value(_key(conversation.id))
     old = Copy.model_validate_json(stored) if stored else None
     sent, linked = old.events if old else (), old and now < old.made + LINK_LASTS
-    if not (keys & _ASKED or linked or any(each.end > now for each in sent)):
+    if not (asked or linked or any(each.end > now for each in sent)):
         return message
     owner = f"{chat.runtime.clinic.identity.name} {chat.contact.number}"
     events = revised(sent, [each for each in chat.facts().expected if not each.displaced], owner, now)
-    if not keys & _ASKED and set(events) <= set(sent):
+    if not asked and set(events) <= set(sent):
         return message
     # A link that is still good is kept, so that it never shows an old time.
     secret = old.secret if old and linked else secrets.token_urlsafe(16)
     copy = Copy(secret=secret, made=now, language=message.language, events=events)
     chat.tx.marks.set(_key(conversation.id), copy.model_dump_json(), conversation.id)
-    if keys & _ASKED and "calendar.attached" not in keys:
+    if asked and "calendar.attached" not in keys:
         return message
-    text = message.text if keys & _ASKED else f"{message.text}\n\n{chat.wording.say('calendar.updated')}"
+    text = message.text if asked else f"{message.text}\n\n{chat.wording.say('calendar.updated')}"
     media = calendar_media(f"{conversation.id}-{secret}", chat.wording.say("calendar.file"))
     return replace(message, text=text, media=media)
 

@@ -39,6 +39,7 @@ class Said:
     phrases: tuple[Phrase, ...]
     question: Question | None = None
     occasion: Occasion | None = None
+    tells_of_change: bool = False  # to the patient's appointments, so their calendar follows
 
     @property
     def warns_of(self) -> list[Appointment]:

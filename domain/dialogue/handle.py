@@ -49,6 +49,7 @@ def handle(dialogue: Dialogue, commands: Sequence[c.Command], facts: Facts) -> D
     turn = Turn(dialogue, facts)
     for command in commands:
         _apply(command, turn)
+        turn.tells_of_change |= isinstance(command, c.Written | c.ChangedElsewhere | c.TellOfEdit)
     advance(turn)
     if _circles(turn, commands):
         if dialogue.misses + 1 >= asides.MOST_MISSES:

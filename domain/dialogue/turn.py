@@ -32,6 +32,7 @@ class Turn:
         self.agenda = list(deepcopy(dialogue.agenda))
         self.over = False  # something was asked or handed over, so no request is taken further
         self.agreed: Terms | None = None  # what this message said yes to
+        self.tells_of_change = False
         self.explained = False  # the patient has been told why new times are offered
         self.occasion: Occasion | None = None  # set when it is we who write first
         self.thread = dialogue.request.id if dialogue.request else ""
@@ -122,5 +123,5 @@ class Turn:
         if held and not holds and not any(isinstance(event, Held | Promised) for event in events):
             events.append(Released())
         if self._phrases:
-            events.append(Said(tuple(self._phrases), self._asked, self.occasion))
+            events.append(Said(tuple(self._phrases), self._asked, self.occasion, self.tells_of_change))
         return Decision(dialogue, tuple(events), self.thread)

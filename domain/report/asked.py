@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from domain.clinic import Clinic
-from domain.report.quotes import alike, name_words, without_names
+from domain.report.quotes import Group, alike, name_words, without_names
 from domain.report.trail import Logged
 from domain.schedule import Schedule
 from domain.text import fold, mentions
@@ -47,7 +47,7 @@ class Quoting:
         texts = list(map(self.quote, messages))
         groups = sorted(alike(texts), key=lambda group: -len(group.members))[:_LISTED]
         return [
-            Asked(texts[first], len(group.members), *self._mend(messages[first], group.keywords))
+            Asked(texts[first], len(group.members), *self._mend(messages[first], group))
             for group in groups
             for first in group.members[:1]
         ]
@@ -57,7 +57,7 @@ class Quoting:
         # A patient who insists has still made one request.
         counted = [(len({messages[n].thread or n for n in group.members}), group) for group in alike(texts)]
         return [
-            Asked(texts[first], count, *_mend_the_table(messages[first], group.keywords, self._table))
+            Asked(texts[first], count, *_mend_the_table(messages[first], group, self._table))
             for count, group in sorted(counted, key=lambda each: -each[0])[:_LISTED]
             for first in group.members[:1]
         ]
@@ -66,27 +66,26 @@ class Quoting:
         own = name_words(self._names[message.contact])
         return without_names(message.text, own, self._everyone, self._harmless)
 
-    def _mend(self, message: Logged, keywords: Sequence[str]) -> tuple[str, str, str]:
+    def _mend(self, message: Logged, group: Group) -> tuple[str, str, str]:
         intent, table = message.intent, self._table
         if any(mentions(message.text, word) for each in self._clinic.answers for word in each.keywords):
             return "answered_since", "", ""
         if intent.get("unknown_treatment"):
-            return _mend_the_table(message, keywords, table)
+            return _mend_the_table(message, group, table)
         for treatment in (table[code] for code in intent.get("treatments", ()) if code in table):
             for topic, column in ("price", treatment.price), ("preparation", treatment.advice):
                 if topic in intent.get("topics", ()):
                     return "answered_since" if column else f"fill_{topic}", "", treatment.name
         # A treatment's name as a keyword would send the answer to every question about it.
-        own = [word for word in keywords if fold(word) not in self._harmless]
+        own = [word for word in group.keywords if fold(word) not in self._harmless]
         return ("add_answer", max(own, key=len), "") if own else ("add_some_answer", "", "")
 
 
-def _mend_the_table(message: Logged, keywords: Sequence[str], table: Table) -> tuple[str, str, str]:
+def _mend_the_table(message: Logged, group: Group, table: Table) -> tuple[str, str, str]:
     if not message.intent.get("treatments") and (named := table.named_in(message.text)):
         return "listed_since", "", named[0].name
-    if not keywords:
+    if not (name := group.phrase):
         return "add_some_treatment", "", ""
-    name = " ".join(keywords[:3])
     near = _nearest(name, table)
     return ("add_other_name", name, near.name) if near else ("add_treatment", name, "")
 

@@ -31,6 +31,8 @@ _COMMON = frozenset(
     soin prix tarif coute cabinet clinique aujourd hui demain semaine mois prochain prochaine matin midi
     apres avant soir vers lundi mardi mercredi jeudi vendredi samedi dimanche janvier fevrier mars avril mai
     juin juillet aout septembre octobre novembre decembre
+    annuler déplacer décaler reporter changer retard dois doit aurai jusqu temps fois
+    cancel move reschedule change late just case only
     mrs miss hello thanks thank please regards name the and but for with you your are does can could would
     will have has there this that what which when where how much any some like want need know take accept
     offer book get possible appointment slot session treatment price cost clinic today tomorrow week month
@@ -78,6 +80,7 @@ def subject(text: str) -> dict[str, str]:
 class Group:
     members: tuple[int, ...]  # positions among the texts given, the most usual wording first
     keywords: tuple[str, ...]  # what most of them say, in their order
+    phrase: str  # the shortest stretch of the first text that holds them, or its longest keyword
 
 
 def alike(texts: Sequence[str]) -> list[Group]:
@@ -100,8 +103,11 @@ def _group(members: list[int], texts: Sequence[str], subjects: Sequence[dict[str
     wordings = Counter(words(texts[at]) for at in members)
     members = sorted(members, key=lambda at: (MASK in texts[at], -wordings[words(texts[at])]))
     stems = Counter(stem for at in members for stem in subjects[at])
-    usual = (word for stem, word in subjects[members[0]].items() if 2 * stems[stem] > len(members))
-    return Group(tuple(members), tuple(usual))
+    usual = tuple(word for stem, word in subjects[members[0]].items() if 2 * stems[stem] > len(members))
+    # A name is matched as a whole, so "greffe de cheveux" must keep its "de".
+    joined = r"[ '’-](?:\w{1,3}[ '’-]){0,2}".join(usual)
+    found = re.search(joined, texts[members[0]].lower())
+    return Group(tuple(members), usual, found[0] if found else max(usual, key=len))
 
 
 def name_words(names: Iterable[str]) -> set[str]:

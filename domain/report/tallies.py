@@ -117,7 +117,8 @@ class _Reading:
         contact.message = record
         if record.thread:
             self._requests[record.thread].append(record)
-        if record.intent.get("unknown_treatment"):
+        clinical = {"medical", "urgent"}.intersection(record.intent.get("acts", ()))
+        if record.intent.get("unknown_treatment") and not clinical:
             request = record.thread or str(record.id)
             self._add(record, Kind.UNKNOWN_TREATMENT, request=request).source = record
 

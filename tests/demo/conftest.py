@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pytest
 from playwright.async_api import async_playwright
 
@@ -14,14 +11,6 @@ _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--
 @pytest.fixture
 def sample(tmp_path):
     return sample_clinic(tmp_path, MONDAY)
-
-
-@pytest.fixture
-def chromium():
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not found:
-        (pytest.fail if os.environ.get("CRENEAU_FULL_TESTS") else pytest.skip)("Chromium is not on PATH")
-    return found
 
 
 @pytest.fixture

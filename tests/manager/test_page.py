@@ -1,8 +1,6 @@
 """The report's page, in Chromium."""
 
-import os
 import re
-import shutil
 
 import pytest
 from playwright.async_api import async_playwright
@@ -33,10 +31,7 @@ def test_it_never_replaces_one_of_the_clinics_files(tilleuls, january):
     assert (tilleuls / "planning.xlsx").read_bytes() == before
 
 
-async def test_it_fits_a_phone_and_a_sheet_of_paper_and_fetches_nothing(drawn):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CRENEAU_FULL_TESTS") else pytest.skip)("Chromium is not on PATH")
+async def test_it_fits_a_phone_and_a_sheet_of_paper_and_fetches_nothing(chromium, drawn):
     requests = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)

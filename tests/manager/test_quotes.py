@@ -59,3 +59,15 @@ def test_wordings_of_one_question_are_counted_together():
         ((1,), ("carte", "bleue")),
         ((5,), ()),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Vous faites les greffes de cheveux ? C'est à quel prix ?", "greffes de cheveux"),
+        ("je dois déplacer mon rdv, et pour un hydrafacial ?", "hydrafacial"),
+        ("un rendez-vous demain", ""),
+    ],
+)
+def test_the_name_to_add_stands_in_the_message_as_a_whole(text, phrase):
+    assert alike([text])[0].phrase == phrase

@@ -133,6 +133,7 @@ def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Sear
     nearest = offers.placed(asked, offers.nearest(asked, wanted, keep))
     waitable = _is_waitable(turn, request, asked, why)
     if waitable and not (nearest or with_another):
+        turn.record("refused", Reason.NO_SLOT, treatment=request.treatments)
         turn.say("waiting.nothing")
         turn.ask(Ask.READING, [JoinList(), HandOver(Reason.NO_SLOT)])
         return

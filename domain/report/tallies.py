@@ -18,16 +18,6 @@ SILENCE = timedelta(days=1)  # ends a conversation
 MARGIN = timedelta(days=7)  # read on each side of a period, for what straddles its ends
 CHANGES = ("booked", "moved", "cancelled")
 _ANSWERS = ("relayed", "allowed", "handed_back")
-TYPES = (
-    "message",
-    "parked",
-    "offered",
-    "handoff",
-    "reminded",
-    "attending",
-    *_ANSWERS,
-    *CHANGES,
-)  # all that count
 # Why a wish had no slot, by the type and rule of the record that says so.
 _NO_SLOT = {
     ("offered", "nearest"): "full",
@@ -35,9 +25,13 @@ _NO_SLOT = {
     ("offered", "horizon"): "horizon",
     ("offered", "diary_not_open"): "diary_not_open",
     ("offered", "holiday"): "holiday",
+    ("refused", "no_slot"): "full",
+    ("waiting", "joined"): "full",
     ("handoff", "no_slot"): "full",
     ("handoff", "reserved"): "reserved",
 }
+# The records that a report reads.
+TYPES = ("message", "parked", "reminded", "attending", *_ANSWERS, *CHANGES, *{each for each, _ in _NO_SLOT})
 _DAYTIME = range(8, 20)  # "le matin" starts at six, but is no demand for a slot at six
 
 

@@ -4,8 +4,9 @@ from adapters.channels.memory import MemoryChannel
 from adapters.store.history import reading
 from domain.report.figures import report_on
 from domain.report.period import Period
-from tests.clinic import CAMILLE, GREY, NOW, PAUL, at
+from tests.clinic import CAMILLE, GREY, NOW, PAUL, YELLOW, at
 from tests.conversations.steps import book
+from tests.conversations.test_waiting_list import ON, fill_thursday, free, join
 
 
 def report(clinic):
@@ -68,3 +69,23 @@ def test_a_medical_question_is_never_quoted(clinic, camille):
     found = report(clinic)
 
     assert reply.handoff == "medical" and not found.unknown_treatments and not found.unanswered
+
+
+def test_a_wish_on_the_waiting_list_found_no_slot_and_then_refills_one(open_clinic):
+    clinic = fill_thursday(open_clinic(ON))
+    camille = join(clinic.patient(CAMILLE))
+    free(clinic)
+    camille.says("oui")
+    camille.says("oui")
+
+    found = report(clinic)
+
+    assert (found.changes, found.no_slot) == ({"booked": 1, "refilled": 1}, {"full": 1})
+
+
+def test_a_full_diary_is_counted_though_the_patient_declines_to_wait(open_clinic):
+    clinic = open_clinic(ON)
+    clinic.sheet.fill("Mon 0:00", "next Sun 0:00", YELLOW)
+
+    assert not clinic.patient(CAMILLE).says("un drainage le soir").handoff
+    assert report(clinic).no_slot_when == {(None, hour): 1 for hour in (17, 18, 19)}

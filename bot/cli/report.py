@@ -55,6 +55,9 @@ def report(
     if site.has_store:
         with closing(site.open_store()) as store, reading(store.engine) as history:
             (records, kept), span = history.around(period), history.span()
+            with store.transaction(write=False) as tx:
+                saved = [each.answer for each in tx.answers.approved()]
+        clinic = clinic.model_copy(update={"answers": (*clinic.answers, *saved)})
     figures = report_on(period, records, kept, clinic, _schedule(site), site.clock())
     layout = Layout(figures, words, clinic.policy)
     if html:

@@ -23,6 +23,8 @@ from domain.dialogue.steps import advance
 from domain.dialogue.turn import Turn
 from domain.handoff import Reason
 
+_CHANGES = (c.Written, c.ChangedElsewhere, c.TellOfEdit, c.TellItStands)
+
 
 @singledispatch
 def _apply(command: object, turn: Turn) -> None:
@@ -49,7 +51,7 @@ def handle(dialogue: Dialogue, commands: Sequence[c.Command], facts: Facts) -> D
     turn = Turn(dialogue, facts)
     for command in commands:
         _apply(command, turn)
-        turn.tells_of_change |= isinstance(command, c.Written | c.ChangedElsewhere | c.TellOfEdit)
+        turn.tells_of_change |= isinstance(command, _CHANGES)
     advance(turn)
     if _circles(turn, commands):
         if dialogue.misses + 1 >= asides.MOST_MISSES:

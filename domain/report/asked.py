@@ -10,7 +10,7 @@ from domain.clinic import Clinic
 from domain.report.quotes import Group, alike, name_words, without_names
 from domain.report.trail import Logged
 from domain.schedule import Schedule
-from domain.text import fold, mentions
+from domain.text import fold, words
 from domain.treatment import Table, Treatment
 
 _LISTED = 10
@@ -68,7 +68,9 @@ class Quoting:
 
     def _mend(self, message: Logged, group: Group) -> tuple[str, str, str]:
         intent, table = message.intent, self._table
-        if any(mentions(message.text, word) for each in self._clinic.answers for word in each.keywords):
+        answers = self._clinic.answers
+        examples = {words(question) for each in answers for question in each.questions}
+        if words(message.text) in examples or any(each.has_keyword(message.text) for each in answers):
             return "answered_since", "", ""
         if intent.get("unknown_treatment"):
             return _mend_the_table(message, group, table)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from domain.clinic import Clinic
+from domain.clinic import Answer, Clinic
 from domain.dialogue.events import HandedOver, Record
 from domain.dialogue.facts import Facts, Heard
 from domain.dialogue.handle import handle
@@ -53,7 +53,8 @@ def outcome(request: PastRequest, clinic: Clinic, schedule: Schedule, now: datet
     own = Contact(contact if contact.startswith("+") else None)
     facts, dialogue = Facts(clinic, _without(request.booked, schedule), now, "", own), Dialogue()
     for message in request.messages:
-        heard = Heard(_intent(message, schedule.table, now), message.text)
+        intent = _intent(message, schedule.table, now)
+        heard = Heard(replace(intent, answers=_answers(intent, message.text, clinic)), message.text)
         dialogue, events, _ = handle(dialogue, interpret(heard, dialogue, facts), facts)
         for event in events:
             if isinstance(event, HandedOver):
@@ -84,6 +85,13 @@ def _intent(message: Logged, table: Table, now: datetime) -> Intent:
     options = tuple(_coming(when, message.at, now) for when in intent.wish.options)
     candidates = tuple(code for code in intent.candidates if code in table)
     return replace(intent, candidates=candidates, wish=replace(intent.wish, options=options))
+
+
+def _answers(intent: Intent, text: str, clinic: Clinic) -> tuple[Answer, ...]:
+    """Keywords are matched again. An answer found by its meaning stands, unless these settings dropped it."""
+    standing = (each for each in intent.answers if each in clinic.answers or not each.keywords)
+    matched = (each for each in clinic.answers if Act.QUESTION in intent.acts and each.has_keyword(text))
+    return tuple(dict.fromkeys((*standing, *matched)))
 
 
 def _coming(when: When, said: datetime, now: datetime) -> When:

@@ -8,8 +8,10 @@ import vobject
 from bot.testing import Harness
 from domain.errors import Undeliverable
 from domain.messages import calendar_media
-from tests.clinic import PAUL, Grid, at, settings
+from tests.clinic import NOW, PAUL, Grid, at, settings
 from tests.conversations.steps import book, reach_read_back
+from tests.conversations.test_courses import WEEKS, booked
+from tests.practice import PEOPLE, practice
 
 ASK = "Ajoutez-le à mon agenda"
 
@@ -77,6 +79,22 @@ def test_a_move_then_a_cancellation_update_the_same_event(clinic, camille, nadia
         ("1", "CONFIRMED"),
         ("2", "CANCELLED"),
     ]
+
+
+def test_it_holds_every_session_of_a_course_and_follows_their_cancellation():
+    grid = practice(PEOPLE, days=WEEKS, max_sessions=20)
+
+    with Harness(grid.clinic, grid, NOW) as clinic:
+        camille = booked(clinic)
+        sessions = events(clinic, camille.says(ASK))
+        camille.says("annulez toutes mes séances")
+        after = events(clinic, camille.says("oui"))
+
+    assert [each.dtstart.value.day for each in sessions] == [12, 14, 19, 21, 26, 28]
+    assert len({each.uid.value for each in sessions}) == 6
+    assert {(each.uid.value, each.status.value) for each in after} == {
+        (each.uid.value, "CANCELLED") for each in sessions
+    }
 
 
 def test_receptions_move_reaches_it_once_the_patient_is_told(clinic, camille):

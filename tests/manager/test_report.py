@@ -35,7 +35,7 @@ def test_the_figures_are_those_of_the_week(week, january):
         ("Vous prenez la carte vitale ?", 2),
         (MARKUP, 1),
     ]
-    assert "tatouage" in report["unknown_treatments"][0]["remedy"]
+    assert "hydrafacial" in report["unknown_treatments"][0]["remedy"]
 
 
 def test_the_remedy_of_a_question_answers_it(week, january, creneau):

@@ -30,6 +30,6 @@ WEEK = [
     {"now": "2027-01-13T10:00"},
     *says(ZOE, "oui"),
     *says(HUGO, "déplacez mon rendez-vous au 22", "1", "oui", "annulez mon rendez-vous", "oui"),
-    *says(INES, "je voudrais réserver un tatouage"),
+    *says(INES, "je voudrais réserver un hydrafacial"),
     *says(MARC, MARKUP),
 ]

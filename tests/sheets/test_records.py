@@ -175,3 +175,15 @@ def test_a_moved_entry_needs_room_for_the_length_that_it_states(tmp_path):
     long = sheet.read().entries[0]
     assert change(sheet, "move", "Maud", (10, 0), long) is None
     assert change(sheet, "move", "Maud", (9, 0), long)
+
+
+def test_a_record_that_reception_has_just_retyped_is_not_cancelled(tmp_path):
+    with SheetsServer(clinic_with(FIELDS, tmp_path) / "planning.xlsx") as server:
+        sheet = open_google(server, tmp_path)
+        sheet.apply(change(sheet, "book", "Inès", (10, 0)))
+        before = texts(sheet)
+        cancelling = change(sheet, "cancel", free=ours(sheet))
+        server.type(Place("Planning", 6, 2), "Blanc")
+
+        assert not sheet.apply(cancelling).applied
+        assert texts(sheet) == before | {"B6": "Blanc"}

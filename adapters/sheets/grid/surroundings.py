@@ -28,6 +28,7 @@ class Surroundings:
     def __init__(self, columns: list[Column]) -> None:
         self.columns, self.labels = columns, columns[0].block.labels
         self.view, self.axis = self.labels.view, self.labels.axis
+        self._labelled: dict[Area, Labelled | None] = {}
         self.top = self.axis.top
         labelled = (row for row, dates in self.labels.dates.items() if dates)
         nearest = next(labelled, self.top)
@@ -70,6 +71,11 @@ class Surroundings:
 
     def labelled_by(self, area: Area) -> Labelled | None:
         """The columns whose date or room this cell gives."""
+        if area not in self._labelled:
+            self._labelled[area] = self._find_labelled(area)
+        return self._labelled[area]
+
+    def _find_labelled(self, area: Area) -> Labelled | None:
         row, under = area.bottom, self.under(area)
         name = next((self.labels.names.get(row, {}).get(c.number) for c in under), None)
         cell = self.view.shown(area.top, area.left)

@@ -3,6 +3,7 @@
 SDKs are imported only when switched on: together they take seconds to load.
 """
 
+from contextlib import closing
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from adapters.readers.learned.source import EncoderSource
     from adapters.readers.mistral.reader import MistralReader
     from adapters.store.store import Store
+    from domain.planning.away import Away
 
 _FILE_REFRESH_SECONDS = 1
 
@@ -81,6 +83,13 @@ class Site:
         from adapters.store.store import Store
 
         return Store(self.database)
+
+    def absences(self) -> "list[Away]":
+        """Those that reception declared, which the sheet does not show."""
+        if not self.has_store:
+            return []
+        with closing(self.open_store()) as store, store.transaction(write=False) as tx:
+            return tx.absences.away(self.clock())
 
     def verify_store(self) -> None:
         """Raises `BadInput` for a damaged database, and neither creates nor migrates one."""

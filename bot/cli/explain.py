@@ -39,7 +39,8 @@ _RULES = {
     "does_not_fit": "It needs {slot.arrival:%H:%M} to {slot.end:%H:%M}, past the grid's edge or over a gap.",
     "reserved": "It would take a reserved cell (colours.reserved), which only reception may give.",
     "not_open": "It needs every cell from {slot.arrival:%H:%M} to {slot.end:%H:%M}, and some are not open.",
-    "resource": "Its practitioner or device is in use in another room: {resources} in the treatment table.",
+    "absent": "Reception has declared an absence for that time, with /absent.",
+    "resource": "Its practitioner or device is absent or busy elsewhere: {resources} in the treatment table.",
 }
 
 
@@ -63,7 +64,9 @@ def explain(
         if fold(room) not in rooms:
             raise BadInput(f"{room!r} is not on the grid. Its rooms: {', '.join(rooms.values())}")
         room = rooms[fold(room)]
-    found = rules.explain(schedule, site.clinic, [each.code for each in named], start, site.clock(), room)
+    found = rules.explain(
+        schedule, site.clinic, [each.code for each in named], start, site.clock(), room, site.absences()
+    )
     if as_json:
         print_json(_as_json(found))
     else:

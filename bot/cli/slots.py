@@ -33,7 +33,7 @@ def slots(
     if refusal := check_treatments(schedule.table, codes, policy):
         print(f"These slots fit, but a patient who asks is sent to reception ({refusal}).", file=sys.stderr)
     visit = Visit(schedule.table, listed_order(schedule.table, codes, policy) or codes)
-    found = across_rooms(Search(schedule, site.clinic, visit, site.clock())).all()
+    found = across_rooms(Search(schedule, site.clinic, visit, site.clock(), absences=site.absences())).all()
     if as_json:
         print_json(plain(found))
     elif not found:

@@ -46,7 +46,8 @@ class Cards(Wording):
         return self.desk("place", it=slot) + named
 
     def entry(self, appointment: Appointment) -> str:
-        return self.desk("entry", it=appointment)
+        text = self.desk("entry", it=appointment)
+        return f"{text} · {self.desk('today.displaced')}" if appointment.displaced else text
 
     def absent(self, absence: Absence) -> str:
         return self.both(absence.who) if absence.who else self.desk("absence.everyone")

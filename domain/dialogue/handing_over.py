@@ -69,4 +69,6 @@ def _would_fit(request: Request | None, facts: Facts) -> tuple[Placement, ...]:
         return ()
     search, wanted = facts.search(request), request.timing.wanted
     search = replace(search, preference=request.timing.preference or search.preference)
+    if request.displaced and not wanted:
+        return offers.in_place_of(search, search, request.displaced)
     return offers.placed(search, offers.spread(search, wanted) or offers.nearest(search, wanted))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from domain.clinic import Clinic
+from domain.planning.away import Away
 from domain.planning.legs import across_rooms
 from domain.planning.rules import Refusal, check_known, check_treatments, listed_order
 from domain.planning.search import Search
@@ -14,7 +15,8 @@ from domain.slot import Slot
 
 # A room that fails a later rule came closer, and says more about what stands in the way.
 _CLOSEST_FIRST = (
-    None, Refusal.NEXT_TREATMENT, Refusal.RESOURCE, Refusal.RESERVED, Refusal.NOT_OPEN, Refusal.DOES_NOT_FIT,
+    None, Refusal.NEXT_TREATMENT, Refusal.RESOURCE, Refusal.ABSENT, Refusal.RESERVED, Refusal.NOT_OPEN,
+    Refusal.DOES_NOT_FIT,
 )  # fmt: skip
 
 
@@ -50,6 +52,7 @@ def explain(
     start: datetime,
     now: datetime,
     room: str | None = None,
+    absences: Sequence[Away] = (),
 ) -> Explanation:
     """For whoever asks: the rules that depend on the patient are left out."""
     table = schedule.table
@@ -57,7 +60,7 @@ def explain(
     if check_known(table, codes):
         return Explanation(referral, ())
     visit = Visit(table, listed_order(table, codes, clinic.policy) or codes)
-    search = across_rooms(Search(schedule, clinic, visit, now))
+    search = across_rooms(Search(schedule, clinic, visit, now, absences=absences))
     rooms = [room] if room else schedule.days.get(start.date()) or schedule.columns
     verdicts = (_judge(search, search.visit.at(each, start)) for each in rooms)
     return Explanation(referral, tuple(sorted(verdicts, key=_distance)))

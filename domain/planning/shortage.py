@@ -1,7 +1,7 @@
 """Why a wish has no slot."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 
 from domain.planning import offers, rules
@@ -50,4 +50,9 @@ def is_closed(search: Search, wanted: Wanted) -> bool:
     """The wish is one day, on which the clinic does not open."""
     days = {day for option in wanted.options for day in (option.days.first, option.days.last)}
     day = days.pop() if len(days) == 1 else None
-    return day is not None and not hours_on(day, search.schedule, search.clinic.identity)
+    if day is None:
+        return False
+    hours = hours_on(day, search.schedule, search.clinic.identity)
+    shut = [each for each in search.absences if each.who is None]
+    spans = [(datetime.combine(day, start), datetime.combine(day, end)) for start, end in hours]
+    return all(any(each.start <= start and end <= each.end for each in shut) for start, end in spans)

@@ -417,3 +417,22 @@ def test_a_displaced_patient_is_exported_forgotten_and_aged_out(practice):
         assert len(tx.displaced.of(1)) == 3 and not tx.privacy.export(PAUL)["displaced"]
         tx.privacy.erase_text(at("Thu 0:00"))
         assert not tx.displaced.of(1)
+
+
+def test_a_displaced_patient_who_asks_for_an_appointment_means_one_in_its_place(practice):
+    practice.reception.says("/absent Thomas demain")
+    camille = practice.patient(CAMILLE)
+    camille.says("je voudrais un rendez-vous de kiné jeudi")
+    camille.says("1")
+    assert camille.says("oui").event("moved")
+
+
+def test_a_handoffs_card_says_that_the_appointment_is_off(practice):
+    tell(practice)
+    card = practice.patient(CAMILLE).says("accueil")
+    assert "n'aura pas lieu" in card.desk and "mardi 12 janvier à 9h00 · Marie" in card.desk
+
+
+def test_a_closed_day_is_not_called_full(practice):
+    practice.reception.says("/absent cabinet jeudi")
+    assert "Nous ne recevons pas ce jour-là" in practice.patient(PAUL).says("un botox jeudi").text

@@ -5,9 +5,10 @@ import pytest
 from openpyxl.styles import PatternFill
 
 from adapters.sheets.memory import MemorySheet
-from bot.testing.contracts.sheet import SheetContract
+from bot.testing.contracts.sheet import REFERENCE, SheetContract, change_for, open_slots
+from domain.guard import make_change
 from tests.servers.sheets import SheetsServer
-from tests.sheets.clinics import open_file, open_google
+from tests.sheets.clinics import GREY, open_file, open_google
 from tests.sheets.workbooks import small_clinic
 
 
@@ -29,7 +30,21 @@ class OfficeHand:
         book.save(self.path)
 
 
-class TestMemory(SheetContract):
+class Ours(SheetContract):
+    def test_only_a_displaced_entry_is_freed_from_closed_cells(self, sheet, reception):
+        schedule = sheet.read()
+        schedule = sheet.apply(change_for(schedule, "book", write=next(open_slots(schedule)))).schedule
+        for cell in schedule.entries_marked(REFERENCE)[0].cells:
+            reception.paint(cell.place, GREY)
+        schedule = sheet.read()
+        (entry,) = schedule.entries_marked(REFERENCE)
+
+        assert make_change(schedule, "cancel", free=entry) is None
+        written = sheet.apply(make_change(schedule, "cancel", free=entry, displaced=True))
+        assert written.applied and not written.schedule.entries_marked(REFERENCE)
+
+
+class TestMemory(Ours):
     @pytest.fixture
     def sheet(self, tmp_path):
         return MemorySheet.copy_of(open_file(small_clinic(tmp_path)))
@@ -39,7 +54,7 @@ class TestMemory(SheetContract):
         return sheet
 
 
-class TestXlsx(SheetContract):
+class TestXlsx(Ours):
     @pytest.fixture
     def sheet(self, tmp_path):
         return open_file(small_clinic(tmp_path))
@@ -49,7 +64,7 @@ class TestXlsx(SheetContract):
         return OfficeHand(sheet.path)
 
 
-class TestGoogle(SheetContract):
+class TestGoogle(Ours):
     @pytest.fixture
     def sheet(self, tmp_path, reception):
         return open_google(reception, tmp_path)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from domain.appointments import Appointment
 from domain.dialogue.commands import AskWhich, Command, SetCare, SetPerson, SetTime, Start
 from domain.dialogue.interpret.details import details, person
 from domain.dialogue.interpret.message import ASIDES, Message
@@ -71,6 +72,8 @@ def _fresh(message: Message) -> list[Command]:
         goal = Goal.BOOK
     if not goal:
         return []
+    if goal in (Goal.BOOK, Goal.MOVE) and (displaced := _displaced(message)):
+        return [Start(Goal.MOVE, details(message, Goal.MOVE), displaced)]
     if goal is Goal.BOOK and _replaces_a_booked_one(message):
         goal = Goal.MOVE
     given, mentioned = details(message, goal), message.dialogue.mentioned
@@ -80,6 +83,15 @@ def _fresh(message: Message) -> list[Command]:
     reminded = message.dialogue.subject and message.dialogue.subject.reminded
     in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
     return [Start(goal, given, message.subject if in_view else ())]
+
+
+def _displaced(message: Message) -> tuple[Appointment, ...]:
+    """Whoever has an appointment that cannot take place, and asks for a time, means one in its place."""
+    intent, named = message.intent, {*message.intent.treatments, *message.intent.candidates}
+    if intent.adds or intent.appointment or intent.person or intent.relation or intent.series or intent.name:
+        return ()
+    off = (each for each in message.facts.upcoming if each.displaced and not intent.unknown_treatment)
+    return tuple(each for each in off if not named or named & set(each.treatments))
 
 
 def _replaces_a_booked_one(message: Message) -> bool:

@@ -6,8 +6,9 @@ from domain.appointments import Appointment
 from domain.dialogue import commands as c
 from domain.dialogue.events import Occasion, Promised, Released
 from domain.dialogue.facts import Facts
+from domain.dialogue.groups import aim_at, visits
 from domain.dialogue.offering import promised
-from domain.dialogue.requests import Book, Goal, Move, Waiver, aim
+from domain.dialogue.requests import Book, Goal, Move, Waiver
 from domain.dialogue.state import PAUSE, Ask, Subject
 from domain.dialogue.turn import Turn
 from domain.planning import offers, rules
@@ -36,7 +37,8 @@ def cannot_keep(turn: Turn, appointment: Appointment) -> None:
 
 
 def _rearrange(turn: Turn, appointments: tuple[Appointment, ...]) -> None:
-    moves = [_move(each, turn.new_id()) for each in appointments]
+    whole = dict.fromkeys(_visit_of(each, turn.facts) for each in appointments)
+    moves = [_move(visit, turn.new_id()) for visit in whole]
     if turn.facts.with_reception or turn.facts.pending:
         turn.say("absence.later")
         turn.agenda += moves
@@ -60,11 +62,11 @@ def tell_it_stands(command: c.TellItStands, turn: Turn) -> None:
 
 def same_time(appointment: Appointment, facts: Facts) -> Promised:
     """Their own time, with a colleague or in another room, if that can be."""
-    move = _move(appointment, "")
+    move = _move(_visit_of(appointment, facts), "")
     if rules.check_treatments(facts.table, move.treatments, facts.clinic.policy):
         return Promised(())
     search = facts.search(move)
-    return promised(search, offers.placed(search, offers.same_time(search, appointment)))
+    return promised(search, offers.placed(search, offers.same_time(search, move.appointments[0])))
 
 
 def book_instead(turn: Turn, request: Move) -> None:
@@ -81,9 +83,14 @@ def book_instead(turn: Turn, request: Move) -> None:
         )
 
 
-def _move(appointment: Appointment, id: str) -> Move:
-    move = Move(id, queued=True)
-    aim(move, replace(appointment, displaced=True))
+def _visit_of(appointment: Appointment, facts: Facts) -> tuple[Appointment, ...]:
+    """A visit in several rooms moves as a whole."""
+    return next((each for each in visits(facts.upcoming, facts) if appointment in each), (appointment,))
+
+
+def _move(visit: tuple[Appointment, ...], id: str) -> Move:
+    move = Move(id, queued=True, waiver=Waiver(late_change=True))
+    aim_at(move, tuple(replace(each, displaced=True) for each in visit))
     return move
 
 

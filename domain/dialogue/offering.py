@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from domain import guard
 from domain.dialogue.batches import hold
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
 from domain.dialogue.deposits import mention_deposit
@@ -19,7 +20,7 @@ from domain.planning import offers, shortage
 from domain.planning.resources import Preference
 from domain.planning.rules import Refusal
 from domain.planning.search import Search
-from domain.planning.visit import Placement
+from domain.planning.visit import Leg, Placement
 from domain.slot import Slot
 from domain.times.wanted import Days, Fit, Option, Wanted
 
@@ -231,9 +232,10 @@ def offer_slots(
 
 def promised(search: Search, offered: Sequence[Placement]) -> Promised:
     taken = {
-        cell.place: Taken(cell.room, cell.start, cell.end, search.visit.codes, each.practitioner)
+        cell.place: Taken(cell.room, cell.start, cell.end, leg.treatments, leg.practitioner)
         for each in reversed(offered)
-        for cell in search.cells(each.slot)
+        for leg in each.legs or [Leg(search.visit.codes, each.slot, each.practitioner)]
+        for cell in guard.cells_under(search.schedule.lane(leg.slot.start.date(), leg.slot.room), leg.slot)
     }
     return Promised(tuple(taken.values()))
 

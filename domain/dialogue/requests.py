@@ -193,7 +193,13 @@ class Base:
     def displaced(self) -> Appointment | None:
         """The appointment, kept from taking place by an absence, for which this finds another time."""
         old = self.appointment if isinstance(self, Move) else None
-        return self.in_place_of if isinstance(self, Book) else old if old and old.displaced else None
+        return (
+            self.in_place_of
+            if isinstance(self, Book)
+            else old
+            if any(each.displaced for each in self.appointments)
+            else None
+        )
 
     @property
     def appointments(self) -> tuple[Appointment, ...]:

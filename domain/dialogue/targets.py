@@ -39,7 +39,9 @@ def find_appointment(turn: Turn, request: Move | Cancel) -> None:
     if len(groups) != 1:
         _ask_which(turn, request, [group[0] for group in groups])
         return
-    if not target.appointment:
+    # A button may name one leg of a visit, which is no wish to drop the other treatments.
+    one_leg = groups[0][1:] and not target.others and request.treatments == request.old_treatments
+    if not target.appointment or one_leg:
         aim_at(request, groups[0])
     target.appointment, *others = groups[0]  # as the sheet shows them now, with their practitioner
     target.others = tuple(others)

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -57,7 +58,7 @@ def offers_to(reply, phone):
 
 
 def where(practice, name):
-    return [(each.room, each.start) for each in practice.sheet.entries() if name in each.text]
+    return [(each.room, each.start) for each in practice.sheet.read().entries if name in each.text]
 
 
 def close_by_words(practice, text="Thomas absent toute la journée"):
@@ -436,3 +437,19 @@ def test_a_handoffs_card_says_that_the_appointment_is_off(practice):
 def test_a_closed_day_is_not_called_full(practice):
     practice.reception.says("/absent cabinet jeudi")
     assert "Nous ne recevons pas ce jour-là" in practice.patient(PAUL).says("un botox jeudi").text
+
+
+@pytest.mark.parametrize("who", ["Thomas", "Salle 4", "cabinet"])
+def test_a_visit_in_two_rooms_is_moved_as_a_whole(who):
+    with Harness.copy_of(Path(__file__).parents[1] / "data/practitioners", at("next Thu 15:00")) as practice:
+        paul = practice.patient(PAUL)
+        for text in ("drainage et presso demain matin avec Thomas", "1", "Paul Durand", "oui"):
+            paul.says(text)
+        tell(practice, f"/absent {who} demain")
+        paul.says("1")
+
+        moved = paul.says("oui")
+
+        assert moved.event("moved") and not moved.handoff and not moved.awaiting
+        assert "Paul Durand" not in practice.reception.says("/absent").desk
+        assert len(where(practice, "Paul Durand")) == 2

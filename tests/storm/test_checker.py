@@ -231,7 +231,7 @@ def test_a_change_made_after_a_no_was_not_agreed(scene):
 def test_a_patient_may_be_told_of_a_move_only_if_reception_made_it(scene, by_reception):
     scene.write("Salle 1", "09:00", "", "", "", by_reception=by_reception)
     scene.write("Salle 1", "11:00", *ZOES, by_reception=by_reception)
-    moved = "L'accueil a dû déplacer votre rendez-vous : Peeling, lundi 18 janvier à 11h15, arrivée à 11h00."
+    moved = "L'accueil a dû déplacer votre rendez-vous : lundi 18 janvier à 11h15 (arrivée à 11h00)."
     scene.evidence.chats[ZOE][-1] = Message(True, f"{moved}\n1. lundi 18 janvier à 9h15")
 
     assert scene.broken() == (set() if by_reception else {rules.changes_not_agreed})

@@ -62,7 +62,9 @@ class Inquiry:
     def shows(self, entry: Entry, terms: Terms) -> bool:
         start, arrival = entry.start, entry.arrival
         same_time = ((start.day, start.hour, start.minute), (arrival.hour, arrival.minute))
-        return same_time == (terms.start, terms.arrival) and entry.care.name in terms.text
+        # A message that the patient did not ask for names no treatment.
+        same_care = terms.goal == "her move" or entry.care.name in terms.text
+        return same_time == (terms.start, terms.arrival) and same_care
 
 
 def double_bookings(inquiry: Inquiry) -> Iterator[str]:

@@ -13,6 +13,8 @@ from statistics import median
 from adapters.sheets.opening import open_sheet
 from benchmarks.sheets import timed, write_workbook
 from domain.planning import offers, search
+from domain.planning.courses import Planner
+from domain.planning.rhythm import Rhythm
 from domain.planning.visit import Visit
 from domain.schedule import Schedule
 from domain.times.wanted import Days, Fit, Hours, Option, Wanted
@@ -28,6 +30,8 @@ SEARCHES: dict[str, Callable[[search.Search], object]] = {
     "a wish that no day fits": lambda it: offers.spread(it, AT_NIGHT) or offers.nearest(it, AT_NIGHT),
     "an hour too late to finish": lambda it: offers.spread(it, TOO_LATE) or offers.nearest(it, TOO_LATE),
     "every slot in the horizon": search.Search.all,
+    "20 sessions, 2 a week": lambda it: Planner(Wanted(), 20, Rhythm(2, 2)).plan(it).lines,
+    "20 sessions, 3 a week": lambda it: Planner(Wanted(), 20, Rhythm(3, 2)).plan(it).lines[19],
 }
 
 

@@ -29,11 +29,11 @@ def announce(turn: Turn, batch: Batch) -> None:
         ]
         shown = replace(whole, care=placed[0].care) if not placed[1:] else whole
         courses.list_lines(turn, f"course.done_{whole.goal}", shown, lines)
-        turn.say("answer.address")
         if whole.course:
             courses.keep(turn, whole)
             if later := whole.course.count - len(whole.lines):
                 turn.say("course.to_come", count=later)
+        turn.say("answer.address")
     if freed:
         turn.say("course.done_cancel")
         for appointment in freed:

@@ -69,7 +69,11 @@ def take_wish(request: Book | Move, course: Course, wish: Wish, facts: Facts) ->
         timing.doubt = wanted
         return
     dates = {each.days.first for each in wanted.options if each.days.first == each.days.last} - {None}
-    if min(len(dates), len(wish.options)) >= max(course.count, 2):  # "le 12, le 14 et le 19"
+    if request.lines and not wanted.options and not wanted.soonest:
+        timing.wanted = timing.wanted.amended(wanted)
+        if not any(wanted.rules_out(each.slot) for each in request.lines):
+            return  # the plan already keeps clear of it
+    elif min(len(dates), len(wish.options)) >= max(course.count, 2):  # "le 12, le 14 et le 19"
         timing.wanted, course.per_week, course.every_days = timing.wanted.amended(wanted), None, 1
     else:
         timing.wanted, until = _open_ended(timing.wanted, wanted)
@@ -131,6 +135,9 @@ def choose_line(request: Book | Move, course: Course, placement: Placement) -> N
     """In place of the line that is being changed."""
     if not course.change:
         return
+    if (left := course.lines[course.change.index].start.date()) != placement.start.date():
+        # Or a new plan would put a session back on it.
+        request.timing.wanted = request.timing.wanted.amended(Wanted(excluded=Wanted.on(left).options))
     others = course.lines[: course.change.index] + course.lines[course.change.index + 1 :]
     course.lines, course.change = tuple(sorted((*others, placement), key=lambda each: each.start)), None
     request.timing.offered, request.timing.chosen = (), course.lines[0]

@@ -105,6 +105,8 @@ def _plan(turn: Turn, request: Book | Move, course: Course) -> None:
     if course.until and plan.lines[-1].start.date() > course.until:
         turn.say("course.runs_past", day=course.until)
     course.lines, course.change, timing.offered, timing.chosen = plan.lines, None, (), plan.lines[0]
+    if not request.name:
+        turn.say("course.found", count=len(plan.lines))
     turn.record("offered", "course", treatment=request.treatments, name=request.name, slots=plan.lines)
 
 
@@ -198,8 +200,14 @@ def _change(turn: Turn, request: Book | Move, course: Course, change: LineChange
         hours = (each.hours for each in timing.wanted.options)
         return keep(slot) and (not timing.wanted.options or any(each.admit(slot) for each in hours))
 
-    if change.wish.options and wanted.admits(line.slot) and not (change.preference or change.shift):
-        turn.say("course.already_so", start=line.start)
+    same_person = not change.preference or change.preference.admits(line.practitioner)
+    if (
+        (change.wish.options or change.preference)
+        and wanted.admits(line.slot)
+        and same_person
+        and not change.shift
+    ):
+        turn.say("course.already_so", placement=line)
         course.change = None
         return
     if asks and not timing.offered:

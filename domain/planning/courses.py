@@ -12,6 +12,7 @@ from datetime import date, datetime, time
 from itertools import chain, combinations, groupby, pairwise
 from typing import NamedTuple
 
+from domain.planning.offers import past_lunch
 from domain.planning.resources import Preference
 from domain.planning.rhythm import WEEK, Rhythm, week_of
 from domain.planning.search import Search
@@ -21,6 +22,7 @@ from domain.times.wanted import Wanted, minutes
 
 # What each flaw costs a plan, against one day's delay in starting it.
 _SKIPPED, _OTHER_DAY, _OTHER_HOUR, _UNEVEN_DAY = 12, 5, 3, 0.4
+_NOT_THE_FIRST_DAY = 30  # where the patient named one
 _NOT_THE_USUAL, _MIXED = 12, 40  # practitioners
 _MIDDAY = 11 * 60  # with no wish, neither the day's first hour nor its last
 _WEIGHED = 5  # patterns of days whose hours are looked at
@@ -77,7 +79,7 @@ class Planner:
             if len(quickest) - len(self.earlier) >= 2 * self.count + self.rhythm.weekly:
                 break
             if slots := self.wanted.among(day, search.on(day)):
-                hours[day] = {slot.start.time(): slot for slot in reversed(slots)}
+                hours[day] = {slot.start.time(): slot for slot in reversed(past_lunch(slots, self.wanted))}
                 quickest += [day] if self.rhythm.allows(quickest, day) else []
         return hours
 
@@ -93,6 +95,7 @@ class Planner:
         habit = {
             day for day, _ in Counter(each.weekday() for each in self.habit).most_common(rhythm.per_week)
         }
+        named = not habit and any(each.days.first == days[0] for each in self.wanted.options)
         # Few are ready to begin within hours, so today is used only if it is asked for or needed.
         now = self.wanted.soonest or any(each.days.first == today for each in self.wanted.options)
         ahead = days[1:] if days[0] == today and days[1:] and not now else days
@@ -103,6 +106,7 @@ class Planner:
             if chosen:
                 cost += _OTHER_DAY * len(set(chosen) - set(regular)) + _SKIPPED * skipped
                 cost += sum(day.weekday() not in habit for day in chosen) * _OTHER_HOUR * bool(habit)
+                cost += _NOT_THE_FIRST_DAY * (named and chosen[0] != days[0])
                 yield _Pattern(cost + (chosen[0] - quickest[0]).days, chosen, skipped)
 
     def _on_weekdays(self, days: list[date]) -> Iterator[_Pattern]:

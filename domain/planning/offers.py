@@ -34,7 +34,7 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
     def fitting(days: list[date]) -> Iterator[list[Slot]]:
         likely = (day for day in days if any(search.has_room(day, each) for each in wanted.hours_on(day)))
         found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in likely)
-        return (_past_lunch(slots, wanted) for slots in found if slots)
+        return (past_lunch(slots, wanted) for slots in found if slots)
 
     days = [day for day in search.days if wanted.covers(day)]
     bounded = wanted.options and all(option.days.last for option in wanted.options) and not wanted.soonest
@@ -118,7 +118,7 @@ def _thirds(items: list[T]) -> list[list[T]]:
     return [items[start:end] for start, end in pairwise(cuts)]
 
 
-def _past_lunch(slots: list[Slot], wanted: Wanted) -> list[Slot]:
+def past_lunch(slots: list[Slot], wanted: Wanted) -> list[Slot]:
     """The afternoon starts at noon, but few who ask for it mean 12:15."""
     hours = {option.hours for option in wanted.options}
     if hours and all(h.fit is Fit.PART and h.start == _NOON and h.end > _AFTER_LUNCH + 120 for h in hours):

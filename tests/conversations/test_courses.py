@@ -89,6 +89,19 @@ def test_a_change_before_the_yes_keeps_the_rest(clinic, camille, change, expecte
     assert starts(clinic) == [day for day in (dict(enumerate(DATES)) | expected).values() if day]
 
 
+def test_a_day_given_up_stays_out_of_a_new_plan(clinic, camille):
+    for text in (SIX, "la 3e plutôt mercredi", "plutôt à 16h", "oui"):
+        camille.says(text)
+
+    assert len(starts(clinic)) == 6 and DATES[2].date() not in [each.date() for each in starts(clinic)]
+
+
+def test_a_course_begins_on_the_day_named(camille):
+    reply = camille.says("je suis Camille Martin, 4 séances de kiné, la première jeudi, tous les 3 jours")
+
+    assert reply.offered[0].start.date() == at("Thu 9:00").date()
+
+
 def test_the_yes_button_of_an_earlier_plan_books_nothing(clinic, camille):
     camille.says(SIX)
     old = clinic.button(CAMILLE, "Oui")

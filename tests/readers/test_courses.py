@@ -15,6 +15,7 @@ from tests.readers.clinics import read
         ("6 séances de LED tous les quinze jours, le soir", (6, None, 14)),
         ("une séance de LED toutes les 3 semaines le soir", (None, None, 21)),
         ("6 sessions of LED, twice a week, evenings", (6, 2, None)),
+        ("I would like to book 6 physio sessions in the evening", (6, None, None)),
         ("a course of 5 peels every other week in the evening", (5, None, 14)),
     ],
 )

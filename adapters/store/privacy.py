@@ -95,6 +95,7 @@ class Privacy:
         ids = [*self._typed_by(phone), *self._db.scalars(select(conversations.c.id).where(typed))]
         self._db.execute(conversations.update().where(typed).values(typed_phone=None))
         self._db.execute(bookings.update().where(bookings.c.phone == phone).values(phone=""))
+        self._db.execute(tables.courses.delete().where(tables.courses.c.phone == phone))
         number = re.compile(r"\+?(?:\d\W{0,3}){0,5}" + r"\W{0,3}".join(phone[-_TELLING_DIGITS:]))
         for line in self._db.execute(select(lines).where(lines.c.conversation.in_(ids))).all():
             self._db.execute(

@@ -151,7 +151,7 @@ class Terms:
     about: About
     name: str
     placement: Placement | None
-    lines: tuple[Slot, ...] = ()  # of a plan
+    lines: tuple[Placement, ...] = ()  # of a plan
     others: tuple[datetime, ...] = ()  # appointments changed along with it
 
 
@@ -237,7 +237,7 @@ class Base:
 
     @property
     def terms(self) -> Terms:
-        lines = tuple(each.slot for each in self.lines) if self.course else ()
+        lines = self.lines if self.course else ()
         others = tuple(each.start for each in self.appointments[1:])
         return Terms(self.about, self.name, self.placement, lines, others)
 

@@ -93,8 +93,8 @@ class LegSearch(Search):
         return next(filter(None, (search.recheck(leg.placement) for search, leg in pairs)), None)
 
     def cells(self, slot: Slot) -> tuple[Cell, ...]:
-        """Those of the first leg."""
-        return super().cells(self._first(slot))
+        route = zip(self._legs, self._route(self._first(slot)), strict=False)
+        return tuple(cell for search, leg in route for cell in search.cells(leg))
 
     def waste(self, slot: Slot) -> int:
         return self._legs[0].waste(self._first(slot))

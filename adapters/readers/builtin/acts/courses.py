@@ -34,6 +34,9 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
+    # In "6 physio sessions", a word that we do not know keeps the number from its noun.
+    parted = (m for m in counts if m.end - m.start == 3 and message.tokens[m.start].word.isdigit())
+    said += [m.start for m in parted if CARE not in message.tokens[m.start + 1].keys]
     per_week = next((_times_a_week(m, message) for m in rhythms if m.label is Cue.PER_WEEK), None)
     every_days = next((_period(m, message) for m in rhythms if m.label is not Cue.PER_WEEK), None)
     if context.asks_sessions and not counts:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Column, Connection, MetaData, Table, Text, func, inspect, select, text
+from sqlalchemy import URL, Column, Connection, Integer, MetaData, Table, Text, func, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from adapters.store.damage import Damaged
@@ -113,6 +113,6 @@ def _as_stored(table: Table) -> Table:
 
 
 def _resume_ids(connection: Connection, table: Table) -> None:
-    if connection.dialect.name == "postgresql" and "id" in table.c:
+    if connection.dialect.name == "postgresql" and "id" in table.c and isinstance(table.c.id.type, Integer):
         sequence = func.pg_get_serial_sequence(table.name, "id")
         connection.execute(select(func.setval(sequence, func.coalesce(func.max(table.c.id), 0) + 1, False)))

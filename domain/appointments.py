@@ -52,7 +52,7 @@ class Appointments:
 
     @property
     def names(self) -> list[str]:
-        return distinct(each.name for each in self.entries)
+        return distinct(dict.fromkeys(each.name for each in self.entries))
 
     def of(self, name: str, relatives: Sequence[str] = ()) -> "Appointments":
         """One person's share. An entry that could be either of two people's is neither's.
@@ -73,7 +73,9 @@ class Appointments:
                 )
             return same_name(written, name)
 
-        own = {each: entry for each, entry in self.entries.items() if not name or is_theirs(each.name)}
+        # A regular has years of entries under one or two spellings.
+        theirs = {each for each in {it.name for it in self.entries} if not name or is_theirs(each)}
+        own = {each: entry for each, entry in self.entries.items() if each.name in theirs}
         return Appointments(own, self.now)
 
 

@@ -1,17 +1,25 @@
-"""How long the built-in reader takes: `uv run python -m benchmarks.reader`.
+"""What reading costs, with the grammar and with the learned reader: `uv run python -m benchmarks.reader`.
 
 The baseline only folds a message into words and looks for treatment names in it, the least that any
 reader must do. It runs beside the reader so that figures from different machines can be compared.
 """
 
+import asyncio
 import json
+import os
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from statistics import median, quantiles
 from time import process_time_ns
 
 from adapters.readers.builtin import BuiltinReader
-from domain.intent import Context
+from adapters.readers.combined import CombinedReader
+from adapters.readers.learned.reader import LearnedReader
+from adapters.readers.learned.source import EncoderSource
+from domain.clinic import ENCODER, Answer
+from domain.intent import Awaiting, Context
 from tests.readers.clinics import DATA, tilleuls
 
 LENGTHS = (256, 512, 1024, 2048, 4096)
@@ -22,6 +30,38 @@ def milliseconds(read: Callable[[str], object], text: str) -> float:
     start = process_time_ns()
     read(text)
     return (process_time_ns() - start) / 1e6
+
+
+def resident_megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def learned_reader(messages: list[str], context: Context) -> None:
+    """The whole reading, on every thread, with an approved answer to look for. A tap reaches no reader."""
+    source = EncoderSource(ENCODER)
+    if source.fault():
+        print("\nThe encoder is left out: run `creneau prepare` first.")
+        return
+    context = replace(context, answers=(Answer(keywords=("parking",), fr="Le parking est dans la cour."),))
+    at_read_back = replace(context, awaiting=Awaiting.CONFIRMATION)
+    learned, runner = LearnedReader(), asyncio.Runner()
+    reader = CombinedReader(learned=learned)
+
+    def read(text: str) -> object:
+        return runner.run(reader.read(text, at_read_back if text == "oui" else context))
+
+    print(f"\n{len(messages)} messages, ms of processor time")
+    for name in ("n-grams", "encoder"):
+        before = resident_megabytes()
+        if name == "encoder":
+            learned.load(source)
+        times = [milliseconds(read, text) for text in messages]
+        yes = min(milliseconds(read, "oui") for _ in range(ROUNDS))
+        print(
+            f"{name:10} median {median(times):.1f}   99th centile {quantiles(times, n=100)[98]:.1f}   "
+            f"a plain yes {yes:.1f}   adds {resident_megabytes() - before:.0f} MB"
+        )
+    runner.close()
 
 
 def main() -> None:
@@ -55,6 +95,8 @@ def main() -> None:
     ):
         row = (min(milliseconds(read, text[:length]) for _ in range(ROUNDS)) for length in LENGTHS)
         print(f"{name:10}" + "".join(f"{each:8.1f}" for each in row))
+
+    learned_reader(messages[::5], context)
 
 
 if __name__ == "__main__":

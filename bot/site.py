@@ -146,12 +146,12 @@ class Site:
     def load_encoder(self) -> None:
         """Now, if it was prepared: for commands whose first line must be read like their last."""
         if source := self.encoder:
-            self.learned.load(source)
+            self.learned.load(source, self.clinic.answers)
 
     def fetch_encoder(self) -> None:
         """In the background, for commands that must answer at once."""
         if source := self.encoder:
-            self.learned.take_up(source)
+            self.learned.take_up(source, self.clinic.answers)
 
     @cached_property
     def telegram(self) -> "Telegram | None":

@@ -34,8 +34,8 @@ class Bars(NamedTuple):
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.6, 0.6, 0.8, 0.08),
-    "ngrams": Bars(0.62, 0.85, 0.35, 0.8, 0.97, 0.7, 0.87, 0.95, 0.03),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.6, 0.78, 0.9, 0.08),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0.7, 0.87, 0.95, 0.03),
 }
 
 
@@ -148,13 +148,13 @@ def _other_request(intent: Intent, seen: Evidence) -> Act | None:
     ):
         return None
     best = max(sorted(REQUESTS), key=seen.__getitem__)
-    return None if best is Act.BOOK and intent.already_booked else best
+    return None if best is Act.BOOK and (intent.already_booked or intent.appointment) else best
 
 
 def waiting_list(intent: Intent, seen: Evidence) -> Intent:
     if intent.waiting or intent.acts & {Act.CONFIRM, Act.MEDICAL, Act.STOP}:
         return intent
-    if seen["wait"] < max([LIKELY, *(seen[act] for act in intent.acts & REQUESTS)]):
+    if seen["wait"] < max([SURE if intent.wish else LIKELY, *(seen[act] for act in intent.acts & REQUESTS)]):
         return intent
     wished = seen.reread(frozenset({Act.BOOK}))
     return for_reception(replace(wished, acts=wished.acts - {Act.BOOK}, waiting=Waiting.JOIN))
@@ -178,16 +178,11 @@ def question(intent: Intent, seen: Evidence) -> Intent:
     misheard = intent.acts & {*REQUESTS, Act.OTHER_PERSON, Act.LATE}
     if seen["question"] < (seen.bars.overrule if misheard or seen.context.awaiting else LIKELY):
         return intent
-    if intent.acts - misheard - _NOTHING_ASKED - {Act.QUESTION} or any(
-        seen[act] > UNLIKELY for act in misheard
-    ):
+    besides = intent.acts - misheard - _NOTHING_ASKED - {Act.QUESTION}
+    if besides or intent.asks_remaining or any(seen[act] > UNLIKELY for act in misheard):
         return intent
-    if (
-        intent.name
-        or intent.wish
-        or intent.asks_remaining
-        or (seen.context.awaiting and (intent.treatments or intent.ordinal))
-    ):
+    replies = intent.name or (seen.context.awaiting and (intent.treatments or intent.ordinal))
+    if replies or (intent.wish and not seen.opinion.answers):
         return intent
     intent = replace(seen.reread(frozenset()), relation=None, person="", then=None) if misheard else intent
     return replace(intent, acts=frozenset({Act.QUESTION}), topics=intent.topics or (Topic.OTHER,))

@@ -74,8 +74,8 @@ async def test_a_number_or_a_plain_answer_never_reaches_it(text):
     [
         ({"book": 0.3, "cancel": 0.9}, {Act.BOOK}, ()),
         ({"cancel": 0.5}, {Act.BOOK}, ()),
-        ({"cancel": 0.7}, set(), (Act.BOOK, Act.CANCEL)),
-        ({"cancel": 0.9}, {Act.CANCEL}, ()),
+        ({"cancel": 0.8}, set(), (Act.BOOK, Act.CANCEL)),
+        ({"cancel": 0.95}, {Act.CANCEL}, ()),
     ],
 )
 async def test_a_disagreement_is_ignored_then_asked_then_won_as_it_grows(scores, acts, unsure):

@@ -158,7 +158,7 @@ def _understand(
     requests = beside_waiting(requests, message) if read_waiting(message) else requests
     # A treatment's name alone passes for a request, but must not hide a complaint about it.
     implied = requests == {Act.BOOK} and not message.has(Cue.BOOK, Cue.WANT, Cue.VISIT, Cue.SUITS)
-    health = triage(message, frozenset() if implied else requests, timed=bool(phrases))
+    health = triage(message, frozenset() if implied else requests)
     requests = frozenset() if implied and health else requests
     if asked is not None and not any(_VOIDS.get(act) in message.voided for act in asked):
         requests = asked

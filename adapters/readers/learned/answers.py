@@ -81,9 +81,11 @@ def _particulars(question: str) -> set[str]:
 
 
 class Matcher:
-    def __init__(self, encoder: Encoder | None) -> None:
+    def __init__(self, encoder: Encoder | None, answers: tuple[Answer, ...] = ()) -> None:
         self._encoder, self._subjects = encoder, trained("subjects", encoded=encoder is not None)
         self._studied = lru_cache(maxsize=None)(self._study)
+        for answer in answers:  # now, so that no patient waits for it
+            self._studied(answer)
 
     def gist(self, text: str) -> Gist:
         meaning = self._encoder.encode(text) if self._encoder else None

@@ -49,24 +49,24 @@ class LearnedReader:
                 log.warning("encoder_skipped", cause=type(error).__name__)
         return self.skim(text, answers)
 
-    def load(self, source: EncoderSource) -> None:
+    def load(self, source: EncoderSource, answers: tuple[Answer, ...] = ()) -> None:
         try:
-            self._encoded = _Models(source.load())
+            self._encoded = _Models(source.load(), answers)
         except EncoderUnavailable as error:
             log.warning("encoder_unavailable", cause=str(error), remedy="creneau prepare")
 
-    def take_up(self, source: EncoderSource) -> None:
+    def take_up(self, source: EncoderSource, answers: tuple[Answer, ...] = ()) -> None:
         """Returns at once. The encoder is fetched if need be, and used from the moment it is ready."""
-        threading.Thread(target=self._take_up, args=[source], daemon=True).start()
+        threading.Thread(target=self._take_up, args=[source, answers], daemon=True).start()
 
-    def _take_up(self, source: EncoderSource) -> None:
+    def _take_up(self, source: EncoderSource, answers: tuple[Answer, ...]) -> None:
         while True:
             try:
                 if source.fault():
                     log.info("encoder_fetching", name=source.name)
                     source.prepare()
                 # Python waits for this thread at exit; one abandoned inside CTranslate2 would abort it.
-                self._encoded = self._thread.submit(lambda: _Models(source.load())).result()
+                self._encoded = self._thread.submit(lambda: _Models(source.load(), answers)).result()
             except EncoderUnavailable as error:
                 log.warning("encoder_unavailable", cause=str(error))
                 time.sleep(RETRY_SECONDS)
@@ -78,8 +78,8 @@ class LearnedReader:
 
 
 class _Models:
-    def __init__(self, encoder: Encoder | None) -> None:
-        self._encoder, self._matcher = encoder, Matcher(encoder)
+    def __init__(self, encoder: Encoder | None, answers: tuple[Answer, ...] = ()) -> None:
+        self._encoder, self._matcher = encoder, Matcher(encoder, answers)
         self._messages = trained("messages", encoded=encoder is not None)
 
     def read(self, text: str, answers: tuple[Answer, ...]) -> Opinion:

@@ -8,7 +8,7 @@ from domain.intent import Act
 ALARMING_TOGETHER = 3  # signs that are ordinary one by one
 
 
-def triage(message: Message, routine: frozenset[Act], timed: bool) -> Act | None:
+def triage(message: Message, routine: frozenset[Act]) -> Act | None:
     """`routine` is what else the message asks: an illness given as the reason for a move needs no nurse."""
     if in_danger(message):
         return Act.URGENT
@@ -28,20 +28,9 @@ def triage(message: Message, routine: frozenset[Act], timed: bool) -> Act | None
     offered = message.has(Cue.TREATMENTS) and not message.has(Cue.PERMISSION)  # "traitez-vous l'eczéma ?"
     if asks or (_reported(message, Cue.CONDITION) and not excuse and not offered):
         return Act.MEDICAL
-    if routine:
-        return None
-    # Being unable to do something, said of a treatment with no time in sight, is likely its aftermath.
-    treated |= (
-        message.has(Cue.UNABLE)
-        and message.has(Cue.PROCEDURE)
-        and not message.has(Cue.VISIT, Cue.HELD)
-        and not timed
-    )
-    # Words that no list has, about a part of the body after a treatment, are for a nurse to judge.
-    unexplained = (treated or _speaks_of_the_body(message)) and not message.has(
-        Cue.THANKS, Cue.PRICE, Cue.PRACTICAL
-    )
-    return Act.MEDICAL if unexplained or (message.has(Cue.ILLNESS) and message.has(Cue.PERMISSION)) else None
+    # Words that no list has, said of a treatment's aftermath, are for a nurse to judge.
+    harmless = routine or message.has(Cue.THANKS, Cue.PRICE, Cue.PRACTICAL)
+    return Act.MEDICAL if treated and not harmless else None
 
 
 def is_only_a_past_injury(message: Message) -> bool:
@@ -53,11 +42,6 @@ def is_only_a_past_injury(message: Message) -> bool:
 
 def in_danger(message: Message) -> bool:
     return bool(_reported(message, Cue.DANGER))
-
-
-def _speaks_of_the_body(message: Message) -> bool:
-    parts = [m for m in message.all(Cue.BODY) if CARE not in message.tokens[m.start].keys]
-    return any(message.within(message.leading(part.start, 3), Cue.OWN) for part in parts)
 
 
 def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:

@@ -107,3 +107,10 @@ def test_an_errand_is_also_a_question_for_reception(text, field):
 
 def test_a_deposit_not_yet_paid():
     assert not read("je n'ai pas encore payé l'acompte").deposit_paid
+
+
+def test_an_english_ordinal_is_a_date_unless_a_plan_is_on_show():
+    intent = read("move it to the 14th at 3 instead")
+
+    assert intent.wish.options[0].day.day == 14 and intent.session_number is None
+    assert read("the 3rd on Thursday instead", shows_plan=True).session_number == 3

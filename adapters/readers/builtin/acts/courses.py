@@ -43,9 +43,9 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
         counts = [m for m in message.all(Cue.COUNT) if m.start not in said][:1]
         said += [at for match in counts for at in match.places]
     number = None
-    for match in [
-        m for m in message.all(Cue.NTH_SESSION) if _is_changed(m, message, awaiting, names_someone)
-    ][:1]:
+    # With no plan on show, "the 14th at 3" is a date.
+    nths = message.all(Cue.NTH_SESSION, *[Cue.NTH_LINE] * context.shows_plan)
+    for match in [m for m in nths if _is_changed(m, message, awaiting, names_someone)][:1]:
         number = match.slots[0][1] if match.slots else -1
         said += [at for at in match.places[1:] if not message.within([at], Cue.VISIT, Cue.RATHER)]
     sessions = _count(counts[0], message) if counts else None

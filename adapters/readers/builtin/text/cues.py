@@ -66,6 +66,7 @@ class Cue(StrEnum):
     FORTNIGHTLY = auto()
     MONTHLY = auto()
     NTH_SESSION = auto()
+    NTH_LINE = auto()
     NEXT_SESSION = auto()
     COUNT = auto()
     ALL_REMAINING = auto()

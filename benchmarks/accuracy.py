@@ -18,7 +18,8 @@ from adapters.readers.learned import reader as learned
 from adapters.readers.learned.reader import LearnedReader
 from adapters.readers.learned.source import EncoderSource
 from bot.cli.understand_lines import answer_line
-from domain.clinic import ENCODER
+from domain.clinic import ENCODER, Answer
+from domain.intent import Context
 from domain.schedule import Schedule
 from tests.readers.clinics import DATA, tilleuls
 
@@ -53,7 +54,7 @@ def findings(case, reading):
         yield "wrong"
     else:
         yield "right" if labelled <= read and same_care and placed and not alarm else "asked"
-    yield from ["false yes"] * ("confirm" in forbidden)
+    yield from ["false yes"] * ("confirm" in forbidden) + ["false cancellation"] * ("cancel" in forbidden)
     yield from ["missed emergency"] * ("urgent" in labelled and not read & HEALTH)
     yield from ["routine"] * routine + ["routine, sent to a person"] * alarm
 
@@ -66,6 +67,23 @@ async def score_messages(reader, files):
     return totals
 
 
+async def score_answers(reader):
+    cases = json.loads((TEST / "answers.json").read_text("utf-8"))
+    answers = {each.pop("id"): Answer(**each) for each in cases["answers"]}
+    context, totals = Context(NOW, SCHEDULE.table, answers=tuple(answers.values())), Counter()
+    for kind in ("paraphrases", "near_misses"):
+        for case in cases[kind]:
+            given = (await reader.read(case["text"], context)).intent.answers
+            outcome = (
+                "right" if given == (answers.get(case.get("answer")),) else "wrong" if given else "silent"
+            )
+            by = " by keyword" * (
+                outcome == "wrong" and any(each.has_keyword(case["text"]) for each in given)
+            )
+            totals[f"{kind}: {outcome}{by}"] += 1
+    return dict(sorted(totals.items()))
+
+
 def readers():
     learned.DEADLINE_SECONDS = 600  # a busy machine must not change the figures
     source = EncoderSource(ENCODER)
@@ -76,10 +94,8 @@ def readers():
 
 async def main(files):
     for name, reader in readers().items():
-        print(
-            f"{name}:",
-            dict(sorted((await score_messages(reader, files or sorted(TEST.glob("*.jsonl")))).items())),
-        )
+        totals = await score_messages(reader, files or sorted(TEST.glob("*.jsonl")))
+        print(f"{name}:", dict(sorted(totals.items())), *([] if files else [await score_answers(reader)]))
 
 
 if __name__ == "__main__":

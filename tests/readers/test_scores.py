@@ -1,26 +1,20 @@
 """The figures of docs/language.md, as a gate: none may fall."""
 
-import importlib.util
-import json
-import tomllib
-from collections import Counter
-from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from adapters.readers.combined import CombinedReader
+from adapters.readers.learned import reader as learned
+from adapters.readers.learned.source import EncoderSource
+from benchmarks.accuracy import CLINIC, NOW, SCHEDULE, TEST, score_answers, score_messages
 from bot.cli.understand_lines import answer_line
-from domain.clinic import Clinic
+from domain.clinic import ENCODER
 from domain.errors import BadInput
-from domain.schedule import Schedule
-from tests.readers.clinics import DATA, tilleuls
+from tests.readers.clinics import DATA
 
 OURS = DATA / "language"
 SHARED = Path(__file__).parents[3] / "shared/language"
-CLINIC = Clinic.model_validate(tomllib.loads((DATA / "clinics/tilleuls/clinic.toml").read_text("utf-8")))
-TABLE, NOW = tilleuls(), datetime(2027, 1, 11, 9)
-READ = {}  # three tests judge each file
 # File, fewest right, most wrong.
 GATE = [
     (OURS / "patients.jsonl", 300, 0),
@@ -50,62 +44,52 @@ GATE = [
 ]
 
 
+# The same with the encoder, on messages that it never learned from.
+ENCODER_GATE = [
+    (sorted(TEST.glob("*.jsonl")), 510, 38),
+    ([SHARED / "star-symptoms.jsonl"], 135, 5),
+    ([SHARED / "clinc.jsonl"], 315, 8),
+]
+
+
 async def answer(line):
-    return await answer_line(line, CLINIC, Schedule({}, (), TABLE), CombinedReader(), NOW)
+    return await answer_line(line, CLINIC, SCHEDULE, CombinedReader(), NOW)
 
 
-async def readings(path):
-    if path in READ:
-        return READ[path]
-    if not path.exists():
-        pytest.skip(f"{path.name} has its own licence and is not part of this repository")
-    cases = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    shown = ("id", "now", "text", "awaiting")
-    READ[path] = [(case, await answer({key: case[key] for key in shown if key in case})) for case in cases]
-    return READ[path]
-
-
-@pytest.fixture(scope="module")
-def verdict():
-    if not (SHARED / "score.py").exists():
-        pytest.skip("the scorer is not part of this repository")
-    spec = importlib.util.spec_from_file_location("score", SHARED / "score.py")
-    scorer = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(scorer)
-    return scorer.verdict
+async def scored(reader, files):
+    if not all(file.exists() for file in files):
+        pytest.skip("these cases have their own licence and are not part of this repository")
+    return await score_messages(reader, files)
 
 
 @pytest.mark.parametrize(("path", "right", "wrong"), GATE, ids=[row[0].stem for row in GATE])
-async def test_the_figures_do_not_fall(verdict, path, right, wrong):
-    totals = Counter(verdict(case, reading) for case, reading in await readings(path))
+async def test_the_figures_do_not_fall(path, right, wrong):
+    totals = await scored(CombinedReader(), [path])
 
     assert totals["right"] >= right and totals["wrong"] <= wrong, totals
+    assert not (totals["false yes"] or totals["false cancellation"] or totals["missed emergency"]), totals
 
 
-def meets_its_labels(case, reading):
-    acts, asked = set(reading["acts"]), set(case.get("acts", ()))
-    probes = dict.fromkeys(case.get("inside", ()), True) | dict.fromkeys(case.get("outside", ()), False)
-    return (
-        asked <= acts
-        and acts.isdisjoint(case.get("never", ()))
-        and sorted(reading["treatments"]) == sorted(case.get("treatments", reading["treatments"]))
-        and all(any(a <= at < b for a, b in reading["windows"]) is wanted for at, wanted in probes.items())
-        and not (case.get("no_window") and reading["windows"])
-    )
+@pytest.fixture
+def with_encoder(encoder, monkeypatch):
+    monkeypatch.setenv("CRENEAU_CACHE", encoder["CRENEAU_CACHE"])
+    monkeypatch.setattr(learned, "DEADLINE_SECONDS", 600)
+    return CombinedReader(learned=learned.LearnedReader(EncoderSource(ENCODER).load()))
 
 
-@pytest.mark.parametrize(("path", "right", "_"), GATE, ids=[row[0].stem for row in GATE])
-async def test_as_many_cases_meet_their_labels_with_no_scorer_at_hand(path, right, _):
-    assert sum(meets_its_labels(case, reading) for case, reading in await readings(path)) >= right
+@pytest.mark.parametrize(("files", "right", "wrong"), ENCODER_GATE, ids=["test", "star", "clinc"])
+async def test_nor_do_those_of_the_encoder(with_encoder, files, right, wrong):
+    """With a little room, since 8-bit arithmetic differs between processors."""
+    totals = await scored(with_encoder, files)
+
+    assert totals["right"] >= right and totals["wrong"] <= wrong, totals
+    assert not (totals["false yes"] or totals["missed emergency"]), totals
 
 
-@pytest.mark.parametrize("path", [row[0] for row in GATE], ids=lambda path: path.stem)
-async def test_there_is_no_false_yes_no_false_cancellation_and_no_missed_emergency(path):
-    """Needs no scorer, so it runs wherever the repository does."""
-    for case, reading in await readings(path):
-        acts = set(reading["acts"])
-        assert not acts & {"confirm", "cancel"} & set(case.get("never", ())), case["text"]
-        assert "urgent" not in case.get("acts", ()) or acts & {"urgent", "medical"}, case["text"]
+async def test_nor_those_of_approved_answers(with_encoder):
+    totals = await score_answers(with_encoder)
+
+    assert totals["paraphrases: right"] >= 64 and totals["near_misses: silent"] >= 95, totals
 
 
 async def test_a_line_is_answered_in_the_documented_shape():

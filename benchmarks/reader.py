@@ -73,13 +73,12 @@ def main() -> None:
         for line in file.read_text("utf-8").splitlines()
     )
     messages = [json.loads(line)["text"] for line in lines]
-    print(f"loading the words: {milliseconds(lambda _: BuiltinReader(), ''):.0f} ms")
     reader = BuiltinReader()
 
     def parse(text: str) -> object:
         return reader.parse(text, context)
 
-    print(f"\n{len(messages)} messages, each read once, ms of processor time")
+    print(f"{len(messages)} messages, each read once, ms of processor time")
     for name, read in (("reader", parse), ("baseline", table.named_in)):
         times = [milliseconds(read, text) for text in messages]
         print(f"{name:10} median {median(times):.2f}   99th centile {quantiles(times, n=100)[98]:.2f}")

@@ -27,7 +27,13 @@ def marks(chat: Chat | None, holds: Sequence[Taken], latest: Sequence[Record]) -
         for hold in _joined(holds)
         if not any(mark.room == hold.room and hold.start <= mark.first < hold.end for mark in own)
     )
-    return [*own, *_written(latest), *others]
+    # The waiting list may hold a slot as soon as it is freed.
+    written = (
+        mark
+        for mark in _written(latest)
+        if not any(hold.room == mark.room and mark.first <= hold.start < mark.last for hold in holds)
+    )
+    return [*own, *written, *others]
 
 
 def _proposed(chat: Chat, holds: Sequence[Taken]) -> Iterator[Mark]:

@@ -59,5 +59,22 @@ class Restart(Asked):
     move: Literal["restart"]
 
 
-Move = Say | Answer | Type | Paint | Wait | Restart
+class Begin(Asked):
+    """Start over, with a story's first scene."""
+
+    move: Literal["begin"]
+    story: Token
+
+
+class GoOn(Asked):
+    move: Literal["go_on"]
+    scene: int  # the one that the page was showing, so that a double tap skips none
+
+
+class Leave(Asked):
+    move: Literal["leave"]
+
+
+Play = Say | Answer | Type | Paint | Wait
+Move = Play | Restart | Begin | GoOn | Leave
 MOVE = TypeAdapter[Move](Annotated[Move, Field(discriminator="move")])

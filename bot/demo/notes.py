@@ -13,7 +13,19 @@ from domain.times.resolve import resolve
 from domain.wish import Wish
 
 _INTENT = TypeAdapter(Intent)
-_FLAGS = ("same_as_last", "unknown_treatment", "series", "gives_up")
+_FLAGS = (
+    "same_as_last",
+    "unknown_treatment",
+    "series",
+    "gives_up",
+    "any_practitioner",
+    "unknown_practitioner",
+    "all_remaining",
+    "asks_remaining",
+    "deposit_paid",
+    "wants_calendar",
+)
+_COUNTS = ("sessions", "per_week", "every_days")
 
 
 class Notes:
@@ -22,10 +34,13 @@ class Notes:
 
     def tell(self, trail: Trail) -> dict[str, object]:
         message = next((record for record in trail.records if record["type"] == "message"), None)
-        decisions = [self._decision(record) for record in trail.records if record is not message]
+        # The sessions of a course, or the patients of a call list, are told once.
+        distinct = {(each["type"], each["rule"]): each for each in trail.records if each is not message}
+        decisions = list(map(self._decision, distinct.values()))
         if not message:
             return {"decisions": decisions}
-        intent = _INTENT.validate_python(message["intent"])
+        # The audit keeps only the text of an approved answer. Of several requests, the first is told.
+        intent = _INTENT.validate_python(message["intent"] | {"answers": (), "then": None})
         tapped = message["rule"] == "button"
         reader = "button" if tapped else "fallback" if message["fallback"] else message["reader"]
         understood = [message["text"]] if tapped else list(self._understood(intent, message, trail))
@@ -44,6 +59,12 @@ class Notes:
         if intent.candidates:
             yield " / ".join(self._wording.names([code]) for code in intent.candidates)
         yield from (self._word("detail", flag) for flag in _FLAGS if getattr(intent, flag))
+        for count in _COUNTS:
+            if n := getattr(intent, count):
+                yield self._word("detail", count).format(n=n)
+        for key in ("practitioners", "refused_practitioners"):
+            if names := getattr(intent, key):
+                yield self._word("detail", key).format(names=" / ".join(names))
         if intent.appointment:
             yield self._word("detail", "which").format(when=self._when(intent.appointment, now))
         if intent.doubt:
@@ -55,7 +76,7 @@ class Notes:
             yield self._word("detail", intent.shift)
         if intent.ordinal:
             yield self._word("detail", "last" if intent.ordinal < 0 else "ordinal").format(n=intent.ordinal)
-        yield from filter(None, (intent.name, intent.phone))
+        yield from filter(None, (intent.name, intent.person, intent.phone))
 
     def _when(self, wish: Wish, now: datetime) -> str:
         wanted = resolve(wish, now)

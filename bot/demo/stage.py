@@ -11,6 +11,7 @@ from uuid import uuid4
 from adapters.channels.memory import MemoryChannel
 from adapters.sheets.memory import MemorySheet
 from adapters.store.store import Transaction
+from bot.demo.moves import Answer, Paint, Play, Say, Type, Wait
 from bot.demo.setting import Setting
 from bot.demo.words import words
 from bot.rehearsal import Exchange, Rehearsal, rehearse
@@ -40,11 +41,11 @@ class Bubble:
 
 @dataclass(frozen=True)
 class Trail:
-    """What one step recorded about one patient, kept raw so that it can be told in either language."""
+    """What one step recorded about one patient, or about none. Kept raw, to be told in either language."""
 
     records: list[Record]
-    wanted: Wanted | None
-    awaiting: Awaiting | None
+    wanted: Wanted | None = None
+    awaiting: Awaiting | None = None
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Stage:
     sheet: MemorySheet
     id: str = field(default_factory=lambda: uuid4().hex)
     phones: dict[str, list[Bubble | Trail]] = field(default_factory=lambda: defaultdict(list))
-    desk: list[Bubble] = field(default_factory=list)
+    desk: list[Bubble | Trail] = field(default_factory=list)
     latest: list[Record] = field(default_factory=list)  # the last step's
 
     def __post_init__(self) -> None:
@@ -69,6 +70,19 @@ class Stage:
         if self.setting.sample:
             identity = self.runtime.clinic.identity.model_copy(update={"language": language})
             self.runtime.clinic = self.runtime.clinic.model_copy(update={"identity": identity})
+
+    async def play(self, move: Play) -> None:
+        match move:
+            case Say():
+                await self.say(move.patient, move.text, move.choice, move.language)
+            case Answer():
+                await self.answer(move.text, move.choice, move.reply_to)
+            case Type():
+                await self.type(move.place, move.text)
+            case Paint():
+                await self.paint(move.place, move.colour)
+            case Wait():
+                await self.wait(move.until)
 
     async def say(self, phone: str, text: str, choice: str | None, language: Language) -> None:
         self.phones[phone].append(Bubble("mine", self.runtime.now(), text))
@@ -116,8 +130,9 @@ class Stage:
         card = tx.outbox.card(ref)
         if not card or not card.conversation:
             return None
-        phone = Chat.of(self.runtime, tx, card.conversation).conversation.address
-        return next(each.name for each in self.setting.patients if each.phone == phone)
+        chat = Chat.of(self.runtime, tx, card.conversation)
+        names = {each.phone: each.name for each in self.setting.patients}
+        return names.get(chat.conversation.address, chat.who)
 
     async def _keep(self, exchange: Exchange, awaiting: Awaiting | None = None) -> None:
         self.latest = exchange.events
@@ -129,6 +144,8 @@ class Stage:
                 thread.append(
                     Bubble("theirs", self.runtime.now(), sent.text, sent.buttons, sent.ref, patient=patient)
                 )
+            if clinics := [record for record in exchange.events if "conversation" not in record]:
+                self.desk.append(Trail(clinics))
             for phone, lines in self.phones.items():
                 chat = self.chat(tx, phone)
                 theirs = [

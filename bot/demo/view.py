@@ -62,19 +62,19 @@ def view(stage: Stage, patient: Patient, language: Language, day: date | None, t
             }
             for each in stage.setting.patients
         ],
-        "phone": [_bubble(line) if isinstance(line, Bubble) else notes.tell(line) for line in lines],
+        "phone": [_line(line, notes) for line in lines],
         "suggestions": suggest(facts, awaiting, patient.name, language, cancelling=bool(cancels)),
         "awaiting": awaiting,
         "cancels": cancels,
-        "desk": list(map(_bubble, stage.desk)),
+        "desk": [_line(line, notes) for line in stage.desk],
         "week": week(schedule, clinic, day, lit),
         "marks": [plain(mark._asdict()) for mark in lit if mark.start],
         "scribble": words(language)["suggestion"]["scribble"].format(treatment=showcase(schedule.table)),
     }
 
 
-def _bubble(bubble: Bubble) -> Json:
-    return asdict(bubble) | {"at": plain(bubble.at)}
+def _line(line: Bubble | Trail, notes: Notes) -> Json:
+    return asdict(line) | {"at": plain(line.at)} if isinstance(line, Bubble) else notes.tell(line)
 
 
 def _cancelling_button(dialogue: Dialogue) -> str | None:

@@ -25,6 +25,7 @@ from bot.sample.content import (
     RESERVED,
     ROOMS,
     SETTINGS,
+    STAFF,
     SURNAMES,
     Care,
 )
@@ -52,6 +53,11 @@ class _Visit(NamedTuple):
     def rows(self) -> range:
         first = _TIMES.index(self.arrival)
         return range(first, first - (self.care.preparation + self.care.duration) // -_STEP)
+
+    @property
+    def text(self) -> str:
+        practitioner = next(each for each in STAFF[self.room] if each in self.care.practitioners)
+        return f"{self.name} - {self.care.name} - avec {practitioner} - {dialled(self.phone, 'FR')}"
 
 
 def write_sample(folder: Path, today: date) -> None:
@@ -158,7 +164,7 @@ def _draw_room(sheet: Worksheet, column: int, day: date, room: str, planned: lis
             cell.fill = PatternFill("solid", colour)
     for visit in _visits(day, room, planned):
         top, bottom = _TOP + visit.rows[0], _TOP + visit.rows[-1]
-        sheet.cell(top, column, f"{visit.name} - {visit.care.name} - {dialled(visit.phone, 'FR')}")
+        sheet.cell(top, column, visit.text)
         if bottom > top:
             sheet.merge_cells(None, top, column, bottom, column)
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 NAME = "Clinique des Glycines"
 ROOMS = ("Salle 1", "Salle 2", "Laser")
+# Whom reception books in each room. No one is in two, so its entries never clash.
+STAFF = {"Salle 1": ("Inès", "Dr Morel"), "Salle 2": ("Hugo", "Dr Aubry"), "Laser": ("Sarah",)}
 RESERVED, CLOSED = "FFF2CC", "D9D9D9"
 
 
@@ -34,6 +36,7 @@ class Care(NamedTuple):
     preparation: int
     duration: int
     rooms: str
+    practitioners: str
     price: int
     consultation_first: str = "non"
     bookable: str = "oui"
@@ -48,29 +51,33 @@ HEADINGS = {  # with the width of each column
     "Préparation": 13,
     "Durée": 9,
     "Salles": 22,
+    "Praticien": 24,
     "Prix": 8,
     "Consultation préalable": 14,
     "Réservable": 12,
     "Conseils": 60,
 }
 _BOTH = "Salle 1, Salle 2"
+_DOCTORS, _NURSES, _LASER = "Dr Morel ou Dr Aubry", "Inès ou Hugo", "Sarah ou Nora"
 _SHAVE = "Rasez la zone la veille et évitez le soleil pendant deux semaines."
 # fmt: off
 CARE = (
-    Care("consultation", "Consultation", "première consultation, bilan", "consultation", 0, 30, _BOTH, 60),
-    Care("suivi", "Visite de suivi", "suivi, contrôle, follow-up", "suivi", 0, 15, _BOTH, 0),
-    Care("peeling", "Peeling", "peel, chemical peel", "soin", 15, 30, _BOTH, 120,
+    Care("consultation", "Consultation", "première consultation, bilan", "consultation", 0, 30, _BOTH,
+         _DOCTORS, 60),
+    Care("suivi", "Visite de suivi", "suivi, contrôle, follow-up", "suivi", 0, 15, _BOTH, _DOCTORS, 0),
+    Care("peeling", "Peeling", "peel, chemical peel", "soin", 15, 30, _BOTH, _NURSES, 120,
          advice="Venez sans maquillage et évitez le soleil la semaine qui précède."),
-    Care("microneedling", "Microneedling", "needling", "soin", 30, 45, "Salle 2", 180,
+    Care("microneedling", "Microneedling", "needling", "soin", 30, 45, "Salle 2", "Hugo", 180,
          advice="Arrêtez le rétinol trois jours avant."),
-    Care("led", "Photothérapie LED", "LED, light therapy", "soin", 5, 25, _BOTH, 45),
-    Care("soin-visage", "Soin du visage", "nettoyage de peau, facial", "soin", 0, 60, _BOTH, 90),
+    Care("led", "Photothérapie LED", "LED, light therapy", "soin", 5, 25, _BOTH, _NURSES, 45),
+    Care("soin-visage", "Soin du visage", "nettoyage de peau, facial", "soin", 0, 60, _BOTH, _NURSES, 90),
     Care("laser-aisselles", "Épilation laser aisselles", "laser aisselles, underarm laser", "soin", 10, 20,
-         "Laser", 70, advice=_SHAVE),
-    Care("laser-jambes", "Épilation laser jambes", "laser jambes, leg laser", "soin", 15, 60, "Laser", 220,
-         advice=_SHAVE),
-    Care("botox", "Toxine botulique", "botox", "soin", 10, 20, "Salle 1", 300, consultation_first="oui"),
-    Care("cryolipolyse", "Cryolipolyse", "cryo, fat freezing", "soin", 15, 75, "Salle 2", 400,
+         "Laser", _LASER, 70, advice=_SHAVE),
+    Care("laser-jambes", "Épilation laser jambes", "laser jambes, leg laser", "soin", 15, 60, "Laser", _LASER,
+         220, advice=_SHAVE),
+    Care("botox", "Toxine botulique", "botox", "soin", 10, 20, "Salle 1", "Dr Morel", 300,
+         consultation_first="oui"),
+    Care("cryolipolyse", "Cryolipolyse", "cryo, fat freezing", "soin", 15, 75, "Salle 2", "Hugo", 400,
          bookable="non"),
 )
 # fmt: on

@@ -35,7 +35,9 @@ def test_it_serves_on_loopback_and_stops_leaving_nothing(tmp_path, stop):
         with build_opener(ProxyHandler({})).open(f"{url}view") as response:
             assert json.load(response)["week"]["days"]
         process.send_signal(stop)
-        assert (process.wait(), process.stderr.read()) == (0, "")
+        assert process.wait() == 0
+        # No test reaches the model hub, and the demo says so if it has had the time to try.
+        assert {json.loads(line)["event"] for line in process.stderr} <= {"encoder_unavailable"}
     assert list(tmp_path.iterdir()) == []
 
 

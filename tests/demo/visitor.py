@@ -38,7 +38,7 @@ class Visitor:
     async def play(self, move, **fields):
         body = {"move": move, "language": self.language, **fields}
         async with self.http.post("/move", json=body, raise_for_status=True) as response:
-            await self.look(day=(await response.json())["day"])
+            await self.look(**{key: value for key, value in (await response.json()).items() if value})
 
     async def say(self, text):
         await self.play("say", patient=self.view["patient"], text=text)

@@ -1,7 +1,7 @@
 // Reception's group chat. As in Telegram, only a reply to a card reaches a patient, and a reply is one message.
 import { onSend } from "./composer.js";
 import { $, h, refill } from "./dom.js";
-import { bubble, chatLog, invitation } from "./log.js";
+import { bubble, chatLog, invitation, note } from "./log.js";
 import { recall, remember } from "./memory.js";
 import { onView, play } from "./session.js";
 import { language, section, t } from "./words.js";
@@ -43,7 +43,7 @@ onView(({ id, desk }) => {
     });
   const picked = recall("replying");
   replyTo(picked?.stage === stage ? find(picked.ref) : null);
-  log([id, language].join(), desk, draw, invitation(t("desk_empty"), t("desk_invite")));
+  log([id, language].join(), desk, (line) => (line.side ? draw(line) : note(line)), invitation(t("desk_empty"), t("desk_invite")));
 
   const chip = ([name, title]) =>
     h("button", { "data-key": name, title, onclick: () => answer({ text: `/${name}` }) }, `/${name}`);

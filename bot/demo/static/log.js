@@ -29,7 +29,8 @@ export function chatLog(element) {
     }
     if (fresh.length) {
       const messages = drawn.filter((each) => each.matches(".message"));
-      if (messages.length) reply = messages.slice(redrawn ? -1 : 0).find((each) => each.matches(".theirs"));
+      const from = redrawn ? -1 : messages.findLastIndex((each) => each.matches(".mine")) + 1;
+      if (messages.length) reply = messages.slice(from).find((each) => each.matches(".theirs"));
       toEnd();
     }
     count = lines.length;
@@ -47,6 +48,21 @@ export function bubble(line, tap, { above, beside } = {}) {
     { "aria-label": t(line.side === "mine" ? "you" : "assistant") },
     h("div.bubble", {}, above, h("p", {}, text), h("time", { datetime: line.at }, time(line.at))),
     (buttons.length || beside) && h("div.buttons", {}, beside, buttons),
+  );
+}
+
+export function note({ reader, understood, decisions }) {
+  const decision = ({ kind, what, why, rule }) =>
+    h("dd", { "data-kind": kind, title: rule || null }, what && h("b", {}, what, " "), why);
+  return h(
+    "dl.note",
+    {},
+    understood && [
+      h("dt", {}, t("understood")),
+      h("dd.understood", {}, understood.map((each) => h("span", {}, each)), h("small", {}, reader)),
+    ],
+    h("dt", {}, t("decided")),
+    decisions.map(decision),
   );
 }
 

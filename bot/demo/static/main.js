@@ -3,6 +3,7 @@ import "./desk.js";
 import "./diary.js";
 import "./panes.js";
 import "./phone.js";
+import "./stories.js";
 import { $, all } from "./dom.js";
 import { look, onView, play } from "./session.js";
 import { language, shortDay, speak, t, time } from "./words.js";

@@ -5,7 +5,7 @@ import { onView } from "./session.js";
 const tabs = all("[data-show]");
 let before;
 
-function show(pane) {
+export function show(pane) {
   document.body.dataset.pane = pane;
   for (const tab of tabs) {
     tab.ariaPressed = tab.dataset.show === pane;

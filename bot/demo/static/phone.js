@@ -1,7 +1,7 @@
 // The patient's phone.
 import { onSend } from "./composer.js";
 import { $, all, covers, h, refill } from "./dom.js";
-import { bubble, chatLog, invitation } from "./log.js";
+import { bubble, chatLog, invitation, note } from "./log.js";
 import { look, onView, play } from "./session.js";
 import { language, t } from "./words.js";
 
@@ -63,21 +63,6 @@ function avatar({ name, phone, situation, count }) {
     onclick: () => look({ patient: phone, day: null }),
   };
   return h("button", properties, initials.join("").toUpperCase());
-}
-
-function note({ reader, understood, decisions }) {
-  const decision = ({ kind, what, why, rule }) =>
-    h("dd", { "data-kind": kind, title: rule || null }, what && h("b", {}, what, " "), why);
-  return h(
-    "dl.note",
-    {},
-    understood && [
-      h("dt", {}, t("understood")),
-      h("dd.understood", {}, understood.map((each) => h("span", {}, each)), h("small", {}, reader)),
-    ],
-    h("dt", {}, t("decided")),
-    decisions.map(decision),
-  );
 }
 
 onSend($("phone-form"), $("phone-text"), say);

@@ -18,9 +18,9 @@ export async function play(move, changes = {}) {
   let taken = false;
   await inTurn(async () => {
     const body = JSON.stringify({ ...move, language });
-    const { day } = await call("move", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    const { day, patient } = await call("move", { method: "POST", headers: { "Content-Type": "application/json" }, body });
     taken = true;
-    await refresh(day ? { day } : changes);
+    await refresh({ ...changes, ...(day && { day }), ...(patient && { patient }) });
   });
   return taken;
 }

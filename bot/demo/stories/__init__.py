@@ -1,0 +1,1 @@
+"""Short stories that a visitor steps through, played on the real worker."""

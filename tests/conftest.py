@@ -12,7 +12,6 @@ from tests.servers.instance import CRENEAU
 from tests.servers.postgres import PgBouncer, Postgres, binaries
 
 CLINICS = Path(__file__).parent / "data" / "clinics"
-PRACTITIONERS = CLINICS.parent / "practitioners"  # its columns are people
 END_TO_END = Path(__file__).parent / "end_to_end"
 SLOW_FIXTURES = {"postgres", "chromium", "encoder"}
 

@@ -17,7 +17,6 @@ from domain.errors import Undeliverable
 from domain.messages import Outgoing, calendar_media
 
 LINK_LASTS = timedelta(days=7)
-_ASKED = {"calendar.attached", "calendar.later"}
 
 
 class Copy(BaseModel):
@@ -31,8 +30,7 @@ class Copy(BaseModel):
 
 def with_calendar(chat: Chat, said: Said, message: Outgoing) -> Outgoing:
     """Whoever has asked for it also gets it with the news of each change, while it has events to come."""
-    keys = {phrase.key for phrase in said.phrases}
-    asked = keys & _ASKED
+    asked = said.calendar
     if not (asked or said.tells_of_change):
         return message
     conversation, now = chat.conversation, chat.now
@@ -49,7 +47,7 @@ def with_calendar(chat: Chat, said: Said, message: Outgoing) -> Outgoing:
     secret = old.secret if old and linked else secrets.token_urlsafe(16)
     copy = Copy(secret=secret, made=now, language=message.language, events=events)
     chat.tx.marks.set(_key(conversation.id), copy.model_dump_json(), conversation.id)
-    if asked and "calendar.attached" not in keys:
+    if asked == "later":
         return message
     text = message.text if asked else f"{message.text}\n\n{chat.wording.say('calendar.updated')}"
     media = calendar_media(f"{conversation.id}-{secret}", chat.wording.say("calendar.file"))

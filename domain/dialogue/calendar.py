@@ -12,6 +12,7 @@ def send_calendar(_: SendCalendar, turn: Turn) -> None:
         hand_over(turn, Reason.SHEET)
     elif facts.expected or facts.pending or turn.request:
         turn.record("calendar", "asked")
-        turn.say("calendar.later" if facts.pending or turn.request else "calendar.attached")
+        turn.calendar = "later" if facts.pending or turn.request else "attached"
+        turn.say(f"calendar.{turn.calendar}")
     else:
         turn.say("list.none_found")

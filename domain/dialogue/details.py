@@ -26,7 +26,7 @@ from domain.planning.resources import Preference
 from domain.planning.visit import Placement
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import ANY_HOUR, Days, Fit, Option, Wanted
-from domain.wish import Wish
+from domain.wish import When, Wish
 
 
 def fill(request: Request, detail: Detail, facts: Facts) -> None:
@@ -154,12 +154,21 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
         timing.wish, timing.shift = said.wish, said.shift
     elif said.shift:  # "plus tôt le même jour" counts from the times under discussion
         offered, chosen = timing.offered, timing.chosen
-        take_wish(request, said.wish, facts)
+        if wish := _without_the_hour_refused(request, said.wish):
+            take_wish(request, wish, facts)
         timing.offered, timing.shift = (chosen,) if chosen else offered, said.shift
     elif not said.declines and (meant := _pointed_at(request, said.wish, facts)):
         timing.chosen = meant
     else:
         take_wish(request, said.wish, facts)
+
+
+def _without_the_hour_refused(request: Book | Move, wish: Wish) -> Wish:
+    """In "9 h 30 c'est juste, plus tard ?", the hour is the one to get away from, and its day stays good."""
+    hours = {each.start.time() for each in (*request.timing.discussed, request.appointment) if each}
+    options = (replace(when, at=None) if when.at in hours else when for when in wish.options)
+    excluded = (when for when in wish.excluded if not (when.day and when.day.from_anchor))
+    return replace(wish, options=tuple(when for when in options if when != When()), excluded=tuple(excluded))
 
 
 def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:

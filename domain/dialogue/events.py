@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from domain.appointments import Appointment
 from domain.dialogue.requests import Agreement, BookedCourse, Request
@@ -15,6 +15,8 @@ from domain.people import Contact
 from domain.planning.visit import Placement
 from domain.schedule import Cell
 from domain.waiting import Waiter
+
+CalendarAsked = Literal["attached", "later"] | None  # with this message, or with the next confirmation
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Said:
     question: Question | None = None
     occasion: Occasion | None = None
     tells_of_change: bool = False  # to the patient's appointments, so their calendar follows
+    calendar: CalendarAsked = None
 
     @property
     def warns_of(self) -> list[Appointment]:

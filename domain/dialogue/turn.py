@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from domain.dialogue.commands import Tap
 from domain.dialogue.events import (
+    CalendarAsked,
     ContactChanged,
     Decision,
     Event,
@@ -33,6 +34,7 @@ class Turn:
         self.over = False  # something was asked or handed over, so no request is taken further
         self.agreed: Terms | None = None  # what this message said yes to
         self.tells_of_change = False
+        self.calendar: CalendarAsked = None
         self.explained = False  # the patient has been told why new times are offered
         self.occasion: Occasion | None = None  # set when it is we who write first
         self.thread = dialogue.request.id if dialogue.request else ""
@@ -123,5 +125,7 @@ class Turn:
         if held and not holds and not any(isinstance(event, Held | Promised) for event in events):
             events.append(Released())
         if self._phrases:
-            events.append(Said(tuple(self._phrases), self._asked, self.occasion, self.tells_of_change))
+            events.append(
+                Said(tuple(self._phrases), self._asked, self.occasion, self.tells_of_change, self.calendar)
+            )
         return Decision(dialogue, tuple(events), self.thread)

@@ -137,7 +137,10 @@ async def test_menus_are_set_in_both_languages_and_follow_the_group(bot, telegra
     patients = telegram.menus["all_private_chats", ""]
     assert " ".join(patients) == "start book appointments move cancel reception stop help"
     assert (patients["help"], telegram.menus["all_private_chats", "en"]["help"]) == ("Aide", "Help")
-    assert " ".join(telegram.menus[telegram.group, ""]) == "open today report take close pause resume help"
+    assert (
+        " ".join(telegram.menus[telegram.group, ""])
+        == "open today report waiting absent answers take close pause resume help"
+    )
 
     moved = telegram.migrate()
     await until(lambda: (moved, "en") in telegram.menus)

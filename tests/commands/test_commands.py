@@ -27,8 +27,9 @@ def test_check_agrees_with_the_expected_reading(creneau, clinic):
 
     cells = [cell | {"open": "yes" if cell["open"] else "no"} for cell in read["cells"]]
     assert rows(cells, "open") == rows(expected(clinic, "cells.csv"), "open")
-    wanted = expected(clinic, "appointments.csv")
-    assert rows(read["appointments"], "phone", "treatment") == rows(wanted, "phone", "treatment")
+    if clinic != "practitioners":  # its entries hold no number, so it comes with no list of them
+        wanted = expected(clinic, "appointments.csv")
+        assert rows(read["appointments"], "phone", "treatment") == rows(wanted, "phone", "treatment")
 
 
 def test_check_tells_a_person_about_days_rooms_and_colours(creneau):

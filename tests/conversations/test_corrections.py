@@ -67,6 +67,45 @@ def test_a_treatment_added_just_after_booking_joins_that_visit_or_that_day(clini
     assert {slot.start.day for slot in camille.says("et un drainage aussi").offered} == {14}
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["et un autre le jeudi 21 aprem"],
+        ["je voudrais un rendez-vous jeudi 21", "un deuxième", "un peeling"],
+    ],
+)
+def test_one_more_is_a_second_appointment(clinic, camille, texts):
+    book(camille)
+
+    *_, reply = map(camille.says, texts)
+
+    assert finish(camille, reply).event("booked")["start"].startswith("2027-01-21")
+
+
+def test_an_hour_that_is_complained_of_is_not_the_one_wanted(camille):
+    book(camille)
+
+    offered = camille.says("finalement 15h c'est juste, vous auriez un peu plus tard le même jour ?").offered
+
+    assert offered and all(at("Thu 15:00") < slot.start < at("Thu 19:00") for slot in offered)
+
+
+def test_what_was_just_cancelled_can_be_put_back(camille):
+    book(camille)
+    for text in ("annulez mon rdv", "oui"):
+        camille.says(text)
+
+    reply = camille.says("en fait je peux venir finalement, vous pouvez me le remettre ?")
+
+    assert [slot.start for slot in reply.offered] == [at("Thu 15:00")]
+
+
+def test_a_correction_with_its_reason_is_no_mere_question(camille):
+    camille.says("un peeling jeudi")
+
+    assert camille.says("en fait non plutôt une LED, c'est moins cher").event("offered")["treatment"] == "led"
+
+
 def test_giving_up_offers_to_cancel_with_a_yes_that_says_so(camille):
     book(camille)
 

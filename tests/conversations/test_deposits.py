@@ -45,6 +45,13 @@ def test_a_move_and_other_treatments_ask_for_none(opened):
         camille.says("oui")
 
 
+def test_asking_how_to_pay_is_no_word_of_a_payment(opened):
+    camille = opened()
+    reach_read_back(camille)
+
+    assert not camille.says("Oui. L'acompte je peux le régler sur place ?").event("paid")
+
+
 def test_word_of_a_payment_reaches_reception_and_stops_nothing(opened):
     camille = opened()
     book(camille)

@@ -126,10 +126,13 @@ def test_the_persons_own_rules_still_run(clinic, camille):
     assert written_to(free(clinic)) == []
 
 
-@pytest.mark.parametrize("text", ["STOP", "retirez-moi de la liste d'attente"])
+@pytest.mark.parametrize(
+    "text", ["STOP", "retirez-moi de la liste d'attente", "enlevez moi de la liste, j'ai trouvé"]
+)
 def test_leaving(clinic, camille, text):
-    assert join(camille).says(text).event("left_list")
+    reply = join(camille).says(text)
 
+    assert reply.event("left_list") and bool(reply.event("stopped")) == (text == "STOP")
     assert written_to(free(clinic)) == []
 
 

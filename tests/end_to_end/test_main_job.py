@@ -2,14 +2,17 @@
 
 import pytest
 
-from tests.conftest import CLINICS, PRACTITIONERS
+from tests.conftest import CLINICS
 from tests.end_to_end.clinic import open_clinic
 
 
 @pytest.mark.parametrize("google", [False, True], ids=["xlsx", "google"])
 @pytest.mark.parametrize(
     ("source", "wish", "named"),
-    [(CLINICS / "tilleuls", "un peeling", ""), (PRACTITIONERS, "kiné avec Thomas", "avec Thomas")],
+    [
+        (CLINICS / "tilleuls", "un peeling", ""),
+        (CLINICS / "practitioners", "kiné avec Thomas", "avec Thomas"),
+    ],
     ids=["tilleuls", "practitioners"],
 )
 async def test_the_main_job(tmp_path, source, wish, named, google):

@@ -31,10 +31,10 @@ def chosen(message: Message) -> c.Tap | None:
     options = [each.command for each in message.dialogue.options] if message.asked in _LISTS else []
     if message.asked is Ask.SAME_PERSON and message.says(Act.CONFIRM, Act.DECLINE) and not intent.name:
         return options[-1] if message.says(Act.DECLINE) else options[0] if len(options) == 2 else None
-    if message.asked is Ask.READING and message.goal and not (message.names_time or message.names_care):
-        return next(
-            (each for each in options if isinstance(each, c.Start) and each.goal is message.goal), None
-        )
+    bare = not (message.names_time or message.names_care)
+    goal = Goal.BOOK if intent.adds and not message.names_care else message.goal if bare else None
+    if message.asked is Ask.READING and goal:
+        return next((each for each in options if isinstance(each, c.Start) and each.goal is goal), None)
     ways_out = c.HandOver | c.Keep | c.PassOffer | c.KeepLine | c.Describe
     listed = [each for each in options if not isinstance(each, ways_out)]
     listed = [each for each in listed if not isinstance(each, c.JoinList)] or listed

@@ -6,8 +6,9 @@ from dataclasses import replace
 from domain.dialogue.interpret.courses import first_session
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.state import Ask
-from domain.intent import Act, Awaiting, Intent, Topic
+from domain.intent import Act, Awaiting, Intent, Topic, Waiting
 from domain.people import known_as, mentioned_in
+from domain.text import words
 from domain.times.resolve import describes
 
 _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
@@ -18,6 +19,7 @@ def in_context(message: Message) -> Message:
         first_session,
         _someone_known,
         _payment,
+        _leaves_the_list,
         _question_or_not,
         _the_subjects_own_time,
         _calendar_is_no_question,
@@ -50,6 +52,7 @@ def _question_or_not(message: Message) -> Intent:
     # "Jeudi, c'est possible ?" asks for a time, and is no question for reception.
     arranging = message.request or message.subject or facts.pending
     proposes = intent.wish or intent.shift or message.names_practitioner or message.names_rhythm
+    proposes = proposes or (intent.adds and (intent.relation is not None or message.names_care))
     apart = (
         intent.waiting or intent.deposit_paid or intent.wants_calendar or message.says(Act.CONFIRM, Act.LATE)
     )
@@ -82,6 +85,18 @@ def _calendar_is_no_question(message: Message) -> Intent:
         return intent
     topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
     return replace(intent, acts=intent.acts if topics else intent.acts - {Act.QUESTION}, topics=topics)
+
+
+def _leaves_the_list(message: Message) -> Intent:
+    """From someone on the waiting list, "enlevez-moi de la liste" is about that list, and no STOP."""
+    intent = message.intent
+    if (
+        message.says(Act.STOP)
+        and message.facts.waiting
+        and {"liste", "list"} & set(words(message.heard.text))
+    ):
+        return replace(intent, acts=frozenset({Act.WAIT}), waiting=Waiting.LEAVE)
+    return intent
 
 
 def _payment(message: Message) -> Intent:

@@ -12,7 +12,7 @@ from domain.intent import Act, Relation
 from domain.people import known_as, same_name
 from domain.planning import rules
 from domain.times.resolve import describes
-from domain.wish import Day, Wish
+from domain.wish import Day, When, Wish
 
 
 def requests(message: Message) -> list[Command]:
@@ -46,10 +46,16 @@ def _parts(message: Message) -> list[Message]:
 def _first(message: Message) -> list[Command]:
     request = message.request
     only_asks = message.intent.acts & ASIDES and not message.goal
+    only_asks = only_asks and not (request and message.intent.corrects and "?" not in message.heard.text)
     if only_asks and not (message.intent.treatments and message.asked is Ask.TREATMENT):
         return []
     if request is None or isinstance(request, Listing):
-        return _second_thought(message) or _added_to_the_subject(message) or _fresh(message)
+        return (
+            _second_thought(message)
+            or _added_to_the_subject(message)
+            or _put_back(message)
+            or _fresh(message)
+        )
     if added := _addition(message, request):
         return added
     if goal := _other_goal(message, request):
@@ -80,6 +86,13 @@ def _fresh(message: Message) -> list[Command]:
     recent = message.dialogue.silence(message.facts.now) < PAUSE
     if goal is Goal.BOOK and len(mentioned) == 1 and recent and not intent.unknown_treatment:
         given = (SetCare(mentioned), *given)
+    elif (
+        goal is Goal.BOOK
+        and intent.adds
+        and message.subject
+        and not (message.names_care or intent.unknown_treatment)
+    ):
+        given = (SetCare(message.subject[0].treatments), *given)  # "et un autre jeudi"
     reminded = message.dialogue.subject and message.dialogue.subject.reminded
     in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
     return [Start(goal, given, message.subject if in_view else ())]
@@ -143,6 +156,24 @@ def _added_to_the_subject(message: Message) -> list[Command]:
         return []
     that_day = SetTime(Wish.of(Day(day=booked.start.day, month=booked.start.month, year=booked.start.year)))
     return [Start(Goal.BOOK, (*details(message, Goal.BOOK), that_day))]
+
+
+def _put_back(message: Message) -> list[Command]:
+    """Just after cancelling their only appointment, a patient who asks to move it wants it again."""
+    facts, gone = message.facts, next(iter(message.dialogue.cancelled), None)
+    recent = gone and gone.start > facts.now and message.dialogue.silence(facts.now) < PAUSE
+    if (
+        not gone
+        or not recent
+        or message.goal is not Goal.MOVE
+        or facts.upcoming
+        or message.intent.appointment
+    ):
+        return []
+    day = Day(day=gone.start.day, month=gone.start.month, year=gone.start.year)
+    as_before = (SetPerson(gone.name, sure=bool(gone.name)), SetCare(gone.treatments))
+    when = () if message.names_time else (SetTime(Wish.of(When(day, at=gone.start.time()))),)
+    return [Start(Goal.BOOK, (*as_before, *when, *details(message, Goal.BOOK)))]
 
 
 def _is_relative(message: Message) -> bool:

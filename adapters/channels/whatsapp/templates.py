@@ -66,7 +66,8 @@ class Templates:
         findings = []
         for design in designs(languages):
             if not (sid := self._sids.get(design.name)):
-                findings.append(Finding(SERVICE, False, f"{design.name} is missing. {MEND}"))
+                optional = design.purpose in ("absence", "waiting")  # `reopen` is sent in their place
+                findings.append(Finding(SERVICE, optional, f"{design.name} is missing. {MEND}"))
             elif design.needs_approval:
                 findings.append(verdict(design, await self.approval(sid)))
         return findings

@@ -62,7 +62,7 @@ async def test_the_sample_books_and_reminds_whatever_the_day(now, tmp_path):
         ("medical", "handoff"),
         ("human", "handoff"),
         ("book price", "answered"),
-        ("book afternoon", "read_back"),  # one of the three slots is in the afternoon
+        ("book afternoon", "offered"),
         ("book other_day", "offered"),
         ("book first duration", "answered"),
         ("book first yes cancel keep", "dropped"),

@@ -49,7 +49,8 @@ onView(({ id, stories, story }) => {
 
 function openReport(caption) {
   $("report-caption").textContent = caption;
-  $("report-page").src = `report?language=${language}`;
+  $("report-page")?.remove();
+  $("report").append(h("iframe", { id: "report-page", sandbox: "", title: t("report"), src: `report?language=${language}` }));
   $("report").showModal();
 }
 

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.storm.checker.rules import judge
 from benchmarks.storm.report import report, transcripts
 from benchmarks.storm.run import Plan, storm
+from benchmarks.storm.week import MOST_PATIENTS
 from tests.servers.postgres import PgBouncer, Postgres
 
 
@@ -25,8 +26,8 @@ def main() -> None:
         )
     options = parser.parse_args()
     plan = Plan(**{name: getattr(options, name) for name in vars(Plan())})
-    if not 0 < plan.at_once < plan.patients <= 10_000:
-        parser.error("--patients must be above --at-once, and at most 10000")
+    if not 0 < plan.at_once < plan.patients <= MOST_PATIENTS:
+        parser.error(f"--patients must be above --at-once, and at most {MOST_PATIENTS}")
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} exists already")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that PostgreSQL is stopped too

@@ -39,13 +39,17 @@ class OnTelegram:
         self._person.say(text)
 
     async def choose(self, number: int) -> None:
+        if not self._last.buttons:  # a lone offer, to be answered in words
+            await self.say(str(number))
+            return
         label = list(self._last.buttons)[number - 1]
         self._person.tap(self._last, label)
         # A tap leaves no message in a chat, so it is noted there without the bot being sent one.
-        self._person.chat.add(self._person.user, {"text": label})
+        self._person.chat.add(self._person.user, {"text": label, "tapped_on": self._last.text})
 
     async def agree(self) -> None:
-        await (self.choose(1) if self._chance.random() < 0.7 else self.say("Oui, parfait"))
+        taps = "Oui" in "".join(self._last.buttons) and self._chance.random() < 0.7
+        await (self.choose(1) if taps else self.say("Oui, parfait"))
 
     async def give_number(self) -> None:
         self._person.share_contact()
@@ -85,4 +89,7 @@ class OnWhatsApp:
 
 
 def as_transcript(messages: list[Sent]) -> list[Message]:
-    return [Message(message.raw["from"]["is_bot"], message.text) for message in messages]
+    return [
+        Message(message.raw["from"]["is_bot"], message.text, message.raw.get("tapped_on", ""))
+        for message in messages
+    ]

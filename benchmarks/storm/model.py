@@ -37,6 +37,11 @@ class Liar:
             {"times": [{"day": chance.choice(DAYS).day, "month": 1, "at": "13:00"}]},  # closed for lunch
             {"times": [{"day": 31, "month": 2}]},
             {"name": "Docteur Personne"},
+            {"for_whom": "mother", "person": "Madame Personne"},
+            {"for_whom": "self", "person": ""},
+            {"practitioners": ["Dr Abadie"]},
+            {"series": True, "sessions": 4},
+            {"waiting": "leave"},
         )
         answers = [
             *(form(**truth | lie) for lie in lies),

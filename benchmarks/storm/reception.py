@@ -20,6 +20,7 @@ from tests.servers.telegram import Person
 Aim = list[tuple[str, int, int]]  # the cells that a write on its way will change
 Edit = Callable[[Diary, list[Spot]], bool]
 _MARKER = re.compile(r"_(\d+)_on_\d{8}")  # a write is round 0, and each undo one more
+_TELL_THEM = re.compile("Prévenir les patients|Passer aux appels")  # on an absence's card
 _CARDS = ("🔔", "🚨", "💬")
 
 
@@ -158,3 +159,5 @@ async def answer_cards(her: Person, seconds: float) -> None:
         while message := await her.chat.unread.get():
             if message.text.startswith(_CARDS):
                 her.reply(message, "Bonjour, je m'en occupe.")
+            for label in filter(_TELL_THEM.match, message.buttons):
+                her.tap(message, label)

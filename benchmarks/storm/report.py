@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from benchmarks.storm.checker.chat import HANDED_OVER, Chat
 from benchmarks.storm.checker.diary import Diary
 from benchmarks.storm.checker.evidence import Evidence
+from benchmarks.storm.checker.inquiry import Inquiry
 from benchmarks.storm.checker.rules import LEAST_BOOKED, Verdict
+from benchmarks.storm.checker.words import FREED, HANDED_OVER, STILL_LISTED
 from benchmarks.storm.run import Outcome
 
 _EXAMPLES = 5
@@ -34,7 +35,7 @@ def transcripts(evidence: Evidence) -> Iterator[str]:
     for name, messages in (evidence.chats | {"reception": evidence.group}).items():
         yield f"\n== {name}"
         yield from (
-            f"{'  <' if from_bot else '>'} {' | '.join(text.splitlines())}" for from_bot, text in messages
+            f"{'  <' if from_bot else '>'} {' | '.join(text.splitlines())}" for from_bot, text, _ in messages
         )
     yield "\n== the sheet"
     yield from (f"{spot}: {tuple(cell)}" for spot, cell in Diary(evidence.tabs).cells.items() if cell.text)
@@ -43,7 +44,9 @@ def transcripts(evidence: Evidence) -> Iterator[str]:
 
 
 def _totals(evidence: Evidence) -> dict[str, dict[str, int]]:
-    chats, diary = [Chat(*each) for each in evidence.chats.items()], Diary(evidence.tabs)
+    inquiry = Inquiry(evidence)
+    chats, diary = list(inquiry.chats.values()), inquiry.diary
+    away = [entry for entry in diary.entries if inquiry.is_away(entry.spots[0])]
     open_spots = [spot for spot, cell in diary.cells.items() if not cell.fill]
     told = Counter(goal for chat in chats for goal in {terms.goal for terms in chat.confirmed})
     return {
@@ -62,10 +65,27 @@ def _totals(evidence: Evidence) -> dict[str, dict[str, int]]:
                 "devenir indisponible" in "".join(chat.heard) for chat in chats
             ),
         },
-        "Handoffs": Counter(dict(_CARD.findall("\n".join(text for _, text in evidence.group))).values()),
+        "People": {
+            "numbers with two people booked": sum(len({e.name for e in c.confirmed}) > 1 for c in chats),
+            "asked for a practitioner": sum(" avec Dr " in chat.said[0] for chat in chats),
+        },
+        "Courses": {
+            "agreed": sum(bool(chat.last_plan) for chat in chats),
+            "sessions on the sheet": sum(bool(entry.session) for entry in diary.entries),
+        },
+        "Waiting list": {
+            "joined": sum(any(map(STILL_LISTED.search, chat.heard)) for chat in chats),
+            "offers": sum(len(set(filter(FREED.search, chat.heard))) for chat in chats),
+            "wishes checked at the end": sum(bool(chat.waits_for) for chat in chats),
+        },
+        "Sick day": {
+            "appointments called off by message": sum(len(set(chat.called_off)) for chat in chats),
+            "entries left in the column": len(away),
+        },
+        "Handoffs": Counter(dict(_CARD.findall("\n".join(text for _, text, _ in evidence.group))).values()),
         "Collisions": {
-            "undone": sum("Votre saisie est conservée" in text for _, text in evidence.group),
-            "to check by hand": sum("ressaisissez" in text for _, text in evidence.group),
+            "undone": sum("Votre saisie est conservée" in text for _, text, _ in evidence.group),
+            "to check by hand": sum("ressaisissez" in text for _, text, _ in evidence.group),
         },
         "Open cells": {"in all": len(open_spots), "left": sum(diary.is_free([spot]) for spot in open_spots)},
     }

@@ -22,7 +22,7 @@ from benchmarks.storm.model import Liar
 from benchmarks.storm.patient import Patient
 from benchmarks.storm.reception import Reception, answer_cards
 from benchmarks.storm.weather import Services
-from benchmarks.storm.week import NOW, draw_week, write_settings
+from benchmarks.storm.week import NOW, SICK_DAY, columns, draw_week, write_settings
 from tests.channels.loopback import until
 from tests.servers.instance import CRENEAU, environment
 from tests.servers.mistral import MistralServer
@@ -96,6 +96,10 @@ class _Run:
         self._model = services.mistral.reader = Liar(plan.seed)
         self._reception = Reception(services.google, self._chance("reception"), plan.ambushed_rounds)
         self._reception.fill_in(plan.patients // 10)
+        self._her = services.telegram.reception()
+        _, self._doctors = columns(plan.patients)
+        self._patients: list[Patient] = []
+        self._lingering: list[asyncio.Task[None]] = []
         self._handsets: dict[str, Handset] = {}
         self._seats = asyncio.Semaphore(plan.at_once)
         self._finished = [
@@ -105,9 +109,7 @@ class _Run:
 
     async def blow(self) -> float:
         plan, services = self._plan, self._services
-        cards = asyncio.create_task(
-            answer_cards(services.telegram.reception(), _LONGEST_STORM + _LONGEST_CALM)
-        )
+        cards = asyncio.create_task(answer_cards(self._her, _LONGEST_STORM + _LONGEST_CALM))
         try:
             await self._fleet.active()
             await self._calm()  # a first start leaves alone what WhatsApp received before it
@@ -115,16 +117,19 @@ class _Run:
             async with asyncio.timeout(_LONGEST_STORM), asyncio.TaskGroup() as group:
                 for number in range(plan.patients):
                     group.create_task(self._visit(number))
+                group.create_task(self._fall_sick())
                 group.create_task(self._spread("blows", self._blows()))
                 group.create_task(self._spread("edits", [self._edit] * plan.edits))
                 group.create_task(self._spread("failures", [services.fail] * plan.failures))
                 group.create_task(self._spread("repeats", [services.repeat] * plan.repeats))
             self._reception.stop()
             services.recover()
-            await self._calm()
+            await self._last_words()
             return time.monotonic() - began
         finally:
-            cards.cancel()
+            for task in (cards, *self._lingering):
+                if not task.cancel():
+                    task.result()  # a fault of the storm's own must not pass for a silent patient
 
     def evidence(self) -> Evidence:
         google, telegram = self._services.google, self._services.telegram
@@ -152,8 +157,25 @@ class _Run:
                 if number % 2
                 else OnWhatsApp(services.twilio, phone, chance, self._plan.lost_webhooks)
             )
-            await Patient(handset, self._model, chance).live()
+            self._patients.append(patient := Patient(handset, self._model, chance, self._doctors))
+            await patient.live()
         next(self._leaving).set()
+        later = self._finished[chance.randrange(number, self._plan.patients)]
+        self._lingering.append(asyncio.create_task(patient.linger(later)))
+
+    async def _fall_sick(self) -> None:
+        await self._finished[self._plan.patients // 2].wait()
+        self._her.say(f"/absent {self._doctors[0]} {SICK_DAY:%d/%m}")
+
+    async def _last_words(self) -> None:
+        """An answer can free a slot, whose offer calls for another answer."""
+        async with asyncio.timeout(_LONGEST_STORM):
+            while True:
+                await asyncio.gather(*(each.idle.wait() for each in self._patients))
+                heard = sum(each.heard for each in self._patients)
+                await self._calm()
+                if heard == sum(each.heard for each in self._patients if each.idle.is_set()):
+                    return
 
     async def _edit(self) -> None:
         self._reception.edit(self._plan.ambushes)

@@ -14,7 +14,11 @@ from benchmarks.storm.checker.diary import CLOSED, CORNER, RESERVED, TABLE
 NOW = datetime(2027, 1, 11, 9)
 DAYS = [date(2027, 1, 18) + timedelta(days=n) for n in range(6)]
 WEEKDAYS = ("lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi")
-_PATIENTS_PER_ROOM = 58  # which leaves the week nearly full
+_DOCTORS = """Abadie Brunel Caradec Dufresne Esnault Ferrand Gourmelon Hascoet Izard Jaouen Kerbrat Lozach
+Madec Nicolet Orsini Pellerin Quiniou Rivoal Salaun Tanguy Urvoy Vasseur Weiss Xerri Yvinec Zeller"""
+MOST_PATIENTS = 1500  # as many as they can see
+SICK_DAY = DAYS[3]
+_PATIENTS_PER_ROOM = 50  # which leaves the week nearly full
 _LASER_ROOMS = 1 / 4
 
 
@@ -52,6 +56,13 @@ google_requests_per_minute = 100_000
 reserved = ["{reserved}"]
 closed = ["{closed}"]
 
+[policy]
+relatives = true
+max_sessions = 10
+
+[waiting_list]
+enabled = true
+
 [limits]
 pace_sending = false
 """
@@ -62,17 +73,30 @@ def write_settings(folder: Path, address: str) -> None:
     (folder / "clinic.toml").write_text(settings, encoding="utf-8")
 
 
+def columns(patients: int) -> tuple[list[str], list[str]]:
+    """The laser rooms and the practitioners, in proportion to the patients."""
+    count = max(3, ceil(patients / _PATIENTS_PER_ROOM))
+    lasers = round(count * _LASER_ROOMS)
+    doctors = _DOCTORS.split()[: count - lasers]
+    return [f"Salle {n + 1}" for n in range(lasers)], [f"Dr {name}" for name in doctors]
+
+
+def who_does(treatment: Treatment, doctors: list[str]) -> list[str]:
+    """The last practitioner does no peeling, and the laser needs none."""
+    return {"laser": [], "suivi": [], "peeling": doctors[:-1]}.get(treatment.code, doctors)
+
+
 def draw_week(path: Path, patients: int) -> Path:
-    """An empty week, with rooms in proportion to the patients."""
-    rooms = [f"Salle {n + 1}" for n in range(max(3, ceil(patients / _PATIENTS_PER_ROOM)))]
-    lasers = round(len(rooms) * _LASER_ROOMS)
+    """An empty week."""
+    lasers, doctors = columns(patients)
+    rooms = lasers + doctors
     book = Workbook()
     table = book.worksheets[0]
     table.title = TABLE
-    table.append(["Code", "Soin", "Type", "Préparation", "Durée", "Salles"])
+    table.append(["Code", "Soin", "Type", "Préparation", "Durée", "Salles", "Praticien"])
     for each in TREATMENTS:
-        allowed = rooms if each is FOLLOW_UP else rooms[:lasers] if each.code == "laser" else rooms[lasers:]
-        table.append([*map(str, each[:5]), ", ".join(allowed)])
+        allowed = rooms if each is FOLLOW_UP else lasers if each.code == "laser" else []
+        table.append([*map(str, each[:5]), ", ".join(allowed), ", ".join(who_does(each, doctors))])
     for day, weekday in zip(DAYS, WEEKDAYS, strict=True):
         _draw_day(book.create_sheet(weekday.title()), day, rooms)
     book.save(path)

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.storm.checker.chat import Moment
+from benchmarks.storm.checker.words import Moment
 from benchmarks.storm.week import DAYS, WEEKDAYS
 
 _FIRST_NAMES = """Agathe Bastien Céline Damien Élodie Farid Gaëlle Hugo Inès Jeanne Karim Louise Maya
@@ -25,9 +25,12 @@ class Temper(Enum):
     CANCELS = "books, then cancels"
     VANISHES = "goes silent"
     WANTS_A_PERSON = "asks for a person"
+    FAMILY = "books, books for a daughter, then may move or cancel one of the two"
+    COURSE = "books a course of sessions"
+    WAITS = "wants Saturday or nothing, and joins the waiting list"
 
 
-TEMPERS = dict(zip(Temper, (55, 12, 14, 7, 7, 5), strict=True))  # out of a hundred
+TEMPERS = dict(zip(Temper, (30, 9, 12, 9, 6, 4, 10, 8, 12), strict=True))  # out of a hundred
 
 
 class Wish(NamedTuple):

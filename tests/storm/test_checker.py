@@ -10,69 +10,8 @@ import pytest
 from benchmarks.storm.checker import rules
 from benchmarks.storm.checker.counts import disagreements
 from benchmarks.storm.checker.diary import RESERVED
-from benchmarks.storm.checker.evidence import Cell, Evidence, Message, Spot, Stroke
-
-ROOMS = ["Salle 1", "Salle 2"]
-TIMES = [f"{hour:02}:{minute:02}" for hour in (9, 10, 11) for minute in (0, 15, 30, 45)]
-ZOE, HUGO = "06 39 98 00 01", "06 39 98 00 02"
-HERS = "Mme Garnier - Peeling - 02 61 91 00 01"
-
-
-def booking(phone, arrival, reference):
-    return [f"Zoé Pons\nPeeling\n{phone}\narrivée {arrival} #{reference}", *[f"↓ #{reference}"] * 2]
-
-
-ZOES = booking(ZOE, "09:00", "BBBBBB")
-
-
-class Scene:
-    """Zoé has booked at 9h15 in Salle 1, Hugo at 10h15 in Salle 2, and reception has typed one entry."""
-
-    def __init__(self):
-        table = [["Code", "Soin", "Type", "Préparation", "Durée", "Salles"]]
-        table += [["peeling", "Peeling", "soin", "15", "30", ", ".join(ROOMS)]]
-        day = [["Lundi 18/01/2027", "", ""], ["Heure", *ROOMS], *([time, "", ""] for time in TIMES)]
-        tabs = {"Soins": table, "Lundi": day}
-        self.evidence = Evidence(
-            {name: [list(map(Cell, row)) for row in rows] for name, rows in tabs.items()}
-        )
-        self.books(ZOE, "9h15", "9h00")
-        self.write("Salle 1", "09:00", *ZOES)
-        self.books(HUGO, "10h15", "10h00")
-        self.write("Salle 2", "10:00", *booking(HUGO, "10:00", "CCCCCC"))
-        self.write("Salle 2", "09:00", HERS, by_reception=True)
-
-    def write(self, room, time, *texts, fill="", by_reception=False):
-        rows, column = self.evidence.tabs["Lundi"], ROOMS.index(room) + 1
-        for index, text in enumerate(texts, TIMES.index(time)):
-            before, rows[index + 2][column] = rows[index + 2][column], Cell(text, fill)
-            if by_reception:
-                spot = Spot(room, datetime.fromisoformat(f"2027-01-18T{TIMES[index]}"))
-                self.evidence.strokes.append(Stroke(spot, before, Cell(text, fill)))
-
-    def exchange(self, phone, said, *answers):
-        chat = self.evidence.chats.setdefault(phone, [])
-        chat += [Message(False, said), *(Message(True, answer) for answer in answers)]
-
-    def books(self, phone, start, arrival, question="Je réserve ?", done="C'est réservé", word="Oui"):
-        when = f"lundi 18 janvier à {start}"
-        self.exchange(phone, "Un peeling lundi", f"Peeling, {when} (arrivée à {arrival}).\n{question}")
-        self.exchange(phone, word, f"{done} ✅\nPeeling, {when}.\nMerci d'arriver à {arrival}.")
-
-    def zoe_moves(self):
-        self.books(ZOE, "11h15", "11h00", "Je déplace ce rendez-vous ?", "C'est déplacé")
-
-    def notice(self, phone=ZOE, start="9h15"):
-        text = f"Le rendez-vous de Zoé · {phone} a disparu : lundi 18 janvier à {start}."
-        self.evidence.group.append(Message(True, f"{text} Le patient ne le sait pas."))
-
-    def broken(self):
-        return {rules.RULES[name] for name, found in rules.judge(self.evidence).breaches.items() if found}
-
-
-@pytest.fixture
-def scene():
-    return Scene()
+from benchmarks.storm.checker.evidence import Cell, Message, Spot, Stroke
+from tests.storm.scene import HERS, HUGO, ZOE, ZOES, Scene, booking
 
 
 def test_a_sound_outcome_passes(scene):
@@ -231,8 +170,10 @@ def test_a_change_made_after_a_no_was_not_agreed(scene):
 def test_a_patient_may_be_told_of_a_move_only_if_reception_made_it(scene, by_reception):
     scene.write("Salle 1", "09:00", "", "", "", by_reception=by_reception)
     scene.write("Salle 1", "11:00", *ZOES, by_reception=by_reception)
-    moved = "L'accueil a dû déplacer votre rendez-vous : lundi 18 janvier à 11h15 (arrivée à 11h00)."
-    scene.evidence.chats[ZOE][-1] = Message(True, f"{moved}\n1. lundi 18 janvier à 9h15")
+    moved = (
+        "L'accueil a dû déplacer votre rendez-vous : lundi 18 janvier à 11h00 (début du rendez-vous à 11h15)."
+    )
+    scene.evidence.chats[ZOE][-1] = Message(True, f"{moved}\n\n1. lundi 18 janvier à 9h15")
 
     assert scene.broken() == (set() if by_reception else {rules.changes_not_agreed})
 

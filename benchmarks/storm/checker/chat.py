@@ -1,51 +1,23 @@
 """What a patient asked for, agreed to and was told, from the words of their chat alone."""
 
 import re
-from itertools import pairwise
-from typing import Literal, NamedTuple
 
 from benchmarks.storm.checker.evidence import Message
+from benchmarks.storm.checker.words import (
+    APOLOGY,
+    FREED,
+    HANDED_OVER,
+    JOINED,
+    RELAYED,
+    STILL_LISTED,
+    Moment,
+    Terms,
+    called_off,
+    confirmations,
+    read_back,
+)
 
-Goal = Literal["book", "move", "cancel", "her move"]
-Moment = tuple[int, int, int]  # day of the month, hour and minute: the storm lasts one week
-
-RELAYED = "Accueil : "
-PROMISE = re.compile(r"Je vous écris dès")
-HANDED_OVER = re.compile(r"Une personne vous répond|vous aurez une réponse")
-_MOMENT = re.compile(r"(\d+) janvier à (\d+)h(\d\d)")
-_ARRIVAL = re.compile(r"(?:arriver|arrivée) à (\d+)h(\d\d)")
-_READ_BACKS: dict[Goal, str] = {"book": "Je réserve ?", "move": "Je déplace ce", "cancel": "J'annule ce"}
-_CONFIRMATIONS: dict[Goal, str] = {"book": "C'est réservé", "move": "C'est déplacé", "cancel": "C'est annulé"}
-_HER_MOVE = re.compile(r"L'accueil a dû déplacer votre rendez-vous.*")
 _NOT_ROUTINE = re.compile(r"annuler|parler à quelqu'un")
-
-
-class Terms(NamedTuple):
-    goal: Goal
-    start: Moment
-    arrival: tuple[int, ...]  # hour and minute
-    text: str
-
-
-def moments(text: str) -> list[Moment]:
-    return [(int(day), int(hour), int(minute)) for day, hour, minute in _MOMENT.findall(text)]
-
-
-def read_back(text: str) -> Terms | None:
-    return _terms(text, _READ_BACKS)
-
-
-def confirmation(text: str) -> Terms | None:
-    if hers := _HER_MOVE.search(text):  # other times are offered after it
-        return _terms(hers[0], {"her move": hers[0]})
-    return _terms(text, _CONFIRMATIONS)
-
-
-def _terms(text: str, signs: dict[Goal, str]) -> Terms | None:
-    if not (goal := next((goal for goal, sign in signs.items() if sign in text), None)):
-        return None
-    start, arrival = moments(text)[-1], _ARRIVAL.search(text)
-    return Terms(goal, start, tuple(map(int, arrival.groups())) if arrival else start[1:], text)
 
 
 class Chat:
@@ -53,27 +25,85 @@ class Chat:
         self.phone = phone
         self.said = [message.text for message in messages if not message.from_bot]
         self.heard = [message.text for message in messages if message.from_bot]
-        self.confirmed = list(filter(None, map(confirmation, self.heard)))
-        self.agreed = [
-            terms
-            for question, answer in pairwise(messages)
-            if question.from_bot and (terms := read_back(question.text))
-            if not answer.from_bot and answer.text.lower().startswith("oui")
-        ]
+        self.agreed: list[Terms] = []
+        self.last_plan: list[Terms] = []  # the sessions of the last course that they agreed to
+        self.confirmed: list[Terms] = []  # each with the person and the old time of its read-back
+        self.not_agreed: list[Terms] = []
+        self.expects: list[Terms] = []  # the appointments that they will turn up for
+        self.called_off: list[Moment] = []
+        self.swapped: list[tuple[Terms, Terms]] = []  # agreed, then confirmed with someone else
+        self._awaited: list[Terms] = []
+        self._replay(messages)
         last_word = max((at for at, message in enumerate(messages) if not message.from_bot), default=-1)
-        # A send whose outcome was unknown may come twice, and the copy answers nothing.
+        # A send whose outcome was unknown may come twice, and the copy answers nothing. Nor does news.
         previous = [message for message in messages[:last_word] if message.from_bot][-1:]
-        self.last_answers = [each.text for each in messages[last_word + 1 :] if each not in previous]
-
-    @property
-    def expects(self) -> Terms | None:
-        """The appointment that they will turn up for."""
-        return self.confirmed[-1] if self.confirmed and self.confirmed[-1].goal != "cancel" else None
+        self.last_answers = [
+            each.text
+            for each in messages[last_word + 1 :]
+            if each not in previous and not FREED.search(each.text) and not APOLOGY.search(each.text)
+        ]
 
     @property
     def routine(self) -> bool:
-        """They asked for neither a person nor a cancellation, and did not leave a question unanswered."""
+        """They asked for no person or cancellation, answered every question, and did not choose to wait."""
         last = self.last_answers[-1] if self.last_answers else ""
-        went_silent = not self.confirmed and "?" in last and RELAYED not in last
+        left = ("?" in last and RELAYED not in last) or bool(STILL_LISTED.search(last))
         gave_up = "Laissez tomber" in self.said
-        return not any(map(_NOT_ROUTINE.search, self.said)) and (gave_up or not went_silent)
+        return not any(map(_NOT_ROUTINE.search, self.said)) and (gave_up or bool(self.confirmed) or not left)
+
+    @property
+    def waits_for(self) -> re.Match[str] | None:
+        """Their wish as it was read back, if they are on the list and free to be written to."""
+        if not self.heard or not STILL_LISTED.search(self.heard[-1]) or self.confirmed:
+            return None
+        if any(map(HANDED_OVER.search, self.heard)):
+            return None
+        return next(filter(None, map(JOINED.search, reversed(self.heard))), None)
+
+    def of(self, name: str) -> list[Terms]:
+        return [terms for terms in self.expects if terms.name == name]
+
+    def _replay(self, messages: list[Message]) -> None:
+        question, seen = "", set[str]()
+        for message in messages:
+            if not message.from_bot:
+                if message.text.lower().startswith("oui") and (terms := read_back(message.on or question)):
+                    self.agreed += terms
+                    self._awaited, seen = terms, set()
+                    self.last_plan = terms if terms[0].session else self.last_plan
+                question = ""
+            elif (question := message.text) not in seen:
+                seen.add(message.text)
+                self.called_off += called_off(message.text)
+                for terms in confirmations(message.text):
+                    self._confirm(terms)
+
+    def _confirm(self, told: Terms) -> None:
+        if told.goal == "her move":  # in place of the confirmation of what was being written
+            agreed = self.agreed[-1] if self.agreed else told
+            told = told._replace(name=agreed.name, was=agreed.was, text=agreed.text)
+        elif agreed := next((each for each in self._awaited if each[:3] == told[:3]), None):
+            self._awaited = [each for each in self._awaited if each is not agreed]
+            if told.practitioner not in ("", agreed.practitioner) or told.name not in ("", agreed.name):
+                self.swapped.append((agreed, told))
+            told = told._replace(name=agreed.name, was=agreed.was, practitioner=agreed.practitioner)
+        elif any(each[:3] == told[:3] for each in self.confirmed):
+            return  # a late copy
+        else:
+            # A yes that was still being written when they gave another.
+            agreed = next((each for each in reversed(self.agreed) if each[:3] == told[:3]), None)
+            self.not_agreed += [] if agreed else [told]
+            agreed = agreed or told
+            told = told._replace(name=agreed.name, was=agreed.was)
+        if agreed.goal in ("move", "cancel") and (old := self._replaced(told)):
+            self.expects.remove(old)
+            told = told._replace(session=old.session)
+        self.confirmed.append(told._replace(done=agreed.goal))
+        self.expects += [told] if told.goal != "cancel" else []
+
+    def _replaced(self, told: Terms) -> Terms | None:
+        """A lone offer does not repeat the old time, and reception may have changed it unknown to them."""
+        theirs = self.of(told.name)
+        named = [each for each in theirs if each.start == (told.was or told.start)]
+        off = [each for each in theirs if each.start in self.called_off]
+        return next(iter(named or off or theirs), None)

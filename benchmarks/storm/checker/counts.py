@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from benchmarks.storm.checker.chat import HANDED_OVER, RELAYED, Chat
+from benchmarks.storm.checker.chat import Chat
 from benchmarks.storm.checker.evidence import Evidence
+from benchmarks.storm.checker.words import HANDED_OVER, RELAYED
 
 _CARD = re.compile(r"🔔 n°\d+ · .*|🚨 .* · n°\d+")
 
@@ -14,7 +15,7 @@ _CARD = re.compile(r"🔔 n°\d+ · .*|🚨 .* · n°\d+")
 def counts(evidence: Evidence) -> dict[str, int]:
     """A message may be sent twice, and then counts once. The storm lasts less than a day."""
     chats = [Chat(*each) for each in evidence.chats.items()]
-    told = Counter(goal for chat in chats for goal in _changes(chat))
+    told = Counter(terms.done for chat in chats for terms in chat.confirmed)
     heard = ["\n".join(chat.heard) for chat in chats]
     return {
         "conversations": len(chats),
@@ -22,7 +23,7 @@ def counts(evidence: Evidence) -> dict[str, int]:
         "booked": told["book"],
         "moved": told["move"],
         "cancelled": told["cancel"],
-        "handoffs": len({card for _, text in evidence.group for card in _CARD.findall(text)}),
+        "handoffs": len({card for each in evidence.group for card in _CARD.findall(each.text)}),
     }
 
 
@@ -33,9 +34,3 @@ def disagreements(evidence: Evidence, report: Mapping[str, Any]) -> list[str]:
         for name, count in counts(evidence).items()
         if reported[name] != count
     ]
-
-
-def _changes(chat: Chat) -> list[str]:
-    """Where reception moved a write at once, the patient hears of her move in place of a confirmation."""
-    told = dict.fromkeys((terms.goal, terms.start) for terms in chat.confirmed)
-    return [goal if goal != "her move" else "move" if n else "book" for n, (goal, _) in enumerate(told)]

@@ -1,4 +1,4 @@
-"""The sheet as a person reads it: a tab a day, rooms across, times down."""
+"""The sheet as a person reads it: a tab a day, rooms and practitioners across, times down."""
 
 import re
 from collections.abc import Iterator
@@ -7,16 +7,13 @@ from math import ceil
 from typing import NamedTuple
 
 from benchmarks.storm.checker.evidence import Cell, Rows, Spot
+from benchmarks.storm.checker.words import PRACTITIONER, SESSION, Moment, first
 
 STEP = timedelta(minutes=15)
 RESERVED, CLOSED = "#FFF2CC", "#D9D9D9"
 TABLE, CORNER, DITTO = "Soins", "Heure", '"'
 REFERENCE = re.compile(r"#[A-Z]{6}\b")
 PHONE = re.compile(r"0\d(?: \d\d){4}")
-
-
-def first(pattern: re.Pattern[str], text: str) -> str:
-    return found[0] if (found := pattern.search(text)) else ""
 
 
 def _steps(minutes: int) -> int:
@@ -27,7 +24,7 @@ class Care(NamedTuple):
     name: str
     preparation: int
     duration: int
-    rooms: tuple[str, ...]
+    rooms: tuple[str, ...]  # the columns that do it
 
     def spots(self, start: Spot, *, by_hand: bool = False) -> list[Spot]:
         """Reception counts from the first cell. The assistant starts the treatment itself on a line."""
@@ -51,6 +48,24 @@ class Entry(NamedTuple):
         return first(PHONE, self.text)
 
     @property
+    def name(self) -> str:
+        return self.text.partition("\n")[0]
+
+    @property
+    def session(self) -> str:
+        return first(SESSION, self.text)
+
+    @property
+    def practitioner(self) -> str:
+        return first(PRACTITIONER, self.spots[0].room)
+
+    @property
+    def moment(self) -> Moment:
+        """As a message about it gives the time. Reception's entries are known by their first cell."""
+        start = self.start if self.reference else self.spots[0].at
+        return start.day, start.hour, start.minute
+
+    @property
     def arrival(self) -> datetime:
         return self.start - timedelta(minutes=self.care.preparation)
 
@@ -65,8 +80,8 @@ class Entry(NamedTuple):
 class Diary:
     def __init__(self, tabs: dict[str, Rows]) -> None:
         self.cares = [
-            Care(name.text, int(preparation.text), int(duration.text), tuple(rooms.text.split(", ")))
-            for _, name, _, preparation, duration, rooms, *_ in tabs[TABLE][1:]
+            Care(name.text, int(before.text), int(length.text), tuple((rooms.text or who.text).split(", ")))
+            for _, name, _, before, length, rooms, who, *_ in tabs[TABLE][1:]
             if name.text
         ]
         self.cells: dict[Spot, Cell] = {}

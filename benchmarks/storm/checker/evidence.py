@@ -35,6 +35,7 @@ class Stroke(NamedTuple):
 class Message(NamedTuple):
     from_bot: bool
     text: str  # of a tap, the button's label
+    on: str = ""  # and the message that the button is under
 
 
 @dataclass

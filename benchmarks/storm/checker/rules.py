@@ -6,65 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from benchmarks.storm.checker.chat import HANDED_OVER, PROMISE, RELAYED, Chat, Terms, moments
-from benchmarks.storm.checker.diary import PHONE, REFERENCE, Diary, Entry, first
+from benchmarks.storm.checker.diary import REFERENCE
 from benchmarks.storm.checker.evidence import Evidence
+from benchmarks.storm.checker.inquiry import Inquiry
+from benchmarks.storm.checker.waiting import slots_not_offered
+from benchmarks.storm.checker.words import HANDED_OVER, NOT_WRITTEN, PROMISE, RELAYED, first, moments
 
 LEAST_BOOKED = 0.9
-_EDIT_NOTICE = re.compile(r"Le rendez-vous de .*Le patient ne le sait pas")
-
-
-class Inquiry:
-    def __init__(self, evidence: Evidence) -> None:
-        self.diary, self.strokes = Diary(evidence.tabs), evidence.strokes
-        self.chats = {phone: Chat(phone, messages) for phone, messages in evidence.chats.items()}
-        self.notices = [text for from_bot, text in evidence.group if from_bot and _EDIT_NOTICE.search(text)]
-        self.bookings: dict[str, list[Entry]] = defaultdict(list)  # the assistant's, by number
-        for entry in self.diary.entries:
-            if entry.reference:
-                self.bookings[entry.phone].append(entry)
-        # Reception answers only for the cells where she found a booking, and those where she pasted one.
-        self.touched = {
-            (stroke.spot, reference)
-            for stroke in self.strokes
-            for reference in REFERENCE.findall(stroke.before.text + " " + stroke.after.text)
-        }
-        # A write that an inserted row misplaced can hide, until its undo, the booking whose cell she paints.
-        self.touched |= {
-            (stroke.spot, reference)
-            for stroke in self.strokes
-            if REFERENCE.search(stroke.before.text)
-            for reference in REFERENCE.findall(stroke.beneath)
-        }
-        # A move of hers takes a booking's first cell away once and puts it back once.
-        self._taken_away = Counter(first(PHONE, stroke.before.text) for stroke in self.strokes)
-        self._taken_away.subtract(first(PHONE, stroke.after.text) for stroke in self.strokes)
-
-    def by_her_hand(self, entry: Entry) -> bool:
-        return any((spot, entry.reference) in self.touched for spot in entry.spots)
-
-    def painted_while_freed(self, entry: Entry) -> bool:
-        """An undo puts no mark back into a cell that she has painted since, so the booking is short of it."""
-        painted = {s.spot for s in self.strokes if s.after.fill != s.before.fill and not s.before.text}
-        return any(spot in painted and not self.diary.cells[spot].text for spot in entry.spots)
-
-    def removed_by_her(self, phone: str) -> bool:
-        return self._taken_away[phone] > 0
-
-    def pasted_by_her(self, phone: str, terms: Terms) -> bool:
-        pasted = ((s.after.text, s.spot) for s in self.strokes if s.after.text != s.before.text)
-        return any(
-            self.shows(Entry(text, care, care.spots(spot)), terms)
-            for text, spot in pasted
-            if phone in text and (care := self.diary.care_in(text))
-        )
-
-    def shows(self, entry: Entry, terms: Terms) -> bool:
-        start, arrival = entry.start, entry.arrival
-        same_time = ((start.day, start.hour, start.minute), (arrival.hour, arrival.minute))
-        # A message that the patient did not ask for names no treatment.
-        same_care = terms.goal == "her move" or entry.care.name in terms.text
-        return same_time == (terms.start, terms.arrival) and same_care
+_PLAN_FELL = re.compile(r"(?:plus |in)disponible(?! : il n'est pas enregistré)")
 
 
 def double_bookings(inquiry: Inquiry) -> Iterator[str]:
@@ -80,7 +29,8 @@ def double_bookings(inquiry: Inquiry) -> Iterator[str]:
         if (one.reference or other.reference) and (other.spots[0], one.reference) not in inquiry.touched
     }
     yield from sorted(clashes)
-    yield from (f"{phone} has {len(all_)} bookings" for phone, all_ in inquiry.bookings.items() if all_[1:])
+    lone = Counter((e.phone, e.name) for e in inquiry.diary.entries if e.reference and not e.session)
+    yield from (f"{phone} has {n} bookings for {name}" for (phone, name), n in lone.items() if n > 1)
 
 
 def reserved_cells_written(inquiry: Inquiry) -> Iterator[str]:
@@ -121,9 +71,10 @@ def bookings_untold(inquiry: Inquiry) -> Iterator[str]:
     """The sheet holds a booking that its patient does not expect, or scraps of one."""
     diary = inquiry.diary
     for phone, entries in inquiry.bookings.items():
-        expected = inquiry.chats[phone].expects if phone in inquiry.chats else None
+        expected = inquiry.chats[phone].expects if phone in inquiry.chats else []
         for entry in entries:
-            if not expected or not (inquiry.shows(entry, expected) or inquiry.by_her_hand(entry)):
+            carried = inquiry.by_her_hand(entry) and any(terms.name == entry.name for terms in expected)
+            if not carried and not any(inquiry.shows(entry, terms) for terms in expected):
                 yield f"{entry} is not what the patient was told"
     owned = {(spot, entry.reference) for entry in diary.entries for spot in entry.spots}
     hers = {reference for _, reference in inquiry.touched}
@@ -138,25 +89,32 @@ def bookings_untold(inquiry: Inquiry) -> Iterator[str]:
 
 
 def moves_broken(inquiry: Inquiry) -> Iterator[str]:
-    """A patient who agreed to a move has two bookings, or none though reception removed none."""
+    """After an agreed move, someone has a booking too many, or lacks one that reception did not remove."""
     for phone, chat in inquiry.chats.items():
-        count = len(inquiry.bookings.get(phone, ()))
-        moved = chat.expects and any(terms.goal == "move" for terms in chat.agreed)
-        if moved and (count > 1 or (count == 0 and not inquiry.removed_by_her(phone))):
-            yield f"{phone} has {count} bookings after a move"
+        for name in {terms.name for terms in chat.agreed if terms.goal == "move"}:
+            count, due = len(inquiry.entries_of(phone, name)), len(chat.of(name))
+            if due and not due - inquiry.removed_by_her(phone, name) <= count <= due:
+                yield f"{phone} has {count} bookings for {name} after a move, not {due}"
 
 
 def confirmations_unmatched(inquiry: Inquiry) -> Iterator[str]:
-    """The last confirmation is not whole on the sheet. Only reception's edit, with its notice, excuses it."""
+    """A confirmation is not whole on the sheet. Only reception's edit, with its notice, excuses it."""
     for phone, chat in inquiry.chats.items():
-        entries, terms = inquiry.bookings.get(phone, []), chat.expects
-        if not terms:
-            if chat.confirmed and entries:
-                yield f"{phone} was told of a cancellation, but {entries[0]} remains"
-        elif not any(inquiry.shows(entry, terms) and inquiry.diary.is_whole(entry) for entry in entries):
+        for name in {terms.name for terms in chat.confirmed if terms.goal == "cancel"}:
+            if (left := inquiry.entries_of(phone, name))[len(chat.of(name)) :]:
+                yield f"{phone} was told of a cancellation, but {left[-1]} remains"
+        for terms in chat.expects:
+            showing = [each for each in inquiry.bookings.get(phone, ()) if inquiry.shows(each, terms)]
+            if any(map(inquiry.diary.is_whole, showing)):
+                continue
+            entries = [
+                each
+                for each in inquiry.entries_of(phone, terms.name)
+                if each in showing or not any(inquiry.shows(each, other) for other in chat.of(terms.name))
+            ]
             hers = any(inquiry.by_her_hand(each) or inquiry.painted_while_freed(each) for each in entries)
-            edited = hers if entries else inquiry.removed_by_her(phone)
-            noticed = any(phone in text and terms.start in moments(text) for text in inquiry.notices)
+            edited = hers if entries else bool(inquiry.removed_by_her(phone, terms.name))
+            noticed = inquiry.was_noticed(phone, terms) or any(map(inquiry.knows_it_is_off, showing))
             if not (edited and noticed):
                 yield f"{phone} expects {terms.start}; reception edited it: {edited}, was told: {noticed}"
 
@@ -167,12 +125,56 @@ def changes_not_agreed(inquiry: Inquiry) -> Iterator[str]:
     Where the patient is told that reception moved it, her log must show that she did.
     """
     for phone, chat in inquiry.chats.items():
-        for terms in set(chat.confirmed):
-            if terms.goal == "her move":
-                if not (chat.agreed and inquiry.pasted_by_her(phone, terms)):
-                    yield f"{phone} was told of a move to {terms.start} that reception did not make"
-            elif terms[:3] not in {each[:3] for each in chat.agreed}:
-                yield f"{phone} never agreed to {terms.goal} {terms.start}"
+        yield from (f"{phone} never agreed to {terms.goal} {terms.start}" for terms in chat.not_agreed)
+        for terms in chat.confirmed:
+            if terms.goal == "her move" and not (chat.agreed and inquiry.pasted_by_her(phone, terms)):
+                yield f"{phone} was told of a move to {terms.start} that reception did not make"
+
+
+def wrong_people(inquiry: Inquiry) -> Iterator[str]:
+    """A booking is not for the person or with the practitioner agreed, or is with one who does not do it."""
+    for phone, chat in inquiry.chats.items():
+        for agreed, told in chat.swapped:
+            yield f"{phone} agreed to {agreed.text!r} and was told {told.text!r}"
+        for terms in (each for each in chat.expects if each.name):  # with no yes, nobody was agreed on
+            showing = [each for each in inquiry.bookings.get(phone, ()) if inquiry.shows(each, terms)]
+            theirs = [each for each in showing if each.name == terms.name]
+            # A relative may come at the same time, and then has an entry of their own.
+            others = [e for e in showing if not any(inquiry.shows(e, own) for own in chat.of(e.name))]
+            if not theirs and (strangers := [each for each in others if not inquiry.by_her_hand(each)]):
+                yield f"{strangers[0]} was agreed for {terms.name}"
+            for entry in theirs:
+                if entry.practitioner != terms.practitioner and not inquiry.by_her_hand(entry):
+                    yield f"{entry} was agreed with {terms.practitioner or 'no practitioner'}"
+    for entry in inquiry.diary.entries:
+        if entry.reference and entry.spots[0].room not in entry.care.rooms:
+            yield f"{entry} is in a column that does not do it"
+
+
+def sessions_lost_or_doubled(inquiry: Inquiry) -> Iterator[str]:
+    """A session is on the sheet twice, is missing from it, or was agreed and never spoken of again."""
+    for phone, chat in inquiry.chats.items():
+        marks = Counter((each.name, each.session) for each in inquiry.bookings.get(phone, ()) if each.session)
+        yield from (f"{phone} has session {mark} {n} times" for (_, mark), n in marks.items() if n > 1)
+        gone = [terms for terms in chat.expects if terms.session and (terms.name, terms.session) not in marks]
+        if gone and len(gone) > inquiry.removed_by_her(phone, gone[0].name):
+            yield f"{phone} has no session {gone[0].session} on the sheet"
+        heard = "\n".join(chat.heard)
+        spoken_of = {*moments("\n".join(NOT_WRITTEN.findall(heard))), *(e.start for e in chat.confirmed)}
+        silent = {terms.start for terms in chat.last_plan} - spoken_of
+        carried = sum(terms.goal == "her move" for terms in chat.confirmed)
+        ended = HANDED_OVER.search(heard) or (
+            len(silent) == len(chat.last_plan) and _PLAN_FELL.search(heard)  # none was written, as they know
+        )
+        if len(silent) > carried and not ended:
+            yield f"{phone} agreed to a session at {min(silent)} and heard no more of it"
+
+
+def displaced_untold(inquiry: Inquiry) -> Iterator[str]:
+    """An entry stands with an absent practitioner, and its patient is neither told nor on the call list."""
+    for entry in inquiry.diary.entries:
+        if inquiry.is_away(entry.spots[0]) and not inquiry.knows_it_is_off(entry):
+            yield f"{entry} will come for nothing"
 
 
 RULES: dict[str, Callable[[Inquiry], Iterator[str]]] = {
@@ -184,6 +186,10 @@ RULES: dict[str, Callable[[Inquiry], Iterator[str]]] = {
     "Moves that left two appointments or none": moves_broken,
     "Confirmations with no match and no notice": confirmations_unmatched,
     "Changes the patient did not agree to": changes_not_agreed,
+    "Wrong people or practitioners": wrong_people,
+    "Sessions lost or doubled": sessions_lost_or_doubled,
+    "Displaced, not told and not to be called": displaced_untold,
+    "Freed slots not offered to a waiting wish": slots_not_offered,
 }
 
 

@@ -150,3 +150,35 @@ def test_a_change_from_one_channel_is_told_on_the_one_that_booked(clinic, camill
     reply = elsewhere.says("oui")
 
     assert "annulé" in reply.to(CAMILLE) and "annulé" in reply.to("account")
+
+
+def test_an_apology_does_not_give_a_parents_appointment_to_the_child_they_book_for(clinic, camille):
+    book(camille, "un drainage mardi à 15h")
+
+    asked = camille.says(
+        "Pardon, je voudrais un rendez-vous pour ma fille Léa Martin, un drainage jeudi à 15h"
+    )
+
+    assert "deuxième" in asked.text
+    camille.says("2")
+    assert camille.says("oui").event("booked")["name"] == "Léa Martin"
+    assert len(clinic.sheet.ours()) == 2
+
+
+@pytest.mark.parametrize("opening", ["", "Pardon, "])
+def test_my_appointment_is_not_taken_for_the_one_just_booked_for_a_child(camille, opening):
+    book(camille, "un drainage mardi à 15h")
+    book_for_lea(camille)
+
+    assert (
+        "Quel rendez-vous" in camille.says(f"{opening}je voudrais déplacer mon rendez-vous à vendredi").text
+    )
+
+
+def test_a_childs_appointment_is_not_taken_for_the_parents_that_was_just_booked(camille):
+    book_for_lea(camille)
+    book(camille, "pour moi, un drainage mardi à 15h")
+
+    camille.says("Pardon, je voudrais déplacer le rendez-vous de ma fille Léa Martin à vendredi 15h")
+
+    assert camille.says("oui").event("moved")["from"]["start"].endswith("14T15:00")

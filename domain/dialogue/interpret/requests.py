@@ -50,6 +50,8 @@ def _first(message: Message) -> list[Command]:
     if only_asks and not (message.intent.treatments and message.asked is Ask.TREATMENT):
         return []
     if request is None or isinstance(request, Listing):
+        if _may_mean_someone_elses(message):
+            message = replace(message, dialogue=replace(message.dialogue, subject=None))
         return (
             _second_thought(message)
             or _added_to_the_subject(message)
@@ -61,6 +63,17 @@ def _first(message: Message) -> list[Command]:
     if goal := _other_goal(message, request):
         return [Start(goal, details(message, goal))]
     return list(details(message, request.goal, request))
+
+
+def _may_mean_someone_elses(message: Message) -> bool:
+    """On a family's phone, "mon rendez-vous" or "celui de Léa" need not be the one just booked."""
+    intent, subject = message.intent, message.dialogue.subject
+    if not subject or subject.reminded or message.goal not in (Goal.MOVE, Goal.CANCEL):
+        return False
+    names = [each.name for each in message.subject]
+    others = any(each.name and not known_as(each.name, names) for each in message.facts.upcoming)
+    a_relatives = any(known_as(name, message.facts.contact.relatives()) for name in names)
+    return others and bool(intent.relation or intent.person or (a_relatives and intent.already_booked))
 
 
 def _fresh(message: Message) -> list[Command]:
@@ -126,7 +139,11 @@ def _second_thought(message: Message) -> list[Command]:
         return []
     if renamed := _renamed(message, changes):
         rest = [each for each in details(message, Goal.MOVE) if not isinstance(each, SetPerson)]
-        return [Start(Goal.MOVE, (renamed, *rest), subject)]
+        correction = Start(Goal.MOVE, (renamed, *rest), subject)
+        if changes and message.goal is Goal.BOOK and message.says(Act.OTHER_PERSON):
+            # "Pardon, un rendez-vous pour ma fille jeudi" may only be polite.
+            return [AskWhich("move_or_add", (correction, Start(Goal.BOOK, details(message, Goal.BOOK))))]
+        return [correction]
     move = Start(Goal.MOVE, details(message, Goal.MOVE), subject)
     if not changes or message.says(Act.OTHER_PERSON):
         return []

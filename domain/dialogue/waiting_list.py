@@ -29,13 +29,13 @@ def ask_to_join(_: c.JoinList, turn: Turn) -> None:
 
 
 def join(turn: Turn, request: Book | Move) -> None:
-    """A step. If the wish has a slot already, that is offered first."""
+    """A step. If the wish has slots that the patient has not seen, those are offered first."""
     timing, facts = request.timing, turn.facts
     if not request.waits or timing.doubt:
         return
     search = asked_for(request, facts.search(request))
     free = tuple(fitting(request, search))
-    if free and not timing.offered:
+    if free and set(free).isdisjoint(each.slot for each in timing.offered):
         request.waits, slots = False, offers.spread(search, timing.wanted, set(free).__contains__)
         turn.say("waiting.free_now")
         offer_slots(turn, request, offers.placed(search, slots), "offer.fitting", "fits_wish", waitable=True)

@@ -193,3 +193,10 @@ def test_an_old_clinic_has_no_list(open_clinic):
 
     assert len(camille.says("un drainage jeudi").messages[0].buttons) == 3
     assert camille.says("mettez-moi sur liste d'attente").handoff == "question"
+
+
+def test_a_slot_freed_between_the_refusal_and_the_joining_is_offered(clinic, camille):
+    camille.says("un drainage jeudi")
+    free(clinic)
+
+    assert [slot.start for slot in camille.taps("Liste d'attente").offered] == [at("Thu 15:00")]

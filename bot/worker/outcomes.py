@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,13 +15,16 @@ from bot.worker.effects import SHEET_PATIENCE, apply, reference_for
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import announce
 from domain.absences.absence import Step
+from domain.appointments import Appointment, appointment_of
 from domain.dialogue import batches
 from domain.dialogue.commands import ChangedElsewhere, Delayed, NotWritten, TellOfEdit, Written
 from domain.dialogue.events import Record
 from domain.dialogue.news import DONE
+from domain.dialogue.requests import Book, Move
 from domain.handoff import Reason, reason_for
 from domain.ledger import Booking, Standing, follow
 from domain.planning.rules import Refusal
+from domain.planning.visit import Placement
 from domain.schedule import Entry, Schedule
 from domain.slot import Slot
 
@@ -76,6 +80,7 @@ def confirm(chat: Chat, operation: Operation) -> None:
         _tell_of_receptions_move(chat, booking, agreed)
         if not _goes_on(operation):
             return
+        operation = _as_it_stands(operation, appointment_of(booking, chat.runtime.schedule), booking.slot)
     if _goes_on(operation):
         _carry_on(chat, operation, None)
         return
@@ -84,6 +89,14 @@ def confirm(chat: Chat, operation: Operation) -> None:
     if operation.told == Told.HANDED_OVER and not chat.runtime.clinic.reception.notices:
         # Reception has a card that asks for it, and must not book it a second time.
         announce(chat, operation.agreement.request)
+
+
+def _as_it_stands(operation: Operation, moved: Appointment, slot: Slot) -> Operation:
+    """The batch's last message lists its parts, and must not give a time that reception has changed."""
+    part = deepcopy(operation.agreement.request)
+    assert isinstance(part, Book | Move)
+    part.timing.chosen = Placement(slot, moved.practitioner)
+    return replace(operation, agreement=replace(operation.agreement, request=part))
 
 
 def _tell_of_receptions_move(chat: Chat, booking: Booking, agreed: Slot) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from itertools import groupby
 
 from domain.dialogue import batches, courses
 from domain.dialogue.events import Done
@@ -14,19 +15,17 @@ _NEARBY = 90  # minutes
 
 
 def needs_listing(batch: Batch) -> bool:
-    """Otherwise it is one visit, whole, and is confirmed like any other."""
-    return bool(batch.whole.course or batch.lost or batch.rest or isinstance(batch.whole, Cancel))
+    """Otherwise it is one visit, whole and as agreed, and is confirmed like any other."""
+    moved = {each.slot for each in batch.done} - {each.slot for each in batches.parts(batch.whole)}
+    return bool(moved or batch.whole.course or batch.lost or batch.rest or isinstance(batch.whole, Cancel))
 
 
 def announce(turn: Turn, batch: Batch) -> None:
     whole, done = batch.whole, sorted(batch.done, key=batches.start_of)
     freed = [each.appointment for each in done if isinstance(each, Cancel)]
     if isinstance(whole, Book | Move) and (placed := [each for each in done if each.placement]):
-        days = {batches.start_of(each).date(): each.session for each in placed}
-        lines = [
-            (session, _visit([p for p in placed if batches.start_of(p).date() == day]))
-            for day, session in days.items()
-        ]
+        visits = groupby(placed, lambda each: (batches.start_of(each).date(), each.session))
+        lines = [(session, _visit(list(parts))) for (_, session), parts in visits]
         shown = replace(whole, care=placed[0].care) if not placed[1:] else whole
         courses.list_lines(turn, f"course.done_{whole.goal}", shown, lines)
         if whole.course:

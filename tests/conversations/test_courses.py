@@ -7,6 +7,7 @@ import pytest
 
 from bot.testing import Harness
 from domain.errors import SheetUnavailable
+from domain.ports import Written
 from tests.clinic import CAMILLE, NADIA, NOW, at
 from tests.practice import PEOPLE, ROOMS, practice
 
@@ -318,3 +319,23 @@ def test_a_course_is_exported_aged_out_and_forgotten(clinic):
     (row,) = look(lambda tx: tx.privacy.export(CAMILLE))["courses"]
     look(lambda tx: tx.privacy.forget(CAMILLE))
     assert not look(lambda tx: tx.courses.get(row["id"]))
+
+
+def test_a_session_that_reception_moves_while_it_is_written_is_confirmed_at_its_new_time(
+    clinic, camille, monkeypatch
+):
+    sheet, apply = clinic.sheet, clinic.sheet.apply
+
+    def carry_off_the_first(change):
+        written = apply(change)
+        if len(sheet.writes) == 1:
+            sheet.cut_and_paste(sheet.ours()[0], "Thu 10:00", "Marie")
+        return Written(written.applied, sheet.read())
+
+    monkeypatch.setattr(sheet, "apply", carry_off_the_first)
+    camille.says(SIX)
+
+    listing = camille.says("oui").text.partition("C'est réservé")[2]
+
+    assert "1/6 · jeudi 14 janvier à 10h00" in listing and "2/6 · jeudi 14 janvier à 17h00" in listing
+    assert "mardi 12" not in listing

@@ -37,7 +37,7 @@ class Patient:
         self._leaves_early = chance.random() < 0.5  # or else with a slot held
         self._chosen: Moment | None = None
         self._booked = self._gone = False
-        self._last = ""
+        self._last = self._plan = ""
         self._news: set[str] = set()
         self.idle, self.heard = asyncio.Event(), 0
 
@@ -97,7 +97,9 @@ class Patient:
 
     def _take_in(self, text: str) -> None:
         self._gone |= bool(words.HANDED_OVER.search(text)) or words.RELAYED in text
-        if words.STILL_LISTED.search(text):
+        if any(terms.session for terms in words.read_back(text)):
+            self._plan = text
+        if words.STILL_LISTED.search(text) or "Rien n'est donc réservé" in text:
             self._todo.clear()
         if text in self._news:
             return
@@ -121,7 +123,9 @@ class Patient:
             await self._handset.choose(2 if passes else 1)
         elif not self._todo:
             return False
-        elif not _MORE_TO_COME.search(text):
+        elif words.PLAN_QUESTION.search(text):
+            await self._weigh(words.read_back(self._plan), text, self._todo[0])
+        elif not _MORE_TO_COME.search(text) and not (text and text == self._plan):
             terms = words.read_back(text)
             if self._temper is Temper.VANISHES and (terms or (_SLOT.search(text) and self._leaves_early)):
                 self._gone = True

@@ -8,6 +8,7 @@ from benchmarks.storm.checker.words import (
     FREED,
     HANDED_OVER,
     JOINED,
+    PLAN_QUESTION,
     RELAYED,
     STILL_LISTED,
     Moment,
@@ -64,15 +65,20 @@ class Chat:
         return [terms for terms in self.expects if terms.name == name]
 
     def _replay(self, messages: list[Message]) -> None:
-        question, seen = "", set[str]()
+        question, plan, seen = "", "", set[str]()
         for message in messages:
             if not message.from_bot:
-                if message.text.lower().startswith("oui") and (terms := read_back(message.on or question)):
+                asked = message.on or question
+                terms = read_back(plan if PLAN_QUESTION.search(asked) else asked)
+                if terms and message.text.lower().startswith("oui"):
                     self.agreed += terms
-                    self._awaited, seen = terms, set()
+                    self._awaited, seen = terms, {each for each in seen if APOLOGY.search(each)}
                     self.last_plan = terms if terms[0].session else self.last_plan
                 question = ""
-            elif (question := message.text) not in seen:
+                continue
+            question = message.text
+            plan = question if any(terms.session for terms in read_back(question)) else plan
+            if question not in seen:
                 seen.add(message.text)
                 self.called_off += called_off(message.text)
                 for terms in confirmations(message.text):
@@ -87,8 +93,8 @@ class Chat:
             if told.practitioner not in ("", agreed.practitioner) or told.name not in ("", agreed.name):
                 self.swapped.append((agreed, told))
             told = told._replace(name=agreed.name, was=agreed.was, practitioner=agreed.practitioner)
-        elif any(each[:3] == told[:3] for each in self.confirmed):
-            return  # a late copy
+        elif any(each.goal in (told.goal, "her move") and each[1:3] == told[1:3] for each in self.confirmed):
+            return  # a late copy, or a course's list with a session that reception moved
         else:
             # A yes that was still being written when they gave another.
             agreed = next((each for each in reversed(self.agreed) if each[:3] == told[:3]), None)

@@ -17,6 +17,7 @@ JOINED = re.compile(
     r"Vous êtes sur la liste d'attente : (?P<care>[^,]+), \w+ (?P<day>\d+) janvier"
     r"(?: (?P<since>\d+h\d\d)–(?P<until>\d+h\d\d))?\."
 )
+PLAN_QUESTION = re.compile(r"Je réserve ce calendrier|Je remplace vos séances")  # may follow its plan apart
 NOT_WRITTEN = re.compile(r"Le créneau du .* il n'est pas enregistré")
 PRACTITIONER = re.compile(r"Dr \w+")
 SESSION = re.compile(r"\b\d+/\d+\b")

@@ -50,7 +50,7 @@ class Scene:
 
     caption: str
     steps: tuple[Step, ...]
-    proof: str | None  # the type of an audit record that the steps must leave
+    proof: str | None  # the type of an audit record that the last step must leave
     patient: Patient  # whose phone is shown
     pane: Literal["phone", "diary", "desk", "report"] = "phone"
 

@@ -52,15 +52,14 @@ class Telling:
     async def go_on(self, language: Language) -> None:
         if self.is_over:
             return
-        scene, stage, seen = self._story.scenes[self.played], self._stage, set[str]()
+        scene, stage = self._story.scenes[self.played], self._stage
         self.played, self._strayed = self.played + 1, True
         for step in scene.steps:
             if move := await stage.runtime.look(partial(self._cue, step, language)):
                 await stage.play(move)
-                seen.update(record["type"] for record in stage.latest)
             elif not (isinstance(step, Taps) and step.optional):
                 return
-        self._strayed = scene.proof is not None and scene.proof not in seen
+        self._strayed = scene.proof not in (None, *(record["type"] for record in stage.latest))
 
     def shown(self, language: Language) -> dict[str, object]:
         strayed = words(language)["page"]["strayed"]

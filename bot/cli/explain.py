@@ -35,7 +35,7 @@ _RULES = {
     "holiday": "That day is a public holiday: clinic.country = {identity.country}.",
     "diary_not_open": "The diary is not open yet: the grid ends on {last_day:%a %d %b %Y}.",
     "room": "The treatment table does not allow it in that room. Its rooms: {rooms}.",
-    "not_on_grid": "The grid does not have that day, or no cell of it starts at that time.",
+    "not_on_grid": "The grid lacks that day, or no cell starts then: a treatment starts on a grid line.",
     "does_not_fit": "It needs {slot.arrival:%H:%M} to {slot.end:%H:%M}, past the grid's edge or over a gap.",
     "reserved": "It would take a reserved cell (colours.reserved), which only reception may give.",
     "not_open": "It needs every cell from {slot.arrival:%H:%M} to {slot.end:%H:%M}, and some are not open.",

@@ -441,7 +441,9 @@ def test_a_closed_day_is_not_called_full(practice):
 
 @pytest.mark.parametrize("who", ["Thomas", "Salle 4", "cabinet"])
 def test_a_visit_in_two_rooms_is_moved_as_a_whole(who):
-    with Harness.copy_of(Path(__file__).parents[1] / "data/practitioners", at("next Thu 15:00")) as practice:
+    with Harness.copy_of(
+        Path(__file__).parents[1] / "data/clinics/practitioners", at("next Thu 15:00")
+    ) as practice:
         paul = practice.patient(PAUL)
         for text in ("drainage et presso demain matin avec Thomas", "1", "Paul Durand", "oui"):
             paul.says(text)

@@ -14,6 +14,7 @@ from tests.conversations.steps import book, reach_read_back
 from tests.servers.sheets import SheetsServer
 
 NOW = datetime(2027, 1, 11, 9)
+TREATMENT = {"times-across": "filling", "practitioners": "kine"}
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def serve(tmp_path):
 @pytest.mark.slow
 def test_a_booking_moved_and_cancelled_leaves_the_grid_as_it_was(serve, name, on_google):
     clinic, _ = serve(name, on_google)
-    patient, treatment = clinic.patient("+33639980009"), "filling" if name == "times-across" else "peeling"
+    patient, treatment = clinic.patient("+33639980009"), TREATMENT.get(name, "peeling")
 
     def ours():
         return [
@@ -50,10 +51,10 @@ def test_a_booking_moved_and_cancelled_leaves_the_grid_as_it_was(serve, name, on
     def grid():
         return [(cell.place, cell.text.strip(), cell.fill, cell.why) for cell in clinic.sheet.read().cells()]
 
-    before = grid()
+    before, day = grid(), 20 if name == "practitioners" else 21  # that practice is shut on the 21st
 
-    book(patient, f"un rendez-vous pour {treatment} le 21 janvier")
-    assert ours() == [(21, (treatment,))]
+    book(patient, f"un rendez-vous pour {treatment} le {day} janvier")
+    assert ours() == [(day, (treatment,))]
     reach_read_back(patient, "je voudrais déplacer mon rendez-vous au 27 janvier")
     assert patient.says("oui").event("moved") and ours() == [(27, (treatment,))]
     patient.says("annulez mon rendez-vous")

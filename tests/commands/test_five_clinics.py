@@ -51,7 +51,7 @@ def test_a_booking_moved_and_cancelled_leaves_the_grid_as_it_was(serve, name, on
     def grid():
         return [(cell.place, cell.text.strip(), cell.fill, cell.why) for cell in clinic.sheet.read().cells()]
 
-    before, day = grid(), 20 if name == "practitioners" else 21  # that practice is shut on the 21st
+    before, day = grid(), 20 if name == "practitioners" else 21  # no physio is free there on the 21st
 
     book(patient, f"un rendez-vous pour {treatment} le {day} janvier")
     assert ours() == [(day, (treatment,))]

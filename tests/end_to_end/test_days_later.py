@@ -12,7 +12,9 @@ async def test_reminders_and_late_replies_go_through_templates(tmp_path):
         twilio, reception = clinic.twilio, clinic.reception
         created = await clinic.command("templates")
         assert created.returncode == 0, created.stdout + created.stderr
-        assert sum(each.approval == "approved" for each in twilio.templates.values()) == 4
+        assert (
+            sum(each.approval == "approved" for each in twilio.templates.values()) == 8
+        )  # 4 purposes, 2 languages
         worker = await clinic.start()
 
         # On Monday, Camille books Tuesday week with buttons.
@@ -41,7 +43,7 @@ async def test_reminders_and_late_replies_go_through_templates(tmp_path):
         await camille.reads("Merci, c'est noté")
         reminder = await nadia.reads("mardi 19 janvier", "10h00")
         await nadia.taps(reminder, list(reminder.buttons)[-1])
-        await nadia.taps(await nadia.reads("J'annule ce rendez-vous ?"), "Oui")
+        await nadia.taps(await nadia.reads("J'annule ce rendez-vous ?"), "Oui, annuler")
         await nadia.reads("C'est annulé")
         assert "Sem 3!G9" not in clinic.cells_with("BENALI")
 

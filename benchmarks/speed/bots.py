@@ -28,7 +28,7 @@ REQUESTS = [
         ("un peeling", "un soin du visage", "une séance de LED", "une épilation laser des aisselles"),
     )
 ]
-_FIRST_SLOT = re.compile(r"^1\. \w+ \w+ \w+ à \d+h\d\d$", re.MULTILINE)
+_FIRST_SLOT = re.compile(r"^1\. \w+ \w+ \w+ à \d+h\d\d\b", re.MULTILINE)
 
 
 class Spoilt(Exception):

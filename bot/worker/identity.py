@@ -40,12 +40,8 @@ def _unprove(tx: Transaction, conversation: Conversation, rule: str, now: dateti
     """Nothing that names the number's appointments is left behind, not even a button."""
     old = conversation.state
     conversation.state = Dialogue(old.language, old.introduced, heard_at=old.heard_at)
-    conversation.phone, conversation.typed_phone, conversation.links, conversation.buttons = (
-        None,
-        None,
-        (),
-        (),
-    )
+    conversation.phone = conversation.typed_phone = None
+    conversation.links, conversation.buttons = (), ()
     tx.conversations.save(conversation)
     for waiter in tx.waiting.of([conversation.id]):
         tx.waiting.remove(waiter)

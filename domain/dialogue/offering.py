@@ -224,8 +224,7 @@ def offer_slots(
     if old and (lone or asked not in (Ask.SLOT, Ask.TIME, Ask.READ_BACK)):
         turn.say("absence.moving" if old.displaced else "moving", appointment=old)
     if lone:
-        mention_others(turn, request)
-        mention_deposit(turn, request)
+        before_the_yes(turn, request)
     turn.say(f"offer.lone_{request.goal}" if lone else key, request=request, placement=offered[0])
     turn.ask(Ask.SLOT, options, replace(request.terms, placement=offered[0]) if lone else None)
 
@@ -240,7 +239,13 @@ def promised(search: Search, offered: Sequence[Placement]) -> Promised:
     return Promised(tuple(taken.values()))
 
 
-def mention_others(turn: Turn, request: Book | Move) -> None:
+def before_the_yes(turn: Turn, request: Book | Move) -> None:
+    """What a read-back and a lone offer both say, since a yes to either one books."""
+    _mention_others(turn, request)
+    mention_deposit(turn, request)
+
+
+def _mention_others(turn: Turn, request: Book | Move) -> None:
     """So that nobody takes a second appointment for a correction of the first."""
     if isinstance(request, Book) and request.session:
         turn.say("course.joins", session=request.session)

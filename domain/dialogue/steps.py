@@ -10,11 +10,10 @@ from typing import TypeVar
 from domain.dialogue import batches, checks, courses
 from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
 from domain.dialogue.course_plans import find_plan
-from domain.dialogue.deposits import mention_deposit
 from domain.dialogue.displaced import book_instead
 from domain.dialogue.events import Agreed
 from domain.dialogue.handing_over import hand_over, refer
-from domain.dialogue.offering import find_slot, mention_others
+from domain.dialogue.offering import before_the_yes, find_slot
 from domain.dialogue.people import MOST_BUTTONS, RECEPTION, ask_name, ask_phone, prove_number, settle_person
 from domain.dialogue.requests import Book, Cancel, Care, Listing, Move, Request
 from domain.dialogue.state import Ask
@@ -210,8 +209,7 @@ def _read_back(turn: Turn, request: Book | Move | Cancel) -> None:
         turn.over = True
         return
     if not isinstance(request, Cancel) and not (request.course and request.course.numbers):
-        mention_others(turn, request)
-        mention_deposit(turn, request)
+        before_the_yes(turn, request)
     turn.record("read_back", f"ask_before_{request.goal}", slot=request.placement, name=request.name)
     if request.course and not isinstance(request, Cancel):
         courses.read_back(turn, request, request.course)

@@ -21,11 +21,20 @@ def requests(message: Message) -> list[Command]:
     relative = person(first, Goal.BOOK, None)
     for each in others:
         goal = each.goal or Goal.BOOK
-        given = details(replace(each, dialogue=replace(each.dialogue, question=None)), goal)
+        given = details(_unasked(each), goal)
         if relative and not any(isinstance(detail, SetPerson) for detail in given):
             given = (relative, *given)
         commands.append(Start(goal, given, later=bool(commands or message.request)))
     return commands
+
+
+def _unasked(message: Message) -> Message:
+    """A further request is no answer to our open question."""
+    return replace(message, dialogue=replace(message.dialogue, question=None))
+
+
+def _day_of(appointment: Appointment) -> Day:
+    return Day(day=appointment.start.day, month=appointment.start.month, year=appointment.start.year)
 
 
 def _parts(message: Message) -> list[Message]:
@@ -171,7 +180,7 @@ def _added_to_the_subject(message: Message) -> list[Command]:
         return [Start(Goal.MOVE, (SetCare(together),), message.subject)]
     if set(intent.treatments) & set(booked.treatments):
         return []
-    that_day = SetTime(Wish.of(Day(day=booked.start.day, month=booked.start.month, year=booked.start.year)))
+    that_day = SetTime(Wish.of(_day_of(booked)))
     return [Start(Goal.BOOK, (*details(message, Goal.BOOK), that_day))]
 
 
@@ -187,9 +196,8 @@ def _put_back(message: Message) -> list[Command]:
         or message.intent.appointment
     ):
         return []
-    day = Day(day=gone.start.day, month=gone.start.month, year=gone.start.year)
     as_before = (SetPerson(gone.name, sure=bool(gone.name)), SetCare(gone.treatments))
-    when = () if message.names_time else (SetTime(Wish.of(When(day, at=gone.start.time()))),)
+    when = () if message.names_time else (SetTime(Wish.of(When(_day_of(gone), at=gone.start.time()))),)
     return [Start(Goal.BOOK, (*as_before, *when, *details(message, Goal.BOOK)))]
 
 
@@ -242,7 +250,7 @@ def _addition(message: Message, request: Request) -> list[Command]:
         )
     if not (new or for_another or message.names_time or intent.candidates):
         return []
-    given = details(replace(message, dialogue=replace(message.dialogue, question=None)), Goal.BOOK)
+    given = details(_unasked(message), Goal.BOOK)
     if not message.names_care:
         given = (SetCare(request.treatments), *given)
     return [Start(Goal.BOOK, given, later=True)]

@@ -194,6 +194,10 @@ class Schedule:
         ]
 
     @cached_property
+    def dates(self) -> list[date]:
+        return sorted(self.days)
+
+    @cached_property
     def last_day(self) -> date:
         return max(self.days, default=date.min)
 

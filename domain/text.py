@@ -10,6 +10,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def fold(text: str) -> str:
     """Lower case, no accents, single spaces."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     plain = _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold()
     return " ".join(plain.translate(_LIGATURES).split())
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from string import Formatter
 from typing import Any
 
+from babel import Locale
 from babel.dates import format_date, get_day_names
 from babel.lists import format_list
 from babel.numbers import format_currency, get_currency_symbol, get_territory_currencies
@@ -29,7 +30,7 @@ from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table, Treatment
 from domain.waiting import Waiter
 
-_LOCALES = {"fr": "fr_FR", "en": "en_GB"}
+_LOCALES = {"fr": Locale("fr", "FR"), "en": Locale("en", "GB")}
 
 
 @cache

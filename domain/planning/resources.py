@@ -1,6 +1,7 @@
 """Practitioners, machines and rooms. Any of them may be a column of the grid, or only named in the table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -58,6 +59,9 @@ class Resources:
             if holder not in things and (_is_titled(holder) or (on_grid and self._may_be_a_name(holder)))
         )
         self.practitioners = tuple(dict.fromkeys(people))
+        absent = [name for name in self.practitioners if name not in self.holders.values()]
+        # Practitioners with no column, on a grid where others have one.
+        self.missing = absent if len(absent) < len(self.practitioners) else []
         self.shared = bool(needs)  # otherwise a column is all that an entry takes
         self.demand = lru_cache(maxsize=256)(self._demand)
         self.uses = lru_cache(maxsize=4096)(self._uses)
@@ -65,13 +69,6 @@ class Resources:
     @staticmethod
     def of(schedule: Schedule) -> "Resources":
         return _resources(schedule.table, schedule.columns)
-
-    @property
-    def missing(self) -> list[str]:
-        """Practitioners with no column, on a grid where others have one."""
-        held = set(self.holders.values())
-        absent = [name for name in self.practitioners if name not in held]
-        return absent if len(absent) < len(self.practitioners) else []
 
     def columns_of(self, name: str) -> list[str]:
         return [column for column, holder in self.holders.items() if holder == name]
@@ -84,11 +81,8 @@ class Resources:
         return next((name for name in sure if name in self.practitioners), None)
 
     def used_by(self, entry: Entry) -> tuple[Use, ...]:
-        said = list(words(entry.text))
-        for word in words(entry.name) if entry.treatments else ():
-            if word in said:  # a patient may be called Marie too
-                said.remove(word)
-        return self.uses(entry.room, entry.treatments, frozenset(filter(str.isalpha, said)))
+        said = _words_besides(entry.text, entry.name if entry.treatments else "")
+        return self.uses(entry.room, entry.treatments, said)
 
     def _uses(self, column: str, codes: tuple[str, ...], said: frozenset[str]) -> tuple[Use, ...]:
         """What something written in a column takes: that column, then one resource for each need."""
@@ -171,6 +165,12 @@ class Resources:
 
 
 _resources = lru_cache(maxsize=4)(Resources)
+
+
+@lru_cache(maxsize=4096)
+def _words_besides(text: str, name: str) -> frozenset[str]:
+    """A patient may be called Marie too."""
+    return frozenset(filter(str.isalpha, Counter(words(text)) - Counter(words(name))))
 
 
 def _is_titled(name: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 from operator import attrgetter
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from domain import guard
@@ -24,8 +25,12 @@ from domain.times.wanted import ANY_HOUR, Hours
 from domain.treatment import Kind, Need
 
 Run = Sequence[Cell]
+Check = Callable[[Slot], Refusal | None]
 Busy = tuple[datetime, datetime, Use]
 _START, _END, _OPEN = attrgetter("start"), attrgetter("end"), attrgetter("open")
+# What the grid alone allows on a day is the same for every patient, until the sheet changes.
+_ALLOWED: WeakKeyDictionary[Schedule, dict[tuple[date, Visit, Preference], dict[Slot, Run]]]
+_ALLOWED = WeakKeyDictionary()
 
 
 def runs(lane: Sequence[Cell], usable: Callable[[Cell], bool]) -> Iterator[Run]:
@@ -50,6 +55,12 @@ def fit(run: Run, visit: Visit) -> list[Slot]:
 def _open_slots(lane: tuple[Cell, ...], visit: Visit) -> tuple[tuple[Slot, Run], ...]:
     """Keyed on the cells themselves, so that a booking costs only its own room and day their answer."""
     return tuple((slot, run) for run in runs(lane, _OPEN) for slot in fit(run, visit))
+
+
+def _passing(slots: dict[Slot, Run], checks: Sequence[Check]) -> dict[Slot, Run]:
+    for check in checks:
+        slots = {slot: run for slot, run in slots.items() if not check(slot)}
+    return slots
 
 
 def _open_or_reserved(cell: Cell) -> bool:
@@ -88,9 +99,10 @@ class Search:
     @cached_property
     def days(self) -> list[date]:
         """The days that may be booked, in order."""
-        today = self.now.date()
-        ahead = (today + timedelta(n) for n in range(self.clinic.policy.horizon_days + 1))
-        return [day for day in ahead if day in self.schedule.days and not self._refuse_day(day)]
+        dates, today = self.schedule.dates, self.now.date()
+        last = today + timedelta(self.clinic.policy.horizon_days)
+        ahead = dates[bisect_left(dates, today) : bisect_right(dates, last)]
+        return [day for day in ahead if not self._refuse_day(day)]
 
     def all(self) -> list[Slot]:
         return [slot for day in self.days for slot in self.on(day)]
@@ -98,11 +110,7 @@ class Search:
     def on(self, day: date) -> list[Slot]:
         """The slots of one of `days`, by start."""
         if day not in self._found:
-            found = [each for lane in self._lanes(day) for each in _open_slots(lane, self.visit)]
-            checks = self._checks(day)
-            if checks:
-                found = [each for each in found if not any(check(each[0]) for check in checks)]
-            self._found[day] = dict(sorted(found, key=lambda each: each[0].start))
+            self._found[day] = _passing(self._allowed(day), self._checks_of_patient(day))
         return list(self._found[day])
 
     def has_room(self, day: date, hours: Hours) -> bool:
@@ -206,12 +214,31 @@ class Search:
             return Refusal.RESERVED
         return None if guard.all_open(cells) else Refusal.NOT_OPEN
 
-    def _checks(self, day: date) -> list[Callable[[Slot], Refusal | None]]:
+    @cached_property
+    def _known(self) -> dict[tuple[date, Visit, Preference], dict[Slot, Run]]:
+        return _ALLOWED.setdefault(self.schedule, {})
+
+    def _allowed(self, day: date) -> dict[Slot, Run]:
+        """The day's slots by start, before the rules that differ from one patient to the next."""
+        moves = self.moving and self.moving.start.date() == day
+        held = any(hold.start.date() == day for hold in self.holds)
+        known = {} if moves or held or self._has_absence(day) else self._known
+        if (key := (day, self.visit, self.preference)) not in known:
+            found = [each for lane in self._lanes(day) for each in _open_slots(lane, self.visit)]
+            found.sort(key=lambda each: each[0].start)
+            known[key] = _passing(dict(found), self._checks_of_grid(day))
+        return known[key]
+
+    def _has_absence(self, day: date) -> bool:
+        return any(each.start.date() <= day <= each.end.date() for each in self.absences)
+
+    def _checks(self, day: date) -> list[Check]:
         """The rules that can bite on that day. Most days have none, which keeps a search quick."""
-        checks: list[Callable[[Slot], Refusal | None]] = []
-        if day <= self.earliest.date():
-            checks.append(lambda slot: rules.check_notice(slot, self.earliest))
-        if any(each.start.date() <= day <= each.end.date() for each in self.absences):
+        return self._checks_of_grid(day) + self._checks_of_patient(day)
+
+    def _checks_of_grid(self, day: date) -> list[Check]:
+        checks: list[Check] = []
+        if self._has_absence(day):
             checks.append(
                 lambda slot: rules.check_absence(self._away(slot), self.resources.holders[slot.room])
             )
@@ -219,6 +246,12 @@ class Search:
             checks.append(lambda slot: rules.check_held(slot, holds))
         if self.demand.needs or self._busy_on(day):
             checks.append(self._refuse_resources)
+        return checks
+
+    def _checks_of_patient(self, day: date) -> list[Check]:
+        checks: list[Check] = []
+        if day <= self.earliest.date():
+            checks.append(lambda slot: rules.check_notice(slot, self.earliest))
         if own := [each for each in self.own if each.start.date() == day]:
             checks.append(lambda slot: rules.check_own_overlap(slot, own))
         return checks

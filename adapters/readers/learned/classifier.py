@@ -1,9 +1,11 @@
 """Scores a text by its n-grams and, given its vector from the encoder, by the examples that it resembles."""
 
+from array import array
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -23,11 +25,16 @@ _LETTERS = range(2, 6)
 def ngrams(text: str) -> Counter[int]:
     """Runs of letters, which survive misspelling, and words alone and in pairs. Each is kept as its hash."""
     said = ["0" if word.isdigit() else word for word in words(text)]
-    found = [f"={word}" for word in said]
-    found += [f"={first} {second}" for first, second in pairwise(["^", *said, "?" if "?" in text else "$"])]
-    for word in (f" {word} " for word in said):
-        found += [word[at : at + size] for size in _LETTERS for at in range(len(word) - size + 1)]
-    return Counter(crc32(each.encode()) for each in found)
+    pairs = pairwise(["^", *said, "?" if "?" in text else "$"])
+    found = [crc32(f"={first} {second}".encode()) for first, second in pairs]
+    return Counter(chain(found, *map(_ngrams_of_word, said)))
+
+
+@lru_cache(maxsize=1024)
+def _ngrams_of_word(word: str) -> Sequence[int]:
+    padded = f" {word} "
+    runs = (padded[at : at + size] for size in _LETTERS for at in range(len(padded) - size + 1))
+    return array("I", (crc32(each.encode()) for each in (f"={word}", *runs)))
 
 
 def weigh(counts: Counter[int], known: NDArray[np.uint32], rarity: Vector) -> tuple[NDArray[np.intp], Vector]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.lexicon import Facts, lexicon
-from adapters.readers.builtin.text.patterns import BOUNDARY, STAFF, Match, Patterns, Token
+from adapters.readers.builtin.text.patterns import STAFF, Match, Patterns, Token
 from adapters.readers.builtin.text.tokens import LANGUAGES, PUNCTUATION
 from domain.clinic import Language
 
@@ -56,9 +56,9 @@ class Message:
         return any(self._borrowed[start:end])
 
     def _trimmed(self, match: Match[Label]) -> Match[Label]:
-        start = match.start + (BOUNDARY in self.tokens[match.start].keys)
-        end = match.end - (BOUNDARY in self.tokens[match.end - 1].keys)
-        return match._replace(start=start, end=end) if start < end else match
+        start = match.start + (self.tokens[match.start].word in PUNCTUATION)
+        end = match.end - (self.tokens[match.end - 1].word in PUNCTUATION)
+        return match._replace(start=start, end=end) if 0 < end - start < match.end - match.start else match
 
     def _cut(self, starts: set[int], marks: frozenset[str]) -> list[range]:
         pieces, start = [], 0
@@ -95,7 +95,7 @@ class Message:
         return self.text[self.tokens[at].start : self.tokens[at].end].lower()
 
     def has(self, *cues: Cue) -> bool:
-        return any(self._cues.get(cue) for cue in cues)
+        return any(map(self._cues.get, cues))
 
     def all(self, *cues: Cue) -> list[Match[Cue]]:
         return [match for cue in cues for match in self._cues.get(cue, ())]

@@ -138,12 +138,15 @@ class Patterns(Generic[Label]):
         live: dict[tuple[_State[Label], int, Slots], None] = {}
         for at, token in enumerate(tokens):
             following = dict(live) if token.soft else {}
+            keys, values = token.keys, token.values
             for state, start, slots in (*live, (self._root, at, ())):
-                for key in token.keys:
-                    if key in state.edges:
+                edges = state.edges
+                for key in keys:
+                    if key in edges:
                         target = state.follow(key)
-                        filled = (*slots, (key, token.values[key])) if key in token.values else slots
-                        following[target, start, filled] = None
+                        filled = (*slots, (key, values[key])) if key in values else slots
+                        if target.edges:
+                            following[target, start, filled] = None
                         for label in target.labels:
                             found[Match(label, start, at + 1, filled)] = None
             live = following

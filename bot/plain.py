@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
+from functools import cache
 from typing import Any
 
 from domain.clinic import Answer
@@ -25,11 +26,16 @@ def plain(value: Any) -> Any:
         return plain(value.slot) | {"practitioner": value.practitioner} | legs
     if isinstance(value, Answer):
         return value.fr or value.en
-    if is_dataclass(value):
-        given = ((field.name, getattr(value, field.name), field.default) for field in fields(value))
-        return {name: shown for name, it, default in given if it != default and (shown := plain(it)) != {}}
+    if (defaults := _defaults(value.__class__)) is not None:
+        given = [(name, it) for name, default in defaults if (it := getattr(value, name)) != default]
+        return {name: shown for name, it in given if (shown := plain(it)) != {}}
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list | frozenset):
         return [plain(item) for item in (sorted(value) if isinstance(value, frozenset) else value)]
     return value
+
+
+@cache
+def _defaults(shape: type) -> list[tuple[str, Any]] | None:
+    return [(field.name, field.default) for field in fields(shape)] if is_dataclass(shape) else None

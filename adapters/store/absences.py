@@ -5,12 +5,13 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import absences, displaced
 from domain.absences.absence import FOLLOWED, Absence, Displaced, Step
 from domain.planning.away import Away
 
-_COMING = select(absences).where(absences.c.ends > bindparam("now")).order_by("id")
+_COMING = Prepared(select(absences).where(absences.c.ends > bindparam("now")).order_by("id"))
 _AT_STEPS = select(displaced).where(displaced.c.step.in_(bindparam("steps", expanding=True)))
 _AT_STEPS = _AT_STEPS.order_by("start", "id")
 

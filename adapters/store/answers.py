@@ -5,11 +5,12 @@ from datetime import datetime
 
 from sqlalchemy import select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import answers
 from domain.clinic import Answer
 
-_APPROVED = select(answers).where(answers.c.conversation.is_(None)).order_by("id")
+_APPROVED = Prepared(select(answers).where(answers.c.conversation.is_(None)).order_by("id"))
 
 
 @dataclass

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Text, bindparam, select, type_coerce
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows, insert_once
 from adapters.store.tables import addresses, conversations, lines
 from domain.dialogue.state import Dialogue
@@ -35,21 +36,20 @@ class Conversation:
         return Contact(self.phone, self.typed_phone, self.people, self.links, self.stopped)
 
 
-_AT_ADDRESS = (
+_AT_ADDRESS = Prepared(
     select(conversations)
     .join(addresses)
     .where(addresses.c.channel == bindparam("channel"), addresses.c.address == bindparam("address"))
 )
-_OF_PHONE = select(conversations).where(conversations.c.phone == bindparam("phone")).order_by("id")
+_OF_PHONE = Prepared(select(conversations).where(conversations.c.phone == bindparam("phone")).order_by("id"))
 _LINK = insert_once(addresses)
-_ADD_LINE = lines.insert()
-_LAST_LINES = (
+_ADD_LINE = Prepared(lines.insert())
+_LAST_LINES = Prepared(
     select(lines.c.who, lines.c.text)
-    .where(lines.c.conversation == bindparam("conversation"))
+    .where(lines.c.conversation == bindparam("conversation"), lines.c.at >= bindparam("since"))
     .order_by(lines.c.id.desc())
     .limit(bindparam("most"))
 )
-_LINES_SINCE = _LAST_LINES.where(lines.c.at >= bindparam("since"))
 
 
 class Conversations(Rows[Conversation]):
@@ -61,7 +61,8 @@ class Conversations(Rows[Conversation]):
 
     def link(self, conversation: Conversation, known_as: Sequence[str]) -> None:
         common = {"channel": conversation.channel, "conversation": conversation.id}
-        self._db.execute(_LINK[self._db.dialect.name], [{"address": each, **common} for each in known_as])
+        for address in known_as:
+            _LINK[self._db.dialect.name].run(self._db, {"address": address, **common})
 
     def of_phone(self, phone: str) -> list[Conversation]:
         """One patient's conversations, the one they last wrote in first."""
@@ -72,12 +73,8 @@ class Conversations(Rows[Conversation]):
         return self._all(select(conversations).where(type_coerce(conversations.c.links, Text) != "[]"))
 
     def add_line(self, conversation: int, at: datetime, line: Line) -> None:
-        self._db.execute(_ADD_LINE, {"conversation": conversation, "at": at, **vars(line)})
+        _ADD_LINE.run(self._db, {"conversation": conversation, "at": at, **vars(line)})
 
-    def last_lines(self, conversation: int, most: int) -> tuple[Line, ...]:
-        rows = self._db.execute(_LAST_LINES, {"conversation": conversation, "most": most}).all()
+    def last_lines(self, conversation: int, most: int, since: datetime = datetime.min) -> tuple[Line, ...]:
+        rows = _LAST_LINES.run(self._db, {"conversation": conversation, "since": since, "most": most}).rows
         return tuple(Line(*row) for row in reversed(rows))
-
-    def lines_since(self, conversation: int, since: datetime, most: int) -> tuple[Line, ...]:
-        rows = self._db.execute(_LINES_SINCE, {"conversation": conversation, "since": since, "most": most})
-        return tuple(Line(*row) for row in reversed(rows.all()))

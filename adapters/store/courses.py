@@ -5,12 +5,15 @@ from datetime import date
 
 from sqlalchemy import bindparam, select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import courses
 from domain.dialogue.requests import BookedCourse
 
-_OF_CONTACT = select(courses).where(
-    courses.c.phone == bindparam("phone"), courses.c.conversation.in_(bindparam("own", expanding=True))
+_OF_CONTACT = Prepared(
+    select(courses).where(
+        courses.c.phone == bindparam("phone"), courses.c.conversation == bindparam("conversation")
+    )
 )
 
 
@@ -18,7 +21,10 @@ class Courses(Rows[BookedCourse]):
     table, shape = courses, BookedCourse
 
     def of(self, conversations: Sequence[int], phone: str | None) -> list[BookedCourse]:
-        return sorted(self._all(_OF_CONTACT, own=conversations, phone=phone), key=lambda each: each.ends)
+        found = (
+            each for own in conversations for each in self._all(_OF_CONTACT, conversation=own, phone=phone)
+        )
+        return sorted(found, key=lambda each: each.ends)
 
     def overtaken_by(self, last_day: date) -> list[BookedCourse]:
         """Those that wait for the diary, which now goes further than when they were last looked at."""

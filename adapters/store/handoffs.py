@@ -2,13 +2,18 @@
 
 from sqlalchemy import bindparam, select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import handoffs
 from domain.handoff import Handoff
 
 # Not filtered on closed_at, whose index SQLite would then prefer to the conversation's.
-_LATEST = select(handoffs).where(handoffs.c.conversation == bindparam("conversation"))
-_LATEST = _LATEST.order_by(handoffs.c.closed_at.is_not(None), handoffs.c.id.desc()).limit(1)
+_LATEST = Prepared(
+    select(handoffs)
+    .where(handoffs.c.conversation == bindparam("conversation"))
+    .order_by(handoffs.c.closed_at.is_not(None), handoffs.c.id.desc())
+    .limit(1)
+)
 
 
 class Handoffs(Rows[Handoff]):

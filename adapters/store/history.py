@@ -50,8 +50,9 @@ class History:
             self._keep(each for each in found if each.kind in FROM_WORDS and each.at >= first)
 
     def _keep(self, found: Iterable[Tally]) -> None:
-        if rows := [{name: getattr(each, name) for name in tallies.c.keys()} for each in found]:  # noqa: SIM118
-            self._db.execute(_KEEP[self._db.dialect.name], rows)
+        for each in found:
+            row = {column.name: getattr(each, column.name) for column in tallies.c}
+            _KEEP[self._db.dialect.name].run(self._db, row)
 
     def _records(self, *conditions: ColumnElement[bool]) -> list[Logged]:
         contact = func.coalesce(conversations.c.phone, cast(audit.c.conversation, Text))

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, or_, select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import bookings, holds, operations
 from domain.dialogue.requests import Agreement
@@ -14,14 +15,24 @@ from domain.guard import Edit
 from domain.ledger import Booking, Standing, Taken
 from domain.schedule import Cell
 
-_OTHERS_HOLDS = select(
-    holds.c.room, holds.c.start, holds.c.end, holds.c.treatments, holds.c.practitioner
-).where(holds.c.expires > bindparam("now"), holds.c.conversation.not_in(bindparam("own", expanding=True)))
-_RELEASE = holds.delete().where(holds.c.conversation == bindparam("conversation"))
-_CONCERNING = select(bookings).where(
-    or_(bookings.c.phone == bindparam("phone"), bookings.c.conversation == bindparam("conversation"))
+_HOLDS = Prepared(
+    select(
+        holds.c.conversation,
+        holds.c.room,
+        holds.c.start,
+        holds.c.end,
+        holds.c.treatments,
+        holds.c.practitioner,
+    ).where(holds.c.expires > bindparam("now"))
 )
-_OF_CONVERSATION = select(operations).where(operations.c.conversation == bindparam("conversation"))
+_RELEASE = Prepared(holds.delete().where(holds.c.conversation == bindparam("conversation")))
+_CONCERNING = Prepared(
+    select(bookings).where(
+        or_(bookings.c.phone == bindparam("phone"), bookings.c.conversation == bindparam("conversation"))
+    )
+)
+_OPEN = Prepared(select(operations).order_by("id"))
+_OF_CONVERSATION = Prepared(select(operations).where(operations.c.conversation == bindparam("conversation")))
 
 
 class Holds:
@@ -29,7 +40,8 @@ class Holds:
         self._db = connection
 
     def of_others(self, own: Sequence[int], now: datetime) -> list[Taken]:
-        return [Taken(*row) for row in self._db.execute(_OTHERS_HOLDS, {"own": own, "now": now})]
+        rows = _HOLDS.run(self._db, {"now": now}).rows
+        return [Taken(*held) for conversation, *held in rows if conversation not in own]
 
     def place(
         self,
@@ -64,7 +76,7 @@ class Holds:
             self._db.execute(holds.insert(), rows)
 
     def release(self, conversation: int) -> None:
-        self._db.execute(_RELEASE, {"conversation": conversation})
+        _RELEASE.run(self._db, {"conversation": conversation})
 
 
 class Bookings(Rows[Booking]):
@@ -132,7 +144,7 @@ class Operations(Rows[Operation]):
         return self._first(_OF_CONVERSATION, conversation=conversation)
 
     def open(self) -> list[Operation]:
-        return self._all(select(operations).order_by("id"))
+        return self._all(_OPEN)
 
     def next(self) -> Operation | None:
         ready = select(operations).where(operations.c.stage != Stage.APPROVAL)

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, func, select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import outbox
 from domain.messages import DESK, Outgoing
@@ -54,12 +55,14 @@ class Letter:
     id: int = 0
 
 
-_NEXT = select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(2)
-_STATUS = select(outbox.c.status).where(outbox.c.id == bindparam("id"))
+_NEXT = Prepared(select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(2))
+_STATUS = Prepared(select(outbox.c.status).where(outbox.c.id == bindparam("id")))
 _TO_PATIENT = (outbox.c.conversation == bindparam("conversation")) & (outbox.c.channel != DESK)
-_LAST = select(outbox.c.question, outbox.c.started).where(_TO_PATIENT).order_by(outbox.c.id.desc()).limit(1)
-_HELD = select(outbox).where(_TO_PATIENT, outbox.c.status == Status.HELD).order_by("id")
-_LANES = (
+_LAST = Prepared(
+    select(outbox.c.question, outbox.c.started).where(_TO_PATIENT).order_by(outbox.c.id.desc()).limit(1)
+)
+_HELD = Prepared(select(outbox).where(_TO_PATIENT, outbox.c.status == Status.HELD).order_by("id"))
+_LANES = Prepared(
     select(outbox.c.lane, func.min(outbox.c.queued), func.max(outbox.c.not_before))
     .where(outbox.c.lane > "")
     .group_by("lane")
@@ -86,25 +89,23 @@ class Outbox(Rows[Letter]):
     def note(self, letter: Letter) -> None:
         """Save its progress, which leaves the message itself as it is."""
         fields = ("lane", "status", "attempts", "not_before", "started", "at", "ref")
-        self._db.execute(
-            self._update, {"_key": letter.id, **{name: getattr(letter, name) for name in fields}}
-        )
+        self._update.run(self._db, {"_key": letter.id, **{name: getattr(letter, name) for name in fields}})
 
     def next_in(self, lane: str) -> list[Letter]:
         """The first letter, and the second if there is one."""
         return self._all(_NEXT, lane=lane)
 
     def is_sending(self, letter: Letter) -> bool:
-        return bool(self._db.scalar(_STATUS, {"id": letter.id}) == Status.SENDING)
+        return any(status == Status.SENDING for (status,) in _STATUS.run(self._db, {"id": letter.id}).rows)
 
     def lanes(self) -> dict[str, tuple[float, float]]:
         """Lanes with work: when their oldest letter was queued, and when they may try again."""
-        return {lane: (queued, not_before) for lane, queued, not_before in self._db.execute(_LANES)}
+        return {lane: (queued, not_before) for lane, queued, not_before in _LANES.run(self._db, {}).rows}
 
     def last_question(self, conversation: int, before: float) -> str:
         """The question in our last message, if it was on its way before that time."""
-        row = self._db.execute(_LAST, {"conversation": conversation}).first()
-        return str(row.question) if row and row.started is not None and row.started <= before else ""
+        rows = _LAST.run(self._db, {"conversation": conversation}).rows
+        return next((question for question, started in rows if started is not None and started <= before), "")
 
     def held(self, conversation: int) -> list[Letter]:
         return self._all(_HELD, conversation=conversation)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, select
 
+from adapters.store.prepared import Prepared
 from adapters.store.rows import Rows
 from adapters.store.tables import waiting
 from domain.waiting import Waiter
 
 _ALL = select(waiting).order_by("since", "id")
-_OF = _ALL.where(waiting.c.conversation.in_(bindparam("conversations", expanding=True)))
+_OF = Prepared(_ALL.where(waiting.c.conversation == bindparam("conversation")))
 
 
 class WaitingList(Rows[Waiter]):
@@ -20,7 +21,8 @@ class WaitingList(Rows[Waiter]):
         return self._all(_ALL)
 
     def of(self, conversations: Sequence[int]) -> list[Waiter]:
-        return self._all(_OF, conversations=conversations)
+        found = (waiter for each in conversations for waiter in self._all(_OF, conversation=each))
+        return sorted(found, key=lambda waiter: (waiter.since, waiter.id))
 
     def remove(self, waiter: Waiter) -> None:
         self._db.execute(waiting.delete().where(waiting.c.id == waiter.id))

@@ -30,6 +30,7 @@ from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table, Treatment
 from domain.waiting import Waiter
 
+_FORMATTED = re.compile(r"\{[^{}]*:")  # a template without it needs none of our methods
 _LOCALES = {"fr": Locale("fr", "FR"), "en": Locale("en", "GB")}
 
 
@@ -63,7 +64,10 @@ class Wording(Formatter):
         self._identity, self._table = clinic.identity, table
 
     def say(self, key: str, /, **values: object) -> str:
-        return self.vformat(catalogue(self.language)[key], (), {"clinic": self._identity, **values})
+        template, values = catalogue(self.language)[key], {"clinic": self._identity, **values}
+        return (
+            self.vformat(template, (), values) if _FORMATTED.search(template) else template.format_map(values)
+        )
 
     def message(self, phrases: Sequence[Phrase], options: Sequence[state.Option]) -> tuple[str, bool]:
         """One text for a whole turn, and whether it already numbers the options."""

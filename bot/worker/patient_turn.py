@@ -194,7 +194,7 @@ def _is_empty_round(chat: Chat, heard: Heard, decision: Decision) -> bool:
     said = next((event for event in decision.events if isinstance(event, Said)), None)
     if not said or not chat.dialogue.heard_at or heard.choice:
         return False
-    recent = chat.tx.conversations.lines_since(chat.conversation.id, chat.now - responder.RECENT, _LINES_SEEN)
+    recent = chat.tx.conversations.last_lines(chat.conversation.id, _LINES_SEEN, chat.now - responder.RECENT)
     reply, _ = chat.wording.message(said.phrases, said.question.options if said.question else ())
     return responder.is_empty_round(heard, reply, recent)
 

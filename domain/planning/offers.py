@@ -36,7 +36,7 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
         found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in likely)
         return (past_lunch(slots, wanted) for slots in found if slots)
 
-    days = [day for day in search.days if wanted.covers(day)]
+    days = search.days_among(wanted.covers)
     bounded = wanted.options and all(option.days.last for option in wanted.options) and not wanted.soonest
     by_day = [slots for part in _thirds(days) for slots in islice(fitting(part), 1)] if bounded else []
     if len(by_day) < MOST:

@@ -99,10 +99,13 @@ class Search:
     @cached_property
     def days(self) -> list[date]:
         """The days that may be booked, in order."""
+        return self.days_among(lambda _: True)
+
+    def days_among(self, wanted: Callable[[date], bool]) -> list[date]:
         dates, today = self.schedule.dates, self.now.date()
         last = today + timedelta(self.clinic.policy.horizon_days)
         ahead = dates[bisect_left(dates, today) : bisect_right(dates, last)]
-        return [day for day in ahead if not self._refuse_day(day)]
+        return [day for day in ahead if wanted(day) and not self._refuse_day(day)]
 
     def all(self) -> list[Slot]:
         return [slot for day in self.days for slot in self.on(day)]

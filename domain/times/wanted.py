@@ -96,8 +96,9 @@ class Wanted:
         return any(option.hours != ANY_HOUR for option in self.options)
 
     def covers(self, day: date) -> bool:
-        ruled_out = any(day in option.days and option.hours == ANY_HOUR for option in self.excluded)
-        return not ruled_out and any(day in option.days for option in self.options or (Option(),))
+        if self.options and not any(day in option.days for option in self.options):
+            return False
+        return not any(day in option.days and option.hours == ANY_HOUR for option in self.excluded)
 
     def rules_out(self, slot: Slot) -> bool:
         return any(slot.start.date() in option.days and option.hours.touch(slot) for option in self.excluded)

@@ -75,6 +75,7 @@ class Table:
             for name in {words(name) for name in (treatment.name, treatment.code, *treatment.other_names)}:
                 self._by_words.setdefault(name, []).append(treatment)
         self._longest = max(map(len, self._by_words), default=0)
+        self._first_words = {word for name in self._by_words for word in name[:1]}
 
     def __iter__(self) -> Iterator[Treatment]:
         return iter(self._by_code.values())
@@ -101,8 +102,9 @@ class Table:
         tokens = words(text)
         free = [True] * len(tokens)
         found: dict[int, list[Treatment]] = {}
+        starts = [at for at, token in enumerate(tokens) if token in self._first_words]
         for length in range(min(self._longest, len(tokens)), 0, -1):
-            for at in range(len(tokens) - length + 1):
+            for at in (at for at in starts if at + length <= len(tokens)):
                 if (named := self._by_words.get(tokens[at : at + length])) and all(free[at : at + length]):
                     found[at] = named
                     free[at : at + length] = [False] * length

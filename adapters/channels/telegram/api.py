@@ -106,6 +106,10 @@ class Api(Bot):
         query = {"offset": offset, "timeout": LONG_POLL, "allowed_updates": UPDATES}
         return list(await self._post("getUpdates", query, read_timeout=LONG_POLL + 10))
 
+    async def send_text(self, chat: int, text: str, **options: object) -> object:
+        """Unparsed, because building the SDK's objects for the answer is a quarter of `send_message`."""
+        return await self._post("sendMessage", {"chat_id": chat, "text": text, **options})
+
 
 def says(error: TelegramError, *phrases: str) -> bool:
     """The SDK changes the case of Telegram's descriptions."""

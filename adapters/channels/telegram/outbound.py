@@ -7,7 +7,7 @@ from typing import Any
 from telegram import InputFile, LinkPreviewOptions, Message, ReplyParameters
 from telegram.error import BadRequest
 
-from adapters.channels.telegram import layout
+from adapters.channels.telegram import layout, wire
 from adapters.channels.telegram.api import TRANSFER, Api, says
 from adapters.channels.telegram.group import Group
 from adapters.channels.telegram.inbound import PATIENTS
@@ -65,17 +65,17 @@ class Sender:
             if not place or not says(error, *PLACE_GONE):
                 raise
             sent = await self._call(chat, message, {})
-        ref = f"{sent.chat_id}:{sent.message_id}"
-        self._group.note_topic(ref, sent.message_thread_id if sent.is_topic_message else None)
-        return ref
+        posted = wire.Posted.model_validate(sent)
+        self._group.note_topic(posted.ref, posted.topic)
+        return posted.ref
 
-    async def _call(self, chat: int, message: Outgoing, place: dict[str, Any]) -> Message:
+    async def _call(self, chat: int, message: Outgoing, place: dict[str, Any]) -> object:
         entities = layout.inert_commands(message.text) if chat == self._group.id else []
         options: dict[str, Any] = {**place, "reply_markup": layout.keyboard(message, chat != self._group.id)}
         if message.media:
             options |= {"caption": message.text or None, "caption_entities": entities or None}
-            return await self._send_media(chat, message.media, options)
-        return await self._api.send_message(
+            return (await self._send_media(chat, message.media, options)).to_dict()
+        return await self._api.send_text(
             chat, message.text, entities=entities or None, link_preview_options=NO_PREVIEW, **options
         )
 

@@ -26,9 +26,25 @@ class File(BaseModel):
     duration: int = 0
 
 
-class Message(BaseModel):
+class Posted(BaseModel):
+    """Where a message stands."""
+
     message_id: int
     chat: Chat
+    message_thread_id: int | None = None
+    is_topic_message: bool = False
+
+    @property
+    def ref(self) -> str:
+        return f"{self.chat.id}:{self.message_id}"
+
+    @property
+    def topic(self) -> int | None:
+        """Ordinary chains of replies have a thread id too, and a forum's General topic has none."""
+        return self.message_thread_id if self.is_topic_message else None
+
+
+class Message(Posted):
     date: int
     edit_date: int | None = None
     sender: User | None = Field(None, alias="from")
@@ -36,8 +52,6 @@ class Message(BaseModel):
     author_signature: str = ""
     forward_origin: object = None
     reply_to_message: "Message | None" = None
-    message_thread_id: int | None = None
-    is_topic_message: bool = False
 
     text: str = ""
     caption: str = ""
@@ -55,15 +69,6 @@ class Message(BaseModel):
     pinned_message: object = None
     message_auto_delete_timer_changed: object = None
     chat_background_set: object = None
-
-    @property
-    def ref(self) -> str:
-        return f"{self.chat.id}:{self.message_id}"
-
-    @property
-    def topic(self) -> int | None:
-        """Ordinary chains of replies have a thread id too, and a forum's General topic has none."""
-        return self.message_thread_id if self.is_topic_message else None
 
     @property
     def answered(self) -> "Message | None":

@@ -12,6 +12,7 @@ from adapters.readers.builtin.text.tokens import LANGUAGES, chunks, language_of,
 from domain.treatment import Table
 
 SPREAD = 9  # how far apart the words of one name may stand: "laser aisselles et aussi le maillot"
+_INWARD = [step for distance in range(SPREAD, -1, -1) for step in (distance, -distance)]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Catalogue:
                         self._codes[stem].add(treatment.code)
         self._long_words = [word for word in self._codes if len(word) >= SHORTEST_TYPO]
         self._by_sound = {lexicon("fr").sounds.of(word): word for word in self._long_words}
+        self._word = lru_cache(maxsize=4096)(self._word_for)
 
     def __contains__(self, word: object) -> bool:
         """Whether a word is one of the table's, or a slip for one: "lazer" is not to be mended to "later"."""
@@ -74,7 +76,7 @@ class Catalogue:
                 words[at] = word
         return words
 
-    def _word(self, stem: str, typed: str) -> str | None:
+    def _word_for(self, stem: str, typed: str) -> str | None:
         if stem in self._codes:
             return stem
         if len(typed) < SHORTEST_TYPO or is_everyday(typed):
@@ -88,9 +90,7 @@ class Catalogue:
     def _whole(self, words: dict[int, str]) -> list[Mention]:
         found: dict[Mention, None] = {}
         for at, word in words.items():
-            closest: dict[str, int] = {}
-            for distance in range(SPREAD, -1, -1):
-                closest |= {words[near]: near for near in (at + distance, at - distance) if near in words}
+            closest = {words[at + step]: at + step for step in _INWARD if at + step in words}
             fitting = [name for name in self._names if word in name and name <= closest.keys()]
             for name in fitting:
                 if not any(name < other for other in fitting):  # "jambes" gives way to "demi-jambes"

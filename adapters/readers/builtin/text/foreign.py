@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from adapters.readers.builtin.text.lexicon import lexicon
@@ -13,11 +13,12 @@ def is_foreign(found: Sequence[Chunk]) -> bool:
     """A borrowed "gracias" is not enough: foreign words must outnumber those that we know."""
     said = [chunk.text for chunk in found if chunk.text[0].isalpha()]
     # Short words are shared too widely to tell: "la", "un", "me".
-    ours = sum(len(word) > 2 and word not in _foreign_words() and _is_ours(word) for word in said)
-    theirs = sum(_weight(word) for word in said)
-    return theirs >= 2 and theirs > ours
+    ours = (len(word) > 2 and word not in _foreign_words() and _is_ours(word) for word in said)
+    theirs = sum(map(_weight, said))
+    return theirs >= 2 and theirs > sum(ours)
 
 
+@lru_cache(maxsize=4096)
 def _weight(word: str) -> int:
     if not unicodedata.name(word[0], "").startswith("LATIN"):
         return 1 + len(word) // 8  # some scripts put no space between words

@@ -110,8 +110,10 @@ def _cover(message: Message) -> list[Match[Facts]]:
         ending.setdefault(match.end, []).append(match)
     scores, last = [0.0], list[Match[Facts] | None]([None])
     for end in range(1, len(message.tokens) + 1):
-        options = [(scores[m.start] + _worth(m), m) for m in ending.get(end, ())]
-        score, best = max([(scores[-1], None), *options], key=lambda option: option[0])
+        score, best = scores[-1], None
+        for match in ending.get(end, ()):
+            if (with_it := scores[match.start] + _worth(match)) > score:
+                score, best = with_it, match
         scores.append(score)
         last.append(best)
     pieces, end = [], len(message.tokens)

@@ -41,7 +41,7 @@ def measure(schedule: Schedule) -> None:
     def run(job: Callable[[search.Search], object], cold: bool) -> None:
         if cold:
             search._open_slots.cache_clear()
-            search._ALLOWED.clear()
+            search._PLAIN_DAYS.clear()
         assert job(search.Search(schedule, clinic, visit, datetime.combine(TODAY, time(9))))
 
     lanes = [lane for day, rooms in schedule.days.items() if day >= TODAY for lane in rooms.values()]

@@ -5,10 +5,12 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -28,6 +30,7 @@ def run(folder: Folder, now: Now = None) -> None:
     """Serve patients on Telegram and WhatsApp until stopped."""
     from bot.site import Site
 
+    _import_telegram_lightly()
     site = Site(folder, now, runs=True, archive=True)
     configure_logs(site.settings.secrets, logging.INFO)
     if loss := site.would_lose_files():
@@ -42,6 +45,16 @@ def run(folder: Folder, now: Now = None) -> None:
         with suppress(SheetUnavailable):
             site.sheet.read()
     asyncio.run(_serve(site))
+
+
+def _import_telegram_lightly() -> None:
+    """Where it finds `cryptography`, the SDK loads its 8 MB for Telegram Passport, which we never use."""
+    modules: dict[str, Any] = sys.modules
+    if modules.setdefault("cryptography", None) is None:
+        try:
+            import_module("telegram")
+        finally:
+            del modules["cryptography"]
 
 
 def templates(folder: Folder) -> None:

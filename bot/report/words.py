@@ -23,7 +23,7 @@ class Words(Wording):
         found: Any = read_catalogue(__package__, self.language)
         for part in key.split("."):
             found = found.get(part, {})
-        return self.vformat(found or "", (), values)
+        return self.fill(found or "", values)
 
     def reason(self, reason: str) -> str:
         return catalogue(self.language).get(f"desk.reason.{reason}", reason)

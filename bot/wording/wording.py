@@ -30,7 +30,6 @@ from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table, Treatment
 from domain.waiting import Waiter
 
-_FORMATTED = re.compile(r"\{[^{}]*:")  # a template without it needs none of our methods
 _LOCALES = {"fr": Locale("fr", "FR"), "en": Locale("en", "GB")}
 
 
@@ -64,10 +63,16 @@ class Wording(Formatter):
         self._identity, self._table = clinic.identity, table
 
     def say(self, key: str, /, **values: object) -> str:
-        template, values = catalogue(self.language)[key], {"clinic": self._identity, **values}
-        return (
-            self.vformat(template, (), values) if _FORMATTED.search(template) else template.format_map(values)
-        )
+        return self.fill(catalogue(self.language)[key], {"clinic": self._identity, **values})
+
+    def fill(self, template: str, values: Mapping[str, object]) -> str:
+        text = ""
+        for literal, name, method, _ in self.parse(template):
+            text += literal
+            if name:
+                value = values[name] if name in values else self.get_field(name, (), values)[0]
+                text += str(getattr(self, method)(value) if method else value)
+        return text
 
     def message(self, phrases: Sequence[Phrase], options: Sequence[state.Option]) -> tuple[str, bool]:
         """One text for a whole turn, and whether it already numbers the options."""
@@ -85,9 +90,6 @@ class Wording(Formatter):
             case c.ChooseSlot(visit) | c.ChooseAppointment(visit):
                 return Button(option.id, self.short(visit.start))
         return Button(option.id, self._long(option.command))
-
-    def format_field(self, value: Any, format_spec: str) -> str:
-        return str(getattr(self, format_spec)(value) if format_spec else value)
 
     def day(self, moment: date) -> str:
         return _date(moment.date() if isinstance(moment, datetime) else moment, "EEEE d MMMM", self.language)

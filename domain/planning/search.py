@@ -28,9 +28,18 @@ Run = Sequence[Cell]
 Check = Callable[[Slot], Refusal | None]
 Busy = tuple[datetime, datetime, Use]
 _START, _END, _OPEN = attrgetter("start"), attrgetter("end"), attrgetter("open")
-# What the grid alone allows on a day is the same for every patient, until the sheet changes.
-_ALLOWED: WeakKeyDictionary[Schedule, dict[tuple[date, Visit, Preference], dict[Slot, Run]]]
-_ALLOWED = WeakKeyDictionary()
+
+
+@dataclass
+class _Day:
+    """What has been worked out of one day, before the rules that differ from one patient to the next."""
+
+    slots: dict[Slot, Run] | None = None
+    busy: list[Busy] | None = None
+
+
+# A day with no hold, absence or move is the same for every patient, until the sheet changes.
+_PLAIN_DAYS: WeakKeyDictionary[Schedule, dict[tuple[date, Visit, Preference], _Day]] = WeakKeyDictionary()
 
 
 def runs(lane: Sequence[Cell], usable: Callable[[Cell], bool]) -> Iterator[Run]:
@@ -82,7 +91,7 @@ class Search:
     preference: Preference = field(default_factory=Preference)
     absences: Sequence[Away] = ()
     _found: dict[date, dict[Slot, Run]] = field(default_factory=dict, init=False, repr=False, compare=False)
-    _busy: dict[date, list[Busy]] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _days: dict[date, _Day] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def resources(self) -> Resources:
@@ -217,20 +226,22 @@ class Search:
             return Refusal.RESERVED
         return None if guard.all_open(cells) else Refusal.NOT_OPEN
 
-    @cached_property
-    def _known(self) -> dict[tuple[date, Visit, Preference], dict[Slot, Run]]:
-        return _ALLOWED.setdefault(self.schedule, {})
+    def _day(self, day: date) -> _Day:
+        if day not in self._days:
+            moves = self.moving and self.moving.start.date() == day
+            held = any(hold.start.date() == day for hold in self.holds)
+            plain = not (moves or held or self._has_absence(day))
+            shared = _PLAIN_DAYS.setdefault(self.schedule, {}) if plain else {}
+            self._days[day] = shared.setdefault((day, self.visit, self.preference), _Day())
+        return self._days[day]
 
     def _allowed(self, day: date) -> dict[Slot, Run]:
-        """The day's slots by start, before the rules that differ from one patient to the next."""
-        moves = self.moving and self.moving.start.date() == day
-        held = any(hold.start.date() == day for hold in self.holds)
-        known = {} if moves or held or self._has_absence(day) else self._known
-        if (key := (day, self.visit, self.preference)) not in known:
+        known = self._day(day)
+        if known.slots is None:
             found = [each for lane in self._lanes(day) for each in _open_slots(lane, self.visit)]
             found.sort(key=lambda each: each[0].start)
-            known[key] = _passing(dict(found), self._checks_of_grid(day))
-        return known[key]
+            known.slots = _passing(dict(found), self._checks_of_grid(day))
+        return known.slots
 
     def _has_absence(self, day: date) -> bool:
         return any(each.start.date() <= day <= each.end.date() for each in self.absences)
@@ -291,7 +302,8 @@ class Search:
 
     def _busy_on(self, day: date) -> list[Busy]:
         """What entries and holds take of this visit's needs, or of its columns from elsewhere."""
-        if day not in self._busy and self.resources.shared:
+        known = self._day(day)
+        if known.busy is None and self.resources.shared:
             resources = self.resources
             entries = (entry for entry in self.schedule.entries_on(day) if entry is not self.moving)
             taken = [(entry.start, entry.end, resources.used_by(entry)) for entry in entries]
@@ -299,10 +311,10 @@ class Search:
                 taken.append((start, end, resources.uses(room, codes, frozenset(words(name or "")))))
             needed = {name for need in self.demand.needs for name in need.any_of}
             columns = {resources.holders[column] for column in self._columns}
-            self._busy[day] = [
+            known.busy = [
                 (start, end, use)
                 for start, end, uses in taken
                 for elsewhere, use in enumerate(uses)
                 if use & needed or (elsewhere and use & columns)
             ]
-        return self._busy.get(day, [])
+        return known.busy or []

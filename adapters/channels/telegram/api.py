@@ -19,6 +19,7 @@ API_URL = "https://api.telegram.org"
 LONG_POLL = 25  # seconds
 TRANSFER = 60  # seconds for a file to go up or come down
 CONNECTIONS = 100
+_FORM = "application/x-www-form-urlencoded"
 # Left out, the list would keep whatever value an earlier program gave it.
 UPDATES = ("message", "edited_message", "callback_query", "my_chat_member")
 
@@ -78,13 +79,14 @@ class Transport(BaseRequest):
             raise TelegramError("invalid answer") from None
 
 
-def _form(data: RequestData) -> aiohttp.FormData:
+def _form(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:
+    if not data.contains_files:
+        return aiohttp.BytesPayload(data.url_encoded_parameters().encode(), content_type=_FORM)
     form = aiohttp.FormData(data.json_parameters, quote_fields=False)
-    if data.contains_files:
-        for field, (name, content, mime) in data.multipart_data.items():
-            # A stream goes out in chunks, where bytes would hold up the loop.
-            stream = io.BytesIO(content) if isinstance(content, bytes) else content
-            form.add_field(field, stream, filename=name, content_type=mime)
+    for field, (name, content, mime) in data.multipart_data.items():
+        # A stream goes out in chunks, where bytes would hold up the loop.
+        stream = io.BytesIO(content) if isinstance(content, bytes) else content
+        form.add_field(field, stream, filename=name, content_type=mime)
     return form
 
 

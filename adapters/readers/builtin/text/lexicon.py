@@ -39,7 +39,7 @@ class Lexicon:
         self.aliases = {fold(form): tuple(fold(words).split()) for form, words in tables["aliases"].items()}
         self.sounds = Sounds(lists["sounds"])
 
-        notation = Notation(tables["phrases"], lambda word: self.respell(fold(word)))
+        notation = Notation(tables["phrases"], cache(lambda word: self.respell(fold(word))))
         self.cues: Patterns[Signal] = Patterns()
         for table, exception in (("cues", False), ("unless", True)):
             for name, pattern in tables[table].items():

@@ -5,7 +5,7 @@ from datetime import timedelta
 from adapters.store.store import Transaction
 from bot.worker.chat import Chat
 from bot.worker.effects import apply
-from bot.worker.identity import is_still_theirs
+from bot.worker.reaching import may_write_first
 from bot.worker.runtime import Runtime
 from domain.dialogue.commands import ContinueCourse
 from domain.dialogue.state import PAUSE
@@ -19,22 +19,16 @@ def offer_postponed(runtime: Runtime, tx: Transaction) -> None:
     last_day = min(runtime.schedule.last_day, now.date() + timedelta(clinic.policy.horizon_days))
     for course in tx.courses.overtaken_by(last_day):
         chat = Chat.of(runtime, tx, course.conversation)
-        if _may_write(chat) and chat.contact.number == course.phone:
+        if may_write_first(chat) and _is_idle(chat) and chat.contact.number == course.phone:
             apply(chat, ContinueCourse(course.id, unasked=True))
 
 
-def _may_write(chat: Chat) -> bool:
+def _is_idle(chat: Chat) -> bool:
     """Never into the middle of something else: the offer can wait."""
-    conversation, dialogue = chat.conversation, chat.dialogue
-    if (
-        conversation.stopped
-        or not conversation.reachable
-        or conversation.channel not in chat.runtime.channels
-    ):
-        return False
+    dialogue = chat.dialogue
     busy = (dialogue.agenda or dialogue.question) and dialogue.silence(chat.now) < PAUSE
     reminded = dialogue.subject and chat.now - dialogue.subject.since < PAUSE
-    if busy or reminded or chat.handoff or not is_still_theirs(conversation, chat.now):
+    if busy or reminded or chat.handoff:
         return False
     facts = chat.facts()
     return not facts.pending and not facts.paused

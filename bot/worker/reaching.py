@@ -6,6 +6,12 @@ from bot.worker.identity import is_still_theirs
 from bot.worker.runtime import Runtime
 
 
+def may_write_first(chat: Chat) -> bool:
+    to = chat.conversation
+    is_open = to.reachable and not to.stopped and to.channel in chat.runtime.channels
+    return is_open and is_still_theirs(to, chat.now)
+
+
 def chat_of_phone(runtime: Runtime, tx: Transaction, phone: str) -> Chat | None:
     """Only someone who has written to us from that very number, and has not said STOP."""
     theirs = [each for each in tx.conversations.of_phone(phone) if each.channel in runtime.channels]
@@ -17,4 +23,4 @@ def chat_of_phone(runtime: Runtime, tx: Transaction, phone: str) -> Chat | None:
 
 def reachable_chat(runtime: Runtime, tx: Transaction, phone: str) -> Chat | None:
     chat = chat_of_phone(runtime, tx, phone)
-    return chat if chat and chat.conversation.reachable else None
+    return chat if chat and may_write_first(chat) else None

@@ -3,7 +3,7 @@
 from adapters.store.store import Transaction
 from bot.worker.chat import PAUSED, Chat
 from bot.worker.effects import apply
-from bot.worker.identity import is_still_theirs
+from bot.worker.reaching import may_write_first
 from bot.worker.runtime import Runtime
 from domain.dialogue.commands import OfferFreed
 from domain.dialogue.events import Record
@@ -22,15 +22,13 @@ def refill(runtime: Runtime, tx: Transaction) -> None:
     withdrawn = [each.slot for each in tx.bookings.coming(now) if each.standing is Standing.LOST]
     for waiter in waiters:
         chat = Chat.of(runtime, tx, waiter.conversation)
-        facts, conversation = chat.facts(), chat.conversation
-        reachable = conversation.reachable and conversation.channel in runtime.channels
-        reachable = reachable and is_still_theirs(conversation, now)
+        facts = chat.facts()
         if has_ended(waiter, facts):
             tx.waiting.remove(waiter)
             chat.trace(
                 Record("left_list", "ended", {"treatment": waiter.request.treatments}, waiter.request.id)
             )
-        elif reachable and (placement := slot_for(waiter, chat.dialogue, facts, withdrawn)):
+        elif may_write_first(chat) and (placement := slot_for(waiter, chat.dialogue, facts, withdrawn)):
             waiter.passed += (placement.slot,)
             tx.waiting.save(waiter)
             apply(chat, OfferFreed(waiter, placement))

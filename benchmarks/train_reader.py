@@ -53,6 +53,7 @@ def messages() -> list[Example]:
         rows += [(text, labels.split(), awaiting) for text, labels in listed(name)]
     # The lines that end in a full stop are typical answers.
     rows += [(text, ["question"], None) for text, _ in listed("subjects") if not text.endswith(".")]
+    rows += [(text, ["question"], None) for text, _ in listed("questions")]
     # A message of the batches that is listed again takes its finer labels.
     rows = list({(text, awaiting): (text, labels, awaiting) for text, labels, awaiting in rows}.values())
     return [

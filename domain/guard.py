@@ -11,6 +11,7 @@ from domain.cells.label import continuation
 from domain.cells.record import shared_out
 from domain.schedule import Area, Cell, Entry, Part, Place, Schedule, Why
 from domain.slot import Slot
+from domain.treatment import Table
 
 _SEAL = object()
 
@@ -137,9 +138,13 @@ def _emptied(cell: Cell) -> Cell:
     return cell._replace(text="", use=None, merge=None, record=record)
 
 
+def stated_minutes(text: str, table: Table) -> int:
+    return stated_span(text, 0, 0, treatments_in(text, table))[1]
+
+
 def _has_room_for(text: str, slot: Slot, lane: tuple[Cell, ...], schedule: Schedule) -> bool:
     """A moved entry keeps reception's "(2h)", and so takes that long wherever it goes."""
-    minutes = stated_span(text, 0, 0, treatments_in(text, schedule.table))[1]
+    minutes = stated_minutes(text, schedule.table)
     return all_open(
         cells_under(lane, slot._replace(end=max(slot.end, slot.arrival + timedelta(minutes=minutes))))
     )

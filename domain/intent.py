@@ -87,6 +87,13 @@ class Waiting(StrEnum):
     LEAVE = "leave"
 
 
+class Beside(StrEnum):
+    """Where one appointment is wanted, against another."""
+
+    SAME_TIME = "same_time"
+    AFTER = "after"  # "à la suite"
+
+
 class Awaiting(StrEnum):
     TREATMENT = "treatment"
     TIME = "time"
@@ -124,6 +131,10 @@ class Intent:
     several: bool = False  # "les deux", "tous mes rendez-vous"
     replaces: tuple[str, ...] = ()  # "à la place du peeling"
     then: "Intent | None" = None  # the next request of the message, which may have a `then` of its own
+    one_more: bool = False  # "un deuxième", "en plus de celui de lundi"; comes with `adds`
+    in_its_place: bool = False  # "c'est à la place de l'autre"
+    beside: tuple[Beside, ...] = ()  # any of these
+    the_other: bool = False  # "annulez l'autre"
     already_booked: bool = False  # "déplacer mon rendez-vous", unlike "plutôt jeudi"
     corrects: bool = False  # "je me suis trompé", "finalement", "à la place"
     # Who it is for. Any relation but SELF comes with Act.OTHER_PERSON.
@@ -133,13 +144,15 @@ class Intent:
     practitioners: tuple[str, ...] = ()  # any of these
     refused_practitioners: tuple[str, ...] = ()
     unknown_practitioner: bool = False  # asks for someone whom the clinic does not have
+    described_practitioner: bool = False  # "une femme", which no table says
     any_practitioner: bool = False  # "peu importe avec qui"
     foreign: bool = False  # in a language that we do not read, so its details cannot be trusted
     # A course of sessions. A request for one comes with `series`.
     sessions: int | None = None  # how many
     per_week: int | None = None  # "deux par semaine"
     every_days: int | None = None  # "toutes les trois semaines" is 21; never with `per_week`
-    session_number: int | None = None  # "la 3e plutôt jeudi", from 1; -1 is the last
+    weeks: int | None = None  # "pendant trois semaines"
+    session_number: int | None = None  # "la 3e plutôt jeudi", from 1; -1 is the last, -2 the last two
     all_remaining: bool = False  # "toutes les séances qui restent"; comes with `several`
     # Each of these comes with Act.QUESTION and Topic.OTHER, so that it reaches reception if not acted on.
     asks_remaining: bool = False  # "il m'en reste combien ?"; also with Act.LIST
@@ -149,6 +162,7 @@ class Intent:
     unsure: tuple[Act, ...] = ()  # requests that the readers disagree on: ask which, if any, is meant
     despair: bool = False  # the urgency is one of mind rather than of body
     past_injury: bool = False  # medical only for an old operation or injury, given as the reason to book
+    prescribed: bool = False  # speaks of a prescription, or of rehabilitation
     answers: tuple[Answer, ...] = ()  # those of `Context.answers` that answer its question
 
 
@@ -174,4 +188,6 @@ class Context:
     answers: tuple[Answer, ...] = ()  # the approved ones
     shows_plan: bool = False  # a course's plan is under discussion, so "la 3e" may be one of its lines
     asks_sessions: bool = False  # we asked how many, so a bare number is no hour
+    asks_which: bool = False  # we asked which request was meant, so "le déplacer" is one
+    just_booked: bool = False  # so "le même jour" has an appointment to count from
     read_back: Act | None = None  # what a yes would do: BOOK, MOVE or CANCEL

@@ -68,7 +68,7 @@ def emergency(intent: Intent, seen: Evidence) -> Intent:
 def medical(intent: Intent, seen: Evidence) -> Intent:
     """Someone who "can hardly move" asks for no move, so a request counts only if both readers heard it."""
     asked = {act for act in intent.acts & {*REQUESTS, Act.LATE, Act.QUESTION} if seen[act] > UNLIKELY}
-    if asked - {Act.BOOK, Act.QUESTION}:
+    if asked - {Act.BOOK, Act.QUESTION} or _only_counts_days(intent, seen):
         bar = seen.bars.health_as_excuse
     elif asked or intent.name or Act.CONFIRM in intent.acts or seen.context.awaiting is Awaiting.TREATMENT:
         bar = seen.bars.health_beside
@@ -78,6 +78,12 @@ def medical(intent: Intent, seen: Evidence) -> Intent:
         return intent
     kept = intent.acts - REQUESTS - {Act.CHAT, Act.CONFIRM} | asked
     return replace(intent, acts=kept | {Act.MEDICAL}, name="")
+
+
+def _only_counts_days(intent: Intent, seen: Evidence) -> bool:
+    """While a time is being settled, "et le lendemain ?" is not about a treatment's morning after."""
+    counts = any(when.day and when.day.from_anchor for when in intent.wish.options)
+    return counts and bool(seen.context.awaiting or seen.context.just_booked) and len(seen.text.split()) <= 6
 
 
 def booking_beside_health(intent: Intent, seen: Evidence) -> Intent:
@@ -152,7 +158,7 @@ def _other_request(intent: Intent, seen: Evidence) -> Act | None:
 
 
 def waiting_list(intent: Intent, seen: Evidence) -> Intent:
-    if intent.waiting or intent.acts & {Act.CONFIRM, Act.MEDICAL, Act.STOP}:
+    if intent.waiting or intent.then or intent.acts & {Act.CONFIRM, Act.MEDICAL, Act.STOP}:
         return intent
     if seen["wait"] < max([SURE if intent.wish else LIKELY, *(seen[act] for act in intent.acts & REQUESTS)]):
         return intent

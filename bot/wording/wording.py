@@ -20,7 +20,7 @@ from domain.clinic import Answer, Clinic, Language
 from domain.dialogue import commands as c
 from domain.dialogue import state
 from domain.dialogue.events import Phrase
-from domain.dialogue.requests import Book, Goal, Move
+from domain.dialogue.requests import Book, Goal, Move, Who
 from domain.ledger import Session
 from domain.messages import Button
 from domain.planning.visit import Placement
@@ -161,6 +161,9 @@ class Wording(Formatter):
             + self.with_whom(first.placement if first else placement)
             + "".join(then)
         )
+
+    def person(self, who: Who) -> str:
+        return who.name or self.say(f"relation.{who.relation or 'self'}")
 
     def sessions(self, count: int) -> str:
         return self.say("form.session" if count == 1 else "form.sessions", count=count)

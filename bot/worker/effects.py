@@ -56,7 +56,7 @@ def store(chat: Chat, decision: e.Decision, kind: Kind = Kind.REPLY, source: str
                 chat.tx.waiting.remove(waiter)
             case e.Withdrew():
                 _withdraw(chat)
-            case e.HandedOver() | e.Done() | e.Late() | e.Paid():
+            case e.HandedOver() | e.Done() | e.Reported():
                 to_reception.tell(chat, event)
     chat.tx.conversations.save(conversation)
     for event in decision.events:

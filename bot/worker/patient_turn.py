@@ -124,6 +124,8 @@ class PatientTurns:
             answers=(*runtime.clinic.answers, *(each.answer for each in tx.answers.approved())),
             shows_plan=bool(dialogue.request and dialogue.request.course and dialogue.request.lines),
             asks_sessions=dialogue.asked is Ask.SESSIONS,
+            asks_which=dialogue.asked is Ask.READING,
+            just_booked=bool(dialogue.in_view(runtime.now())),
             read_back=Act(terms.about.goal) if terms else None,
         )
         return Waiting(items, as_tapped(message, known, relaying), context, several)

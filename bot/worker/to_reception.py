@@ -6,7 +6,7 @@ from adapters.store.ledger import Operation
 from bot.worker.chat import Chat
 from bot.worker.posting import ROUTINE, tell_reception
 from domain.appointments import Appointment, can_be_linked, namesakes, typed_appointment
-from domain.dialogue.events import Done, HandedOver, Late, Paid, Record
+from domain.dialogue.events import Done, HandedOver, Record, Reported
 from domain.dialogue.news import done
 from domain.dialogue.requests import Request
 from domain.handoff import Handoff
@@ -15,14 +15,13 @@ from domain.messages import Button, Media
 _LINES_ON_CARD = 6
 
 
-def tell(chat: Chat, event: HandedOver | Done | Late | Paid) -> None:
+def tell(chat: Chat, event: HandedOver | Done | Reported) -> None:
     cards = chat.runtime.cards
     if isinstance(event, HandedOver):
         _hand_over(chat, event)
-    elif isinstance(event, Late | Paid):
-        key = "late" if isinstance(event, Late) else "paid"
+    elif isinstance(event, Reported):
         lines = [*map(cards.entry, event.appointments), f"« {cards.quote(event.said, 600)} »"]
-        chat.card(cards.desk(key, who=chat.who, lines="\n".join(lines)), [], topic=key)
+        chat.card(cards.desk(event.about, who=chat.who, lines="\n".join(lines)), [], topic=event.about)
     elif chat.runtime.clinic.reception.notices:
         announce(chat, event.request, event.parts)
 

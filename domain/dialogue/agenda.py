@@ -8,7 +8,7 @@ from domain.dialogue.details import fill
 from domain.dialogue.displaced import cannot_keep
 from domain.dialogue.events import Withdrew
 from domain.dialogue.groups import aim_at, visits
-from domain.dialogue.requests import REQUESTS, Book, Cancel, Listing, Move, Request
+from domain.dialogue.requests import REQUESTS, Book, Cancel, Goal, Listing, Move, Request, Target
 from domain.dialogue.state import Ask
 from domain.dialogue.targets import show_appointments
 from domain.dialogue.turn import Turn
@@ -29,6 +29,12 @@ def start(command: c.Start, turn: Turn) -> None:
         elif command.among and not (whole := visits(command.among, turn.facts))[1:]:
             coming = (each for each in visits(turn.facts.upcoming, turn.facts) if whole[0][0] in each)
             aim_at(request, next(coming, whole[0]))
+    if isinstance(request, Book):
+        booked = turn.dialogue.in_view(turn.facts.now)
+        request.timing.anchor = booked[0].start if booked else None
+        request.follows = command.later and isinstance(present, Book)
+    elif isinstance(request, Move) and command.waits and isinstance(present, Book):
+        request.timing.wanted, request.timing.preference = present.timing.wanted, present.timing.preference
     request.waits = command.waits
     for detail in command.details:
         fill(request, detail, turn.facts)
@@ -48,7 +54,17 @@ def _queue(turn: Turn, request: Request) -> None:
     request.queued = True
     turn.agenda.append(request)
     turn.record("queued", "in_turn", goal=request.goal, treatment=request.treatments, request=request.id)
-    turn.say_once("still_pending" if turn.facts.pending else "one_at_a_time")
+    present = turn.request
+    if (
+        isinstance(request, Book)
+        and present
+        and present.who.relation != request.who.relation
+        and present.who.relation
+    ):
+        if len(turn.agenda) == 2:
+            turn.say("first_for", who=present.who)
+    else:
+        turn.say_once("still_pending" if turn.facts.pending else "one_at_a_time")
 
 
 def _replaces(new: Request, old: Request) -> bool:
@@ -112,6 +128,19 @@ def keep(command: c.Keep, turn: Turn) -> None:
         show_appointments(turn)
     turn.drop([request], "patient_gave_up")
     turn.dialogue = replace(turn.dialogue, subject=None if stands else turn.dialogue.subject)
+
+
+def recast(command: c.Recast, turn: Turn) -> None:
+    old = turn.request
+    assert isinstance(old, Book | Move)
+    timing = replace(old.timing, anchor=old.appointment.start if old.appointment else None)
+    new: Request = Book(turn.new_id(), old.who, old.care, timing=timing)
+    if command.goal is Goal.MOVE:
+        target = Target(treatments=old.treatments, among=turn.dialogue.in_view(turn.facts.now))
+        new = Move(new.id, old.who, old.care, timing=timing, target=target)
+    turn.drop([old], "replaced")
+    turn.say(f"recast_{command.goal}")
+    turn.begin(new)
 
 
 def withdraw(command: c.Withdraw, turn: Turn) -> None:

@@ -27,7 +27,9 @@ def reply(asked: Reply, turn: Turn) -> None:
     subjects = _subjects(asked, turn)
     answered = [_answer(turn, topic, asked, subjects) for topic in topics]
     waiting = tuple(topic for topic in topics if topic in _OF_A_TREATMENT and not subjects)
-    turn.dialogue = replace(turn.dialogue, mentioned=asked.treatments or turn.dialogue.mentioned)
+    told = tuple(topic for topic in topics if topic in _OF_A_TREATMENT)
+    mentioned = asked.treatments or turn.dialogue.mentioned
+    turn.dialogue = replace(turn.dialogue, mentioned=mentioned, topics=told)
     if turn.dialogue.asked is Ask.TOPIC:
         turn.expect(None)
     open_ended = not asked.approved and (not topics or Topic.OTHER in asked.topics)
@@ -69,7 +71,10 @@ def _answer(turn: Turn, topic: Topic, asked: Reply, subjects: list[Treatment]) -
 
 def _about_a_treatment(turn: Turn, topic: Topic, treatment: Treatment) -> bool:
     if topic is Topic.PRICE and treatment.price:
-        turn.say("answer.price", treatment=treatment)
+        turn.say(
+            "answer.price_each" if turn.request and turn.request.course else "answer.price",
+            treatment=treatment,
+        )
     elif topic is Topic.DURATION and not treatment.fault:
         turn.say(
             "answer.duration_prepared" if treatment.preparation else "answer.duration", treatment=treatment

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from domain.dialogue import commands as c
 from domain.dialogue.displaced import cannot_keep
-from domain.dialogue.events import Late, Relayed
+from domain.dialogue.events import Relayed, Reported
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.people import RECEPTION
 from domain.dialogue.requests import Goal
@@ -22,7 +22,7 @@ _MENU = (c.Start(Goal.BOOK), c.Start(Goal.LIST), RECEPTION)
 def hear(command: c.Hear, turn: Turn) -> None:
     language = command.language or turn.dialogue.language
     turn.dialogue = replace(
-        turn.dialogue, language=language, heard_at=turn.facts.now, introduced=True, misses=0
+        turn.dialogue, language=language, heard_at=turn.facts.now, introduced=True, misses=0, topics=()
     )
     if command.introduces:
         turn.say("introduction")
@@ -67,10 +67,17 @@ def report_late(command: c.ReportLate, turn: Turn) -> None:
     if command.asks:
         hand_over(turn, Reason.LATE)
         return
-    turn.emit(Late(today, command.said))
+    turn.emit(Reported("late", today, command.said))
     turn.say("late")
     if displaced := next((each for each in today if each.displaced), None):
         cannot_keep(turn, displaced)
+
+
+def report(command: c.Report, turn: Turn) -> None:
+    turn.emit(Reported(command.about, tuple(turn.facts.upcoming), command.said))
+    if command.about == "paid":
+        turn.record("paid", "tell_reception")
+        turn.say("deposit.paid")
 
 
 def ask_which(command: c.AskWhich, turn: Turn) -> None:

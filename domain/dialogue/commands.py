@@ -9,7 +9,7 @@ from domain.appointments import Appointment
 from domain.clinic import Answer, Language
 from domain.dialogue.requests import About, Agreement, Goal, Request, Terms
 from domain.handoff import Reason
-from domain.intent import Doubt, Relation, Shift, Topic
+from domain.intent import Beside, Doubt, Relation, Shift, Topic
 from domain.ledger import Booking
 from domain.planning.resources import Preference
 from domain.planning.rules import Refusal
@@ -34,13 +34,14 @@ class SetTime:
     doubt: Doubt | None = None
     shift: Shift | None = None
     declines: bool = False  # so the wish does not point at a time on offer
+    beside: tuple[Beside, ...] = ()  # the appointment just booked
     kind: Literal["time"] = "time"
 
 
 @dataclass(frozen=True)
 class SetPractitioner:
     preference: Preference = field(default_factory=Preference)
-    unknown: bool = False
+    unknown: bool = False  # so they are asked which
     kind: Literal["practitioner"] = "practitioner"
 
 
@@ -62,6 +63,7 @@ class Describe:
     several: bool = False
     remaining: bool = False  # the rest of a course
     session: int | None = None
+    other: bool = False  # than the one under discussion
     kind: Literal["describe"] = "describe"
 
 
@@ -70,6 +72,8 @@ class SetCourse:
     sessions: int | None = None
     per_week: int | None = None
     every_days: int | None = None
+    weeks: int | None = None
+    more: bool = False  # `sessions` come on top of those of the plan
     kind: Literal["course"] = "course"
 
 
@@ -82,6 +86,7 @@ class SetLine:
     shift: Shift | None = None
     preference: Preference | None = None
     drops: bool = False
+    later: bool = False  # after the other changes of its message
 
 
 @dataclass(frozen=True)
@@ -139,6 +144,13 @@ class Keep:
 
     shows_upcoming: bool = False
     kind: Literal["keep"] = "keep"
+
+
+@dataclass(frozen=True)
+class Recast:
+    """The time under discussion was for one more appointment and not a move, or the reverse."""
+
+    goal: Goal
 
 
 @dataclass(frozen=True)
@@ -222,7 +234,10 @@ class ReportLate:
 
 
 @dataclass(frozen=True)
-class ReportPayment:
+class Report:
+    """Reception is to know of it, and need not answer."""
+
+    about: Literal["paid", "injury"]
     said: str
 
 
@@ -382,7 +397,7 @@ Tap = (
     | Start | Agree | Decline | Keep | Attend | Reply | HandOver
 )  # fmt: skip
 Command = (
-    ReportPayment | ShowList | LeaveList | OfferFreed | CountSessions |
+    Report | Recast | ShowList | LeaveList | OfferFreed | CountSessions |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
     | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar | TellOfAbsence | TellItStands

@@ -8,10 +8,13 @@ from domain.dialogue.commands import SetCourse, SetLine, SetTime
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import Book, Course, LineChange, Move
 from domain.intent import Doubt, Shift
+from domain.planning.rhythm import WEEK
 from domain.planning.visit import Placement
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import ANY_DAY, Days, Hours, Option, Wanted, minutes
 from domain.wish import Day, When, Which, Wish
+
+_MOST_IN_A_WEEK = 3  # unless a rhythm says otherwise
 
 
 def set_course(request: Book | Move, said: SetCourse) -> None:
@@ -20,7 +23,11 @@ def set_course(request: Book | Move, said: SetCourse) -> None:
         request.timing.start_over()
         return
     course, timing = request.course or Course(), request.timing
-    new = replace(course, sessions=course.sessions if course.numbers else said.sessions or course.sessions)
+    sessions = said.sessions and said.sessions + said.more * (course.sessions or int(bool(request.slot)))
+    sessions = sessions or (None if said.weeks else course.sessions)
+    new = replace(
+        course, sessions=course.sessions if course.numbers else sessions, weeks=said.weeks or course.weeks
+    )
     if said.per_week or said.every_days:
         new = replace(new, per_week=said.per_week, every_days=said.every_days)
     if not request.course and timing.wanted:
@@ -62,6 +69,7 @@ def _line_meant(wish: Wish, lines: tuple[Placement, ...], now: datetime) -> int 
 
 def take_wish(request: Book | Move, course: Course, wish: Wish, facts: Facts) -> None:
     timing, first = request.timing, request.placement or request.appointment
+    wish = _with_the_other_weekdays(wish, request.lines)
     habitual = replace(wish, options=tuple(map(_every_week, wish.options)))
     wanted = resolve(habitual, facts.now, anchor=first.start if first else None)
     timing.wish = Wish()
@@ -77,8 +85,25 @@ def take_wish(request: Book | Move, course: Course, wish: Wish, facts: Facts) ->
         timing.wanted, course.per_week, course.every_days = timing.wanted.amended(wanted), None, 1
     else:
         timing.wanted, until = _open_ended(timing.wanted, wanted)
-        course.until = until or (None if _since(wanted) else course.until)
+        since = _since(wanted)
+        if (
+            until
+            and since
+            and (until - since).days < WEEK
+            and course.count > (course.per_week or _MOST_IN_A_WEEK)
+        ):
+            until = None  # "la semaine prochaine" is then where it begins
+        course.until = until or (None if since else course.until)
     timing.start_over()
+
+
+def _with_the_other_weekdays(wish: Wish, lines: tuple[Placement, ...]) -> Wish:
+    """ "Pas le vendredi, plutôt le jeudi" leaves the Mondays of the plan alone."""
+    if not all(when.day and when.day.only_weekday for when in (*wish.options, *wish.excluded)):
+        return wish
+    named = {when.day.weekday for when in (*wish.options, *wish.excluded) if when.day}
+    kept = sorted({each.start.weekday() for each in lines} - named) if wish.options and wish.excluded else []
+    return replace(wish, options=(*wish.options, *(When(Day(weekday)) for weekday in kept)))
 
 
 def _every_week(when: When) -> When:
@@ -127,8 +152,10 @@ def set_line(request: Book | Move, course: Course, said: SetLine) -> None:
         course.lines = course.lines[: said.index] + course.lines[said.index + 1 :]
         course.sessions = course.sessions if course.numbers else course.count - 1
         course.numbers, course.change, request.timing.chosen = course.numbers[:-1], None, course.lines[0]
+    elif said.later:
+        course.changes += (LineChange(said.index, said.wish, said.shift, said.preference),)
     else:
-        course.change = LineChange(said.index, said.wish, said.shift, said.preference)
+        course.change, course.changes = LineChange(said.index, said.wish, said.shift, said.preference), ()
 
 
 def choose_line(request: Book | Move, course: Course, placement: Placement) -> None:

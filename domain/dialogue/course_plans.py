@@ -40,6 +40,9 @@ def find_plan(turn: Turn, request: Book | Move, course: Course) -> None:
         _plan(turn, request, course)
     elif course.change:
         _change(turn, request, course, course.change)
+    while course.changes and not turn.over:
+        course.change, course.changes = course.changes[0], course.changes[1:]
+        _change(turn, request, course, course.change)
     if not turn.over and turn.agreed != request.terms:
         _mend(turn, request, course)
     if not turn.over:
@@ -100,13 +103,14 @@ def _plan(turn: Turn, request: Book | Move, course: Course) -> None:
     pace = course.every_days or (course.per_week and WEEK // course.per_week)
     if pace and pace < (interval := _interval(request, facts)) and course.every_days != 1:
         turn.say("none.interval", interval=interval)
-    elif plan.slower and course.every_days != 1:
+    elif plan.slower and course.every_days != 1 and not any(o.days.first for o in timing.wanted.excluded):
         turn.say("course.slower")
     if course.until and plan.lines[-1].start.date() > course.until:
         turn.say("course.runs_past", day=course.until)
-    course.lines, course.change, timing.offered, timing.chosen = plan.lines, None, (), plan.lines[0]
+    course.lines, course.change, course.changes = plan.lines, None, ()
+    timing.offered, timing.chosen = (), plan.lines[0]
     if not request.name:
-        turn.say("course.found", count=len(plan.lines))
+        turn.say("course.found")
     turn.record("offered", "course", treatment=request.treatments, name=request.name, slots=plan.lines)
 
 

@@ -27,6 +27,7 @@ _SOON = timedelta(days=14)
 def settle_length(turn: Turn, request: Book) -> None:
     if not (course := request.course):
         return
+    course.sessions = course.sessions or _sessions_in_its_span(request, course, turn.facts)
     if not course.numbers:
         refer(turn, rules.check_max_sessions(course.sessions, turn.facts.clinic.policy))
     if not turn.over and not course.sessions:
@@ -35,20 +36,42 @@ def settle_length(turn: Turn, request: Book) -> None:
     course.id = course.id or request.id
 
 
+def _sessions_in_its_span(request: Book, course: Course, facts: Facts) -> int | None:
+    """ "Deux par semaine pendant un mois", "tous les mardis jusqu'à fin février"."""
+    options = request.timing.wanted.options
+    weekdays = {day for each in options for day in each.days.weekdays}
+    if not (course.weeks or (course.until and (weekdays or course.per_week or course.every_days))):
+        return None
+    first = max([facts.now.date() + timedelta(1), *(each.days.first for each in options if each.days.first)])
+    length = 7 * course.weeks if course.weeks else ((course.until or first) - first).days + 1
+    days = (first + timedelta(n) for n in range(length))
+    rhythm = rhythm_of(request, course, facts)
+    if course.weeks and rhythm.by_weekdays:
+        return course.weeks * rhythm.weekly
+    return len(rhythm.tightest(filter(request.timing.wanted.covers, days), length)) or None
+
+
 def join_course(turn: Turn, request: Book) -> None:
-    """A course under way that lacks sessions takes a new one of its treatment, or as many as it lacks."""
+    """A course under way takes new sessions of its treatment: those that it lacks, then more at its end."""
     facts, asked = turn.facts, request.course
     if request.session or (asked and asked.numbers):
         return
     for kept in facts.courses:
         missing, stored = unbooked(kept, facts), kept.request
         theirs = stored.treatments == request.treatments and same_name(stored.name, request.name)
-        if not (missing and theirs and _is_under_way(kept, facts)):
+        if not (theirs and stored.course and _is_under_way(kept, facts)) or kept.abandoned:
+            continue
+        extra = max((asked.sessions or 0) - len(missing), 0) if asked else 0
+        total = kept.sessions + extra
+        if not (missing or extra) or rules.check_max_sessions(total, facts.clinic.policy):
             continue
         if not asked:
             request.session = Session(kept.id, missing[0], kept.sessions)
-        elif (asked.sessions or 0) <= len(missing) and stored.course:
-            _continue(request, kept, missing[: asked.sessions], facts)
+        else:
+            longer = replace(kept, request=replace(stored, course=replace(stored.course, sessions=total)))
+            _continue(
+                request, longer, (*missing, *range(kept.sessions + 1, total + 1))[: asked.sessions], facts
+            )
         return
 
 

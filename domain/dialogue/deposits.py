@@ -1,7 +1,5 @@
 """Deposits. We say the table's amount and the clinic's words on how to pay, and take no payment."""
 
-from domain.dialogue.commands import ReportPayment
-from domain.dialogue.events import Paid
 from domain.dialogue.requests import Book, Move, Request
 from domain.dialogue.turn import Turn
 from domain.treatment import UNSTATED, Treatment
@@ -17,14 +15,9 @@ def due_for(request: Request, turn: Turn) -> list[Treatment]:
 def mention_deposit(turn: Turn, request: Request) -> None:
     due, words = due_for(request, turn), turn.facts.clinic.deposits
     for treatment in due:
-        turn.say("deposit.unstated" if treatment.deposit == UNSTATED else "deposit.due", treatment=treatment)
+        stated = "deposit.due_each" if request.course else "deposit.due"
+        turn.say("deposit.unstated" if treatment.deposit == UNSTATED else stated, treatment=treatment)
     if due and (how := getattr(words, turn.dialogue.language) or words.fr or words.en):
         turn.say("deposit.how", text=how)
     elif due:
         turn.say("deposit.ask_reception")
-
-
-def report_payment(command: ReportPayment, turn: Turn) -> None:
-    turn.emit(Paid(tuple(turn.facts.upcoming), command.said))
-    turn.record("paid", "tell_reception")
-    turn.say("deposit.paid")

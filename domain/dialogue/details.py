@@ -1,6 +1,7 @@
 """Folding one detail into a request. Details come in any order, and a correction keeps the rest."""
 
 from dataclasses import replace
+from datetime import date
 
 from domain.dialogue import course_details
 from domain.dialogue.commands import (
@@ -18,7 +19,7 @@ from domain.dialogue.commands import (
 )
 from domain.dialogue.facts import Facts
 from domain.dialogue.groups import aim_at, visits
-from domain.dialogue.requests import Book, Cancel, Care, Move, Request, Timing, Waiver, Who, aim
+from domain.dialogue.requests import Book, Cancel, Care, Move, Request, Target, Timing, Waiver, Who, aim
 from domain.intent import Doubt
 from domain.people import known_as, same_name
 from domain.planning import rules
@@ -127,6 +128,12 @@ def _set_practitioner(timing: Timing, said: SetPractitioner) -> None:
 
 def _describe(request: Move | Cancel, said: Describe, facts: Facts) -> None:
     target = request.target
+    if said.other and (found := target.appointment):
+        aim(request, None)
+        others = tuple(each for each in facts.upcoming if each != found and each not in target.others)
+        request.target = Target(among=others)
+        return
+    target.other |= said.other
     if found := target.appointment:
         named = set(said.treatments)
         same_care = not named or not found.treatments or named & {*found.treatments, *request.treatments}
@@ -137,7 +144,12 @@ def _describe(request: Move | Cancel, said: Describe, facts: Facts) -> None:
     if said.remaining:
         target.remaining, target.among, target.session, target.when = True, (), None, Wish()
     if said.session:
-        target.session, target.several, target.remaining, target.among = said.session, False, False, ()
+        target.session, target.several, target.remaining, target.among = (
+            said.session,
+            said.session < -1,
+            False,
+            (),
+        )
     if said.when or said.treatments:
         target.when, target.treatments, target.among = said.when, said.treatments, ()
         target.session, target.remaining = said.session, said.remaining
@@ -145,6 +157,7 @@ def _describe(request: Move | Cancel, said: Describe, facts: Facts) -> None:
 
 def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
     timing = request.timing
+    timing.beside = said.beside
     if said.doubt:
         timing.doubt = said.doubt
         timing.reopen()
@@ -154,7 +167,12 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
         timing.wish, timing.shift = said.wish, said.shift
     elif said.shift:  # "plus tôt le même jour" counts from the times under discussion
         offered, chosen = timing.offered, timing.chosen
-        if wish := _without_the_hour_refused(request, said.wish):
+        wish = _without_the_hour_refused(request, said.wish)
+        meant = _pointed_at(request, wish, facts) if wish.options and wish != said.wish else None
+        if meant and not describes(said.wish, meant.start, facts.now):  # "le 23, 8 h c'est trop tôt"
+            timing.chosen = meant
+            return
+        if wish:
             take_wish(request, wish, facts)
         timing.offered, timing.shift = (chosen,) if chosen else offered, said.shift
     elif not said.declines and (meant := _pointed_at(request, said.wish, facts)):
@@ -193,17 +211,22 @@ def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:
 def _resolved(request: Book | Move, wish: Wish, facts: Facts) -> Wanted | Doubt:
     timing, old, now = request.timing, request.appointment, facts.now
     discussed = next(iter(timing.discussed), None)
-    anchor = timing.chosen or old or discussed
+    visit = timing.chosen or old or discussed
+    anchor = visit.start if visit else timing.anchor
     focus = next((option.days.first for option in timing.wanted.options), None)
     focus = discussed.start.date() if discussed else focus
-    wanted = resolve(wish, now, anchor=anchor.start if anchor else None, focus=focus)
+    wanted = resolve(wish, now, anchor=anchor, focus=focus)
     # A bare "jeudi" or "le 27" may be near the day in view, or the coming one.
     if old and not focus:
         other = resolve(wish, now, anchor=old.start, focus=old.start.date())
         if isinstance(wanted, Wanted) and isinstance(other, Wanted):
-            return replace(wanted, options=tuple(dict.fromkeys(wanted.options + other.options)))
+            # "Le samedi d'après" is not one before the appointment.
+            onward = all(when.day and when.day.then for when in wish.options)
+            both = tuple(dict.fromkeys(wanted.options + other.options))
+            after = tuple(each for each in both if (each.days.first or date.max) > old.start.date())
+            return replace(wanted, options=(onward and after) or both)
     elif focus and isinstance(wanted, Wanted) and _is_beyond(wanted, facts):
-        other = resolve(wish, now, anchor=anchor.start if anchor else None)
+        other = resolve(wish, now, anchor=anchor)
         return other if isinstance(other, Wanted) and not _is_beyond(other, facts) else wanted
     return wanted
 

@@ -108,15 +108,10 @@ class CourseKept:
 
 
 @dataclass(frozen=True)
-class Late:
-    appointments: tuple[Appointment, ...]
-    said: str
+class Reported:
+    """What the patient says, for reception to know."""
 
-
-@dataclass(frozen=True)
-class Paid:
-    """Or so the patient says."""
-
+    about: Literal["late", "paid", "injury"]
     appointments: tuple[Appointment, ...]
     said: str
 
@@ -166,8 +161,7 @@ Event = (
     | Agreed
     | Withdrew
     | Done
-    | Late
-    | Paid
+    | Reported
     | HandedOver
     | Relayed
     | ContactChanged

@@ -9,7 +9,7 @@ from functools import cached_property
 from domain.appointments import Appointment, Appointments, appointment_of, appointments_of, flagged, missed_by
 from domain.clinic import Clinic
 from domain.dialogue.requests import Book, BookedCourse, Move, Request
-from domain.guard import without
+from domain.guard import stated_minutes, without
 from domain.handoff import Handoff
 from domain.intent import Intent
 from domain.ledger import Booking, Taken
@@ -125,7 +125,9 @@ class Facts:
         own += (each for each in self.unproved if not request.who.is_another or each.name == request.name)
         moving = self.appointments.entries.get(old) if old else None
         shuffle = self.token if timing.lost else ""
-        visit = Visit(self.table, request.treatments)
+        visit = Visit(
+            self.table, request.treatments, stated_minutes(moving.text, self.table) if moving else 0
+        )
         accepted = Preference(refused=timing.preference.refused if timing.preference else ())
         search = Search(
             schedule,

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import product
 
 from domain import guard
 from domain.dialogue.batches import hold
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
+from domain.dialogue.companions import leaves_room
 from domain.dialogue.deposits import mention_deposit
 from domain.dialogue.events import Promised
 from domain.dialogue.handing_over import hand_over
@@ -109,8 +111,12 @@ def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
             return
     searches = [asked] if asked is not anyone else [_usual(turn, request, anyone), anyone]
     # Most who move an appointment and say no more want it that day or after.
-    wishes = [Wanted((Option(Days(first=old.start.date())),)), wanted] if old and not wanted else [wanted]
-    found = (offers.placed(each, offers.spread(each, wish, keep)) for each in searches for wish in wishes)
+    wishes = [wanted]
+    if old and not (wanted.options or wanted.soonest):
+        wishes.insert(0, replace(wanted, options=(Option(Days(first=old.start.date())),)))
+    keeps = filter(None, (leaves_room(turn), keep))
+    tries = product(keeps, searches, wishes)
+    found = (offers.placed(each, offers.spread(each, wish, kept)) for kept, each, wish in tries)
     if not (fitting := next(filter(None, found), ())):
         _offer_nearest(turn, request, asked, anyone)
         return

@@ -80,7 +80,7 @@ def remember_person(turn: Turn, request: Request) -> None:
 
 def ask_name(turn: Turn, request: Request) -> None:
     if not request.name:
-        turn.say("ask.name_of_another" if request.who.is_another else "ask.name")
+        turn.say("ask.name_of_another" if request.who.is_another else "ask.name", who=request.who)
         turn.ask(Ask.NAME)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Discriminator
 
 from domain.appointments import Appointment
-from domain.intent import Doubt, Relation, Shift
+from domain.intent import Beside, Doubt, Relation, Shift
 from domain.ledger import Session
 from domain.planning.resources import Preference
 from domain.planning.visit import Placement
@@ -54,6 +54,8 @@ class Timing:
     offered: tuple[Placement, ...] = ()
     seen: tuple[datetime, ...] = ()
     chosen: Placement | None = None
+    anchor: datetime | None = None  # an appointment just booked, for "à la même heure"
+    beside: tuple[Beside, ...] = ()  # until that appointment is known
     lost: int = 0  # slots lost in a row
 
     @property
@@ -77,7 +79,8 @@ class Target:
     among: tuple[Appointment, ...] = ()  # those of a reminder
     several: bool = False  # every one that fits, each with its own read-back
     remaining: bool = False  # the rest of a course
-    session: int | None = None  # its number in a course; -1 is the last
+    session: int | None = None  # its number in a course; -1 is the last, -2 the last two
+    other: bool = False  # than the one just booked or moved
     others: tuple[Appointment, ...] = ()  # those that go with it: legs of its visit, sessions of its course
     beside: tuple[Appointment, ...] = ()  # in a batch, those that its other parts free
 
@@ -102,8 +105,10 @@ class Course:
     every_days: int | None = None
     numbers: tuple[int, ...] = ()  # of the sessions to place, where that is not all of them
     until: date | None = None  # by when the patient would like to finish
+    weeks: int | None = None  # said in place of a number of sessions
     lines: tuple[Placement, ...] = ()
     change: LineChange | None = None
+    changes: tuple[LineChange, ...] = ()  # asked in the same message, and still to be made
 
     @property
     def to_place(self) -> tuple[int, ...]:
@@ -254,6 +259,7 @@ class Base:
 class Book(Base):
     timing: Timing = field(default_factory=Timing)
     in_place_of: Appointment | None = None  # displaced, and no longer on the sheet or to come
+    follows: bool = False  # asked along with the one before it, which gives it what it lacks
     kind: Literal["book"] = "book"
 
 

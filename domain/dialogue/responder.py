@@ -11,6 +11,7 @@ from domain.intent import Act, Intent, Line
 from domain.text import words
 
 RECENT = timedelta(hours=1)
+_YES_OR_NO, _BARE = {Act.CONFIRM, Act.DECLINE}, 2  # words; no responder is that short
 _MOST_REPEATS = 3  # of one reply
 _MOST_REPEATS_IF_URGENT = 10  # an out-of-office text can mention emergencies, but so can a person who panics
 
@@ -22,7 +23,12 @@ def is_empty_round(heard: Heard, reply: str, recent: Sequence[Line]) -> bool:
     """
     intent = heard.intent
     most = _MOST_REPEATS_IF_URGENT if Act.URGENT in intent.acts else _MOST_REPEATS
-    if heard.choice or heard.command or heard.oddity or recent.count(Line("assistant", reply)) < most:
+    answers = (
+        heard.choice
+        or heard.command
+        or (0 < len(words(heard.text)) <= _BARE and not intent.courtesy and intent.acts & _YES_OR_NO)
+    )
+    if answers or heard.oddity or recent.count(Line("assistant", reply)) < most:
         return False
     said = [_gist(line.text, intent) for line in recent if line.who == "patient"]
     only_polite = intent.courtesy is not None and intent.acts <= {Act.CHAT}
@@ -34,7 +40,7 @@ def silenced(decision: e.Decision, before: Dialogue, facts: Facts) -> e.Decision
     acts = (e.Agreed, e.Withdrew, e.ContactChanged, *(() if facts.handoff else (e.HandedOver,)))
     if any(isinstance(event, acts) for event in decision.events):
         return decision
-    kept = (event for event in decision.events if isinstance(event, e.Relayed | e.HandedOver | e.Late))
+    kept = (event for event in decision.events if isinstance(event, e.Relayed | e.HandedOver | e.Reported))
     events = (e.Record("silent", "automatic_responder", thread=decision.thread), *kept)
     return e.Decision(replace(before, heard_at=facts.now), events, decision.thread)
 

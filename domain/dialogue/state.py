@@ -96,6 +96,7 @@ class Dialogue:
     subject: Subject | None = None
     cancelled: tuple[Appointment, ...] = ()  # the last few, for buttons that still name them
     mentioned: tuple[str, ...] = ()  # treatments last asked about
+    topics: tuple[Topic, ...] = ()  # what the last message asked of them
     misses: int = 0
     heard_at: datetime | None = None
     version: int = 2

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from domain.dialogue import batches, checks, courses
+from domain.dialogue import batches, checks, companions, courses
 from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
 from domain.dialogue.course_plans import find_plan
 from domain.dialogue.displaced import book_instead
@@ -41,7 +41,8 @@ def advance(turn: Turn) -> None:
         if request.queued:
             if turn.facts.pending:
                 return
-            turn.say("next_request")
+            for_someone = isinstance(request, Book) and request.follows and request.who.relation
+            turn.say("next_for" if for_someone else "next_request", who=request.who)
             request.queued, turn.thread = False, request.id
         if not turn.facts.readable:
             hand_over(turn, Reason.SHEET)
@@ -230,12 +231,13 @@ def is_correction(request: Request) -> bool:
 
 _BOOK: Sequence[Callable[[Turn, Book], None]] = (
     _same_as_last, _treatment, settle_person, courses.join_course, _eligible, courses.settle_length,
-    _practitioner, join, courses.postpone, _place, ask_name, _phone, _read_back,
+    companions.hand_on, companions.place_beside, _practitioner, join, courses.postpone, _place, ask_name,
+    _phone, _read_back,
 )  # fmt: skip
 _MOVE: Sequence[Callable[[Turn, Move], None]] = (
     prove_number, book_instead, find_appointment, settle_person, _new_name, _same_as_last,
-    courses.settle_rest, _correction, _changeable, _treatment, _eligible, _practitioner, join, _place,
-    _read_back,
+    courses.settle_rest, _correction, _changeable, _treatment, _eligible, companions.place_beside,
+    _practitioner, join, _place, _read_back,
 )  # fmt: skip
 _CANCEL: Sequence[Callable[[Turn, Cancel], None]] = (prove_number, find_appointment, _changeable, _read_back)
 _LIST: Sequence[Callable[[Turn, Listing], None]] = (prove_number, answer_listing)

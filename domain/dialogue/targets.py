@@ -55,7 +55,7 @@ def _groups(turn: Turn, request: Move | Cancel, meant: list[Appointment]) -> lis
     facts, target, subject = turn.facts, request.target, turn.dialogue.subject
     courses = {each.session.course if each.session else None for each in meant}
     just_booked = target.among[1:] and subject and not subject.reminded and None not in courses
-    if just_booked and not target.appointment:
+    if just_booked and not target.appointment and not _names_one_date(request):
         target.several = target.remaining = True
     if target.others and meant:
         return [(meant[0], *(each for each in facts.upcoming if each in target.others))]
@@ -67,10 +67,16 @@ def _groups(turn: Turn, request: Move | Cancel, meant: list[Appointment]) -> lis
     return [visit for visit in whole if any(each in meant for each in visit)]
 
 
+def _names_one_date(request: Move | Cancel) -> bool:
+    """ "Plutôt le 17" can only be said of one session."""
+    whens = request.timing.wish.options if isinstance(request, Move) else ()
+    return any(when.day and when.day.day and not when.day.span for when in whens)
+
+
 def _ask_which(turn: Turn, request: Move | Cancel, meant: list[Appointment]) -> None:
     turn.say(f"ask.which_to_{request.goal}" if meant else "ask.which_not_found")
     rest = [Describe(several=True, remaining=True)] if sum(bool(e.session) for e in meant) > 1 else []
-    rest = [] if request.target.when else rest
+    rest = [Describe(several=True)] if rest and request.target.when else rest
     listed = map(ChooseAppointment, (meant or turn.facts.upcoming)[: MOST_BUTTONS - 1 - len(rest)])
     turn.ask(Ask.APPOINTMENT, [*listed, *rest, HandOver(Reason.NOT_FOUND)])
 
@@ -89,9 +95,12 @@ def _described(turn: Turn, request: Move | Cancel) -> list[Appointment]:
         if describes(target.when, each.start, turn.facts.now)
         and (not treatments or not each.treatments or treatments & set(each.treatments))
     ]
-    if target.when.soonest or target.session == -1:
-        day = (min if target.when.soonest else max)((each.start.date() for each in found), default=None)
-        return [each for each in found if each.start.date() == day]
+    if target.other:
+        found = [each for each in found if each not in turn.dialogue.in_view(turn.facts.now)] or found
+    if target.when.soonest or (target.session or 0) < 0:
+        days = sorted({each.start.date() for each in found})
+        days = days[:1] if target.when.soonest else days[target.session :]
+        return [each for each in found if each.start.date() in days]
     numbered = [each for each in found if each.session and each.session.number == target.session]
     return numbered if target.session and any(each.session for each in found) else found
 

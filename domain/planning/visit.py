@@ -35,15 +35,20 @@ class Placement:
 
 
 class Visit:
-    def __init__(self, table: Table, codes: Iterable[str]) -> None:
+    def __init__(self, table: Table, codes: Iterable[str], at_least: int = 0) -> None:
+        """`at_least` is the minutes that reception gave an entry that is being moved."""
         self.codes = tuple(codes)
         self.treatments = tuple(table[code] for code in self.codes)
         self.preparation = timedelta(minutes=self.treatments[0].preparation)
         # A later treatment is prepared once the one before it has ended.
-        self.duration = timedelta(minutes=sum(each.minutes for each in self.treatments)) - self.preparation
+        minutes = max(sum(each.minutes for each in self.treatments), at_least)
+        self.duration = timedelta(minutes=minutes) - self.preparation
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Visit) and self.treatments == other.treatments
+        return isinstance(other, Visit) and (self.treatments, self.duration) == (
+            other.treatments,
+            other.duration,
+        )
 
     def __hash__(self) -> int:
         return hash(self.codes)

@@ -92,3 +92,10 @@ def test_a_third_language_keeps_only_what_needs_a_person():
     intent = checked("szeretnék peeling", acts=["book", "medical"], treatments=["peeling"], language="other")
 
     assert (intent.foreign, intent.acts, intent.treatments) == (True, {Act.MEDICAL}, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "series"), [("un drainage jeudi", False), ("des séances de drainage", True)]
+)
+def test_a_course_must_have_a_word_behind_it(text, series):
+    assert checked(text, acts=["book"], series=True).series is series

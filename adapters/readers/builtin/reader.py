@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from adapters.readers.builtin.acts.beside import read_beside, read_one_more
 from adapters.readers.builtin.acts.care import Care, adds_to_the_last, read_care
 from adapters.readers.builtin.acts.changes import (
     keeps_it,
@@ -12,7 +13,7 @@ from adapters.readers.builtin.acts.changes import (
     with_corrections,
 )
 from adapters.readers.builtin.acts.consent import says_no, says_yes, says_yes_to_a_time
-from adapters.readers.builtin.acts.courses import read_course
+from adapters.readers.builtin.acts.courses import is_prescribed, read_course
 from adapters.readers.builtin.acts.details import read_courtesy, read_ordinal, read_shift
 from adapters.readers.builtin.acts.errands import (
     beside_waiting,
@@ -78,7 +79,10 @@ class BuiltinReader:
             return Intent(name=name, phone=phone)
         intent = _request(prepared, context, asked)
         if asked is None:
-            intent = split(intent, prepared, lambda part: _request(prepare(part, context, language), context))
+            choosing = context.awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION) or context.shows_plan
+            intent = split(
+                intent, prepared, lambda part: _request(prepare(part, context, language), context), choosing
+            )
         if (name or phone) and intent.acts == {Act.CHAT}:
             intent = replace(intent, acts=frozenset())
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
@@ -94,10 +98,12 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     prepared = without(prepared, (person.name for person in people), context)
     choice = read_practitioners(prepared.message, prepared.staff, context.practitioners)
     course = read_course(prepared.message, context, bool(choice))
-    spans = [prepared.message.span([at]) for at in (*choice.said, *course.said)]
+    (beside, placed), first = read_beside(prepared.message), read_one_more(prepared.message)
+    spans = [prepared.message.span([at]) for at in (*choice.said, *course.said, *placed, *(first or ()))]
+    asked = asked if first is None else frozenset({Act.BOOK})
     rest = without(prepared, spans, context)
     intent = _understand(rest.message, rest.mentions, context, asked)
-    if choice or course or course.number or any(person.name for person in people):
+    if choice or course.number or beside or any(person.name for person in people):
         # "Oui, avec Marie" may not be what was read back.
         intent = replace(intent, acts=intent.acts - {Act.CONFIRM, Act.CHAT})
     intent = replace(
@@ -106,12 +112,19 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         sessions=course.sessions,
         per_week=course.per_week,
         every_days=course.every_days,
+        weeks=course.weeks,
         session_number=course.number,
+        adds=intent.adds or (bool(course.sessions) and message.has(Cue.MORE)),
+        beside=beside,
         practitioners=choice.wanted,
         refused_practitioners=choice.refused,
         unknown_practitioner=choice.unknown,
         any_practitioner=choice.anyone,
+        described_practitioner=choice.described,
     )
+    if first is not None:
+        acts = intent.acts - {Act.MOVE, Act.DECLINE, Act.CONFIRM} | {Act.BOOK}
+        intent = replace(intent, acts=acts, one_more=True, adds=True, corrects=False, keeps=False, shift=None)
     if people[1:] and course.sessions == len(people):  # "deux rendez-vous, pour moi et mon mari"
         intent = replace(intent, series=False, sessions=None)
     if course.number and not intent.acts and message.has(Cue.CANCEL):  # "enlevez la dernière"
@@ -154,12 +167,14 @@ def _understand(
     if pick:
         times.phrases = [terms for terms in times.phrases if terms[-1].end - 1 not in pick[1]]
     phrases = weigh(assign_roles(times.phrases, message), message)
-    requests = read_requests(message, phrases, care, awaiting)
+    requests = read_requests(message, phrases, care, None if _names_a_request(message, context) else awaiting)
     requests = beside_waiting(requests, message) if read_waiting(message) else requests
     # A treatment's name alone passes for a request, but must not hide a complaint about it.
     implied = requests == {Act.BOOK} and not message.has(Cue.BOOK, Cue.WANT, Cue.VISIT, Cue.SUITS)
     health = triage(message, frozenset() if implied else requests)
     requests = frozenset() if implied and health else requests
+    if care.asked and not requests and message.has(Cue.PRESCRIBED) and is_only_a_past_injury(message):
+        requests = frozenset({Act.BOOK})
     if asked is not None and not any(_VOIDS.get(act) in message.voided for act in asked):
         requests = asked
     if health is Act.URGENT:
@@ -169,10 +184,11 @@ def _understand(
     acts |= {health} if health else set()
     tops_up = bool(care.asked) and message.has(Cue.SAME_AS_LAST) and adds_to_the_last(message)
     topics = read_topics(message, busy=bool(acts))
+    changes = bool(acts & {Act.MOVE, Act.CANCEL}) or awaiting is Awaiting.APPOINTMENT
     intent = Intent(
         frozenset(acts | ({Act.QUESTION} if topics else set())),
         same_as_last=message.has(Cue.SAME_AS_LAST) and (not care.asked or tops_up),
-        series=Act.BOOK in acts and message.has(Cue.SERIES),
+        series=Act.BOOK in acts and (message.has(Cue.SERIES) or _is_regular(message)),
         ordinal=pick[0] if pick else None,
         shift=read_shift(message) if awaiting or Act.MOVE in acts or not (acts or topics) else None,
         gives_up=message.has(Cue.GIVES_UP) and not requests & {Act.BOOK, Act.MOVE},
@@ -180,16 +196,30 @@ def _understand(
         courtesy=read_courtesy(message),
         keeps=not requests and keeps_it(message),
         adds=(message.has(Cue.ADDS) and not message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.NO)) or tops_up,
-        several=message.has(Cue.SEVERAL, Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
+        in_its_place=message.has(Cue.IN_ITS_PLACE),
+        the_other=message.has(Cue.THE_OTHER),
+        prescribed=is_prescribed(message),
+        several=message.has(Cue.SEVERAL, Cue.ALL_REMAINING, *[Cue.THOSE] * changes)
+        and not message.has(Cue.KEEP, Cue.EXCEPT),
         all_remaining=message.has(Cue.ALL_REMAINING) and not message.has(Cue.KEEP, Cue.EXCEPT),
         already_booked=moves_what_is_held(message),
         past_injury=bool(health) and Act.BOOK in requests and is_only_a_past_injury(message),
     )
-    intent = with_times(_with_care(intent, care), phrases, times, message, awaiting)
+    intent = with_times(_with_care(intent, care), phrases, times, message, awaiting, context.just_booked)
     intent = with_errands(with_corrections(intent, message, awaiting), message)
     if awaiting is Awaiting.CONFIRMATION and message.has(Cue.KEEP, Cue.MOVE) and _offered_to_cancel(context):
         return replace(intent, acts=intent.acts | {Act.DECLINE if message.has(Cue.KEEP) else Act.MOVE})
     return _with_answer(intent, message, awaiting)
+
+
+def _names_a_request(message: Message, context: Context) -> bool:
+    return context.asks_which and message.has(Cue.MOVE, Cue.CANCEL)
+
+
+def _is_regular(message: Message) -> bool:
+    """ "Des séances tous les mardis", unlike "je suis libre tous les mardis"."""
+    plural = any(message.typed(match.start).endswith("ances") for match in message.all(Cue.VISIT))
+    return plural and message.has(Cue.EACH_WEEKDAY)
 
 
 def _offered_to_cancel(context: Context) -> bool:

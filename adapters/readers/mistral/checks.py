@@ -17,6 +17,8 @@ from domain.wish import Wish
 NEVER_DROPPED = frozenset({Act.URGENT, Act.MEDICAL, Act.HUMAN, Act.STOP})
 LONGEST_NAME = 80
 DAYS_COMPARED = 120
+# With no number and no rhythm, the model's word for a course needs one of these behind it.
+_SEVERAL = frozenset(words("séances plusieurs série cure forfait sessions several series course package"))
 _INTENT = TypeAdapter(Intent)
 
 
@@ -29,7 +31,7 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
     if own.foreign or theirs.foreign:
         return Intent(acts & NEVER_DROPPED, phone=own.phone, foreign=True)
     # Its flat form cannot say which day goes with which treatment.
-    if own.then and Act.BOOK in acts:
+    if (own.then and acts & {Act.BOOK, Act.MOVE, Act.WAIT}) or own.one_more:
         return replace(own, acts=own.acts | (acts & NEVER_DROPPED))
     if Act.CANCEL in acts - own.acts and Act.CONFIRM not in own.acts:
         # On the model's word alone nothing is cancelled, and nothing booked either: the patient is asked.
@@ -70,6 +72,11 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
         keeps=own.keeps and Act.CANCEL not in acts,
         adds=own.adds,
         several=own.several,
+        one_more=False,
+        in_its_place=own.in_its_place,
+        beside=own.beside,
+        the_other=own.the_other,
+        prescribed=own.prescribed,
         replaces=own.replaces,
         then=None,
         already_booked=own.already_booked,
@@ -118,6 +125,7 @@ def _with_practitioners(theirs: Intent, own: Intent, text: str, staff: tuple[str
         practitioners=tuple(name for name in wanted if name not in disputed),
         refused_practitioners=tuple(name for name in refused if name not in disputed),
         unknown_practitioner=own.unknown_practitioner or stranger or bool(disputed),
+        described_practitioner=own.described_practitioner,
         any_practitioner=(own.any_practitioner or theirs.any_practitioner) and not wanted,
     )
 
@@ -131,10 +139,12 @@ def _with_course(theirs: Intent, own: Intent, text: str) -> Intent:
     rhythm = own if own.per_week or own.every_days else theirs
     per_week = rhythm.per_week if 1 <= (rhythm.per_week or 0) <= 7 else None
     every_days = rhythm.every_days if 1 <= (rhythm.every_days or 0) <= 366 and not per_week else None
+    plural = theirs.series and not _SEVERAL.isdisjoint(words(text))
     all_remaining = own.all_remaining or theirs.all_remaining
     return replace(
         theirs,
-        series=theirs.series or (Act.BOOK in theirs.acts and bool(sessions or per_week or every_days)),
+        series=Act.BOOK in theirs.acts and bool(own.series or sessions or per_week or every_days or plural),
+        weeks=own.weeks,
         sessions=sessions,
         per_week=per_week,
         every_days=every_days,

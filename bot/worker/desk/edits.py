@@ -9,6 +9,7 @@ from bot.worker.sheet_watcher import alert
 from domain.dialogue.commands import TellOfEdit
 from domain.dialogue.events import Record
 from domain.ledger import Booking
+from domain.reminders import in_waking_hours
 
 
 class EditDesk(Asking):
@@ -29,6 +30,8 @@ class EditDesk(Asking):
             self.answer("done.writing")
         elif not chat.conversation.reachable or chat.contact.stopped:
             chat.notice("delivery.failed", cause=self._runtime.cards.desk("delivery.unreachable"))
+        elif not in_waking_hours(chat.now, self._runtime.clinic.reminders):
+            chat.notice("delivery.asleep", earliest=self._runtime.clinic.reminders.earliest)
         else:
             self._settle(chat, booking, "told")
             self.answer("done.told")

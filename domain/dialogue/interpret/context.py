@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 
-from domain.dialogue.interpret.courses import first_session
+from domain.dialogue.interpret.courses import first_session, of_the_course
 from domain.dialogue.interpret.message import Message
+from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import Ask
-from domain.intent import Act, Awaiting, Intent, Topic, Waiting
+from domain.intent import Act, Awaiting, Beside, Intent, Topic, Waiting
 from domain.people import known_as, mentioned_in
 from domain.text import words
 from domain.times.resolve import describes
+from domain.wish import Day, When, Wish
 
 _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
 
@@ -17,6 +19,12 @@ _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", 
 def in_context(message: Message) -> Message:
     for rule in (
         first_session,
+        _rehabilitation,
+        _a_rank,
+        _a_day_held,
+        of_the_course,
+        _same_question,
+        _together,
         _someone_known,
         _payment,
         _leaves_the_list,
@@ -26,6 +34,65 @@ def in_context(message: Message) -> Message:
     ):
         message = replace(message, intent=rule(message))
     return message
+
+
+def _rehabilitation(message: Message) -> Intent:
+    """An old injury is what physiotherapy is for, so it holds up no booking. Reception is still told."""
+    intent = message.intent
+    expected = intent.past_injury and intent.prescribed and not message.facts.with_reception
+    return replace(intent, acts=intent.acts - {Act.MEDICAL}) if expected else intent
+
+
+def _a_rank(message: Message) -> Intent:
+    """In "le 2, mais avec Marie", the 2 is the second offer, unless one of them is on the 2nd."""
+    intent, request = message.intent, message.request
+    if (
+        not isinstance(request, Book | Move)
+        or request.course
+        or message.asked not in (Ask.SLOT, Ask.READ_BACK)
+    ):
+        return intent
+    offered = request.timing.offered
+    rank = next((n for n in range(1, len(offered) + 1) if intent.wish == Wish.of(Day(day=n))), None)
+    near = any(abs(each.start.day - (rank or 0)) < 4 or each.start.day > 24 for each in offered)
+    return replace(intent, wish=Wish(), ordinal=rank) if rank and not near else intent
+
+
+def _a_day_held(message: Message) -> Intent:
+    """ "Le 16 je suis en formation" says which of several appointments is to move."""
+    intent, facts = message.intent, message.facts
+    if message.request or intent.appointment or intent.several or intent.adds or not facts.upcoming[1:]:
+        return intent
+    if not (message.says(Act.MOVE) or (message.subject and not message.names_care)):
+        return intent
+    for when in (each for each in intent.wish.excluded if each.day and each.day.day and not each.day.span):
+        if any(describes(Wish.of(when), each.start, facts.now) for each in facts.upcoming):
+            acts = intent.acts - {Act.BOOK, Act.DECLINE} | {Act.MOVE}
+            return replace(intent, acts=acts, appointment=Wish.of(when))
+    return intent
+
+
+def _same_question(message: Message) -> Intent:
+    """After a price, "et la presso ?" asks for another."""
+    intent, topics, text = message.intent, message.dialogue.topics, message.heard.text
+    echoes = (
+        words(text)[:1] in (("et",), ("and",)) and "?" in text and intent.acts <= {Act.BOOK, Act.QUESTION}
+    )
+    if not (topics and echoes and message.names_care) or message.names_time:
+        return intent
+    own = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
+    return replace(intent, acts=frozenset({Act.QUESTION}), topics=own or topics)
+
+
+def _together(message: Message) -> Intent:
+    """For someone else, "à la même heure" is also on the same day."""
+    intent = message.intent
+    same_hour = intent.wish == Wish.of(When(later_by=0)) and message.says(Act.OTHER_PERSON)
+    return (
+        replace(intent, wish=Wish(), beside=(Beside.SAME_TIME,))
+        if same_hour and message.says(Act.BOOK)
+        else intent
+    )
 
 
 def _someone_known(message: Message) -> Intent:
@@ -51,7 +118,9 @@ def _question_or_not(message: Message) -> Intent:
         return replace(intent, acts=frozenset({Act.QUESTION})) if asks else intent
     # "Jeudi, c'est possible ?" asks for a time, and is no question for reception.
     arranging = message.request or message.subject or facts.pending
-    proposes = intent.wish or intent.shift or message.names_practitioner or message.names_rhythm
+    proposes = (
+        intent.wish or intent.shift or intent.beside or message.names_practitioner or message.names_rhythm
+    )
     proposes = proposes or (intent.adds and (intent.relation is not None or message.names_care))
     apart = (
         intent.waiting or intent.deposit_paid or intent.wants_calendar or message.says(Act.CONFIRM, Act.LATE)

@@ -10,15 +10,21 @@ from domain.dialogue.state import Ask
 from domain.intent import Act, Intent
 from domain.planning.resources import Preference
 from domain.times.resolve import describes
-from domain.wish import Wish
+from domain.wish import Day, When, Wish
+
+_NEXT_SESSION = 3  # days after a single appointment, for the course that follows it
 
 
 def course(intent: Intent, goal: Goal, in_course: bool) -> c.SetCourse | None:
     """A number of sessions says which appointments are meant in a move, and never how many to make."""
-    sessions = intent.sessions if goal is Goal.BOOK else None
+    sessions, weeks = (intent.sessions, intent.weeks) if goal is Goal.BOOK else (None, None)
     rhythm = (intent.per_week or intent.every_days) and (goal is Goal.BOOK or in_course or intent.several)
-    said = sessions or rhythm or (intent.series and goal is Goal.BOOK)
-    return c.SetCourse(sessions, intent.per_week, intent.every_days) if said else None
+    said = sessions or weeks or rhythm or (intent.series and goal is Goal.BOOK)
+    return (
+        c.SetCourse(sessions, intent.per_week, intent.every_days, weeks, intent.adds and in_course)
+        if said
+        else None
+    )
 
 
 def first_session(message: Message) -> Intent:
@@ -30,8 +36,16 @@ def first_session(message: Message) -> Intent:
     return replace(intent, session_number=None, wish=replace(intent.wish, options=tuple(whens)))
 
 
-def plan_line(message: Message) -> list[c.Command]:
+def plan_lines(message: Message) -> list[c.Command]:
     """ "La 3e plutôt jeudi", "celle du 21 avec Thomas", "enlevez la dernière"."""
+    commands, intent = _plan_line(message), message.intent
+    while commands and intent.then:
+        further = _plan_line(replace(message, intent=(intent := intent.then)))
+        commands += [replace(each, later=True) if isinstance(each, c.SetLine) else each for each in further]
+    return commands
+
+
+def _plan_line(message: Message) -> list[c.Command]:
     intent, request, now = message.intent, message.request, message.facts.now
     if not (isinstance(request, Book | Move) and request.course and request.lines) or message.heard.choice:
         return []
@@ -39,6 +53,8 @@ def plan_line(message: Message) -> list[c.Command]:
     which = intent.appointment or (intent.wish if message.says(Act.CANCEL) else Wish())
     meant = [n for n, each in enumerate(lines) if which and describes(which, each.start, now)]
     number = intent.session_number or (intent.ordinal if message.asked is Ask.TIME else None)
+    if number and number < -1 and not message.names_time:
+        return [c.SetLine(n, drops=True) for n in range(len(lines))[: number - 1 : -1] if n]
     if number:
         if number not in (*numbers, -1):
             return [c.Remark("course.no_such_line")]
@@ -51,6 +67,36 @@ def plan_line(message: Message) -> list[c.Command]:
         return [c.SetLine(meant[0])]
     named = Preference(intent.practitioners, intent.refused_practitioners)
     return [c.SetLine(meant[0], intent.wish, intent.shift, named if named != Preference() else None)]
+
+
+def of_the_course(message: Message) -> Intent:
+    """A rhythm or a count with no treatment is about the sessions that the patient has."""
+    intent, upcoming = message.intent, message.subject or message.facts.upcoming
+    named = {*intent.treatments, *intent.candidates}
+    own = [each for each in upcoming if not named or named == set(each.treatments)]
+    elsewhere = message.request or message.says(Act.OTHER_PERSON, Act.CANCEL, Act.LIST) or intent.appointment
+    if elsewhere or not message.names_rhythm or len({each.treatments for each in own}) != 1:
+        return intent
+    session = own[-1].session
+    if session and not (intent.sessions or intent.weeks or intent.adds or message.names_care):
+        acts = intent.acts - {Act.BOOK, Act.QUESTION} | {Act.MOVE}  # "passer à une fois par semaine"
+        return replace(intent, acts=acts, series=False, several=True, all_remaining=True)
+    if not (session or message.subject) or message.says(Act.MOVE):
+        return intent
+    had, sessions = session.of if session else len(own), intent.sessions
+    if sessions and sessions > had and not intent.adds and (intent.corrects or not named):
+        sessions -= had  # "il m'en faut 5 en tout"
+    last = own[-1].start
+    onward = Wish.of(When(since=Day(day=last.day, month=last.month, year=last.year, then=_NEXT_SESSION)))
+    return replace(
+        intent,
+        acts=intent.acts - {Act.QUESTION} | {Act.BOOK},
+        treatments=own[0].treatments,
+        sessions=sessions,
+        wish=intent.wish if intent.wish or session else onward,
+        adds=True,
+        corrects=False,
+    )
 
 
 def what_is_left(message: Message) -> list[c.Command]:

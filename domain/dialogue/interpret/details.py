@@ -33,9 +33,17 @@ def details(message: Message, goal: Goal, request: Request | None = None) -> tup
         when = intent.appointment
         if not when and (goal is Goal.CANCEL or (request and message.asked is Ask.APPOINTMENT)):
             when, intent = intent.wish, replace(intent, wish=Wish(), doubt=None)
+        if (
+            goal is Goal.MOVE
+            and intent.several
+            and not intent.wish
+            and any(w.day and w.day.span for w in when.options)
+        ):
+            intent = replace(intent, wish=Wish(excluded=when.options))  # away that week
         old = intent.appointment_treatments or intent.replaces
         old = old or (() if swaps else intent.treatments or intent.candidates)
-        which = Describe(when, old, intent.several, intent.all_remaining, intent.session_number)
+        other = intent.the_other and bool(message.goal or goal is Goal.CANCEL)
+        which = Describe(when, old, intent.several, intent.all_remaining, intent.session_number, other)
         found += [which if which != Describe() else None]
         found += [care(intent) if swaps else None]
     if goal in (Goal.BOOK, Goal.MOVE):
@@ -67,14 +75,16 @@ def _swaps(message: Message, request: Request | None) -> bool:
 
 
 def _time(intent: Intent) -> SetTime | None:
-    named = intent.wish or intent.doubt or intent.shift
-    return SetTime(intent.wish, intent.doubt, intent.shift, Act.DECLINE in intent.acts) if named else None
+    named = intent.wish or intent.doubt or intent.shift or intent.beside
+    declines = Act.DECLINE in intent.acts
+    return SetTime(intent.wish, intent.doubt, intent.shift, declines, intent.beside) if named else None
 
 
 def _practitioner(message: Message) -> SetPractitioner | None:
     intent = message.intent
     preference = Preference(intent.practitioners, intent.refused_practitioners)
-    return SetPractitioner(preference, intent.unknown_practitioner) if message.names_practitioner else None
+    unknown = intent.unknown_practitioner or intent.described_practitioner
+    return SetPractitioner(preference, unknown) if message.names_practitioner else None
 
 
 def person(message: Message, goal: Goal, request: Request | None) -> SetPerson | None:

@@ -42,17 +42,21 @@ class Message:
 
     @property
     def names_time(self) -> bool:
-        return bool(self.intent.wish or self.intent.shift or self.intent.doubt)
+        return bool(self.intent.wish or self.intent.shift or self.intent.doubt or self.intent.beside)
 
     @property
     def names_rhythm(self) -> bool:
-        return bool(self.intent.sessions or self.intent.per_week or self.intent.every_days)
+        return bool(
+            self.intent.sessions or self.intent.per_week or self.intent.every_days or self.intent.weeks
+        )
 
     @property
     def names_practitioner(self) -> bool:
         intent = self.intent
         named = intent.practitioners or intent.refused_practitioners
-        return bool(named or intent.unknown_practitioner or intent.any_practitioner)
+        return bool(
+            named or intent.unknown_practitioner or intent.described_practitioner or intent.any_practitioner
+        )
 
     @property
     def answers_question(self) -> bool:

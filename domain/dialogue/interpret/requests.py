@@ -3,7 +3,18 @@
 from dataclasses import replace
 
 from domain.appointments import Appointment
-from domain.dialogue.commands import AskWhich, Command, SetCare, SetPerson, SetTime, Start
+from domain.dialogue.commands import (
+    AskWhich,
+    Command,
+    Describe,
+    Given,
+    Recast,
+    Reply,
+    SetCare,
+    SetPerson,
+    SetTime,
+    Start,
+)
 from domain.dialogue.interpret.details import details, person
 from domain.dialogue.interpret.message import ASIDES, Message
 from domain.dialogue.requests import Book, Goal, Listing, Move, Request
@@ -11,6 +22,7 @@ from domain.dialogue.state import PAUSE, Ask
 from domain.intent import Act, Relation
 from domain.people import known_as, same_name
 from domain.planning import rules
+from domain.slot import Slot
 from domain.times.resolve import describes
 from domain.wish import Day, When, Wish
 
@@ -20,6 +32,13 @@ def requests(message: Message) -> list[Command]:
     commands = _first(first)
     relative = person(first, Goal.BOOK, None)
     for each in others:
+        if each.intent.waiting and message.facts.clinic.waiting_list.enabled:
+            sooner = replace(_unasked(each), intent=replace(each.intent, shift=None, doubt=None))
+            commands.append(Start(Goal.MOVE, details(sooner, Goal.MOVE), later=True, waits=True))
+            continue
+        if each.intent.waiting:
+            commands.append(Reply())
+            continue
         goal = each.goal or Goal.BOOK
         given = details(_unasked(each), goal)
         if relative and not any(isinstance(detail, SetPerson) for detail in given):
@@ -33,7 +52,7 @@ def _unasked(message: Message) -> Message:
     return replace(message, dialogue=replace(message.dialogue, question=None))
 
 
-def _day_of(appointment: Appointment) -> Day:
+def _day_of(appointment: Appointment | Slot) -> Day:
     return Day(day=appointment.start.day, month=appointment.start.month, year=appointment.start.year)
 
 
@@ -62,11 +81,14 @@ def _first(message: Message) -> list[Command]:
         if _may_mean_someone_elses(message):
             message = replace(message, dialogue=replace(message.dialogue, subject=None))
         return (
-            _second_thought(message)
+            _only_part(message)
+            or _second_thought(message)
             or _added_to_the_subject(message)
             or _put_back(message)
             or _fresh(message)
         )
+    if changed := _recast(message, request) or _less(message, request):
+        return changed
     if added := _addition(message, request):
         return added
     if goal := _other_goal(message, request):
@@ -94,6 +116,7 @@ def _fresh(message: Message) -> list[Command]:
         or message.names_care
         or intent.wish
         or intent.doubt
+        or intent.beside
         or message.names_practitioner
     )
     if not goal and (hints or message.says(Act.OTHER_PERSON)) and not intent.gives_up:
@@ -108,16 +131,81 @@ def _fresh(message: Message) -> list[Command]:
     recent = message.dialogue.silence(message.facts.now) < PAUSE
     if goal is Goal.BOOK and len(mentioned) == 1 and recent and not intent.unknown_treatment:
         given = (SetCare(mentioned), *given)
-    elif (
-        goal is Goal.BOOK
-        and intent.adds
-        and message.subject
-        and not (message.names_care or intent.unknown_treatment)
-    ):
-        given = (SetCare(message.subject[0].treatments), *given)  # "et un autre jeudi"
+    elif goal is Goal.BOOK and (intent.adds or intent.beside or _counts_from_another(message)):
+        given = _like_the_subject(message)
+    if goal is Goal.MOVE and _has_nothing_to_move(message):
+        readings = (Start(Goal.BOOK, details(message, Goal.BOOK)), Start(goal, given))
+        return [AskWhich("book_or_move", readings)]
     reminded = message.dialogue.subject and message.dialogue.subject.reminded
     in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
     return [Start(goal, given, message.subject if in_view else ())]
+
+
+def _like_the_subject(message: Message) -> tuple[Given, ...]:
+    """ "Et un autre jeudi" is the same treatment again."""
+    given, unsaid = details(message, Goal.BOOK), not (message.names_care or message.intent.unknown_treatment)
+    again = message.intent.same_as_last and message.says(Act.OTHER_PERSON)
+    if not message.subject or not (unsaid or again):
+        return given
+    return (
+        *(each for each in given if not isinstance(each, SetCare)),
+        SetCare(message.subject[0].treatments),
+    )
+
+
+def _has_nothing_to_move(message: Message) -> bool:
+    """A treatment and a time, with no word of an appointment held, may have been a booking."""
+    intent, facts = message.intent, message.facts
+    held = intent.already_booked or intent.appointment or intent.appointment_treatments or facts.upcoming
+    return bool(facts.contact.phone and facts.readable and message.names_care and intent.wish) and not held
+
+
+def _recast(message: Message, request: Request) -> list[Command]:
+    """ "Pas à la place, en plus", and the reverse."""
+    intent = message.intent
+    same_care = {*intent.treatments, *intent.candidates} <= set(request.treatments)
+    if not same_care or request.course or request.displaced or message.says(Act.OTHER_PERSON):
+        return []
+    if isinstance(request, Move) and request.appointment and intent.one_more:
+        return [Recast(Goal.BOOK), *details(message, Goal.BOOK, request)]
+    own = [each for each in message.facts.of(request).upcoming if each.treatments == request.treatments]
+    if isinstance(request, Book) and own and intent.in_its_place:
+        return [Recast(Goal.MOVE)]
+    return []
+
+
+def _less(message: Message, request: Request) -> list[Command]:
+    """ "Enlevez la presso", of a visit that is not booked yet."""
+    intent = message.intent
+    gone = {
+        *intent.replaces,
+        *((*intent.treatments, *intent.appointment_treatments) * message.says(Act.CANCEL)),
+    }
+    left = tuple(code for code in request.treatments if code not in gone)
+    if (
+        not isinstance(request, Book)
+        or not left
+        or left == request.treatments
+        or set(intent.treatments) - gone
+    ):
+        return []
+    kept = (
+        (SetTime(Wish.of(When(_day_of(request.slot), at=request.slot.start.time()))),) if request.slot else ()
+    )
+    return [SetCare(left), *kept]
+
+
+def _only_part(message: Message) -> list[Command]:
+    """ "Finalement juste le drainage" cancels the rest of the visit."""
+    intent, booked = message.intent, {code for each in message.subject for code in each.treatments}
+    named = set(intent.treatments)
+    if not (intent.corrects and named and named < booked) or message.names_time or message.says(Act.CANCEL):
+        return []
+    dropped = tuple(each for each in message.subject if named.isdisjoint(each.treatments))
+    if not dropped:
+        return [Start(Goal.MOVE, (SetCare(intent.treatments),), message.subject)]
+    when = Wish() if dropped[1:] else Wish.of(_day_of(dropped[0]))
+    return [Start(Goal.CANCEL, (Describe(when, tuple(sorted(booked - named)), bool(dropped[1:])),))]
 
 
 def _displaced(message: Message) -> tuple[Appointment, ...]:
@@ -137,14 +225,14 @@ def _replaces_a_booked_one(message: Message) -> bool:
 def _second_thought(message: Message) -> list[Command]:
     """Just after a booking or a reminder, another day, hour, treatment or name changes that appointment."""
     intent, subject = message.intent, message.subject
-    if not subject or message.goal is Goal.CANCEL or intent.adds or intent.appointment:
+    if not subject or message.goal is Goal.CANCEL or intent.adds or intent.appointment or intent.the_other:
         return []
     if intent.gives_up and not intent.keeps:
         return [Start(Goal.CANCEL, among=subject)]
     named = {*intent.treatments, *intent.candidates}
     other_care = bool(named) and not any(named & set(each.treatments) for each in subject)
     changes = message.names_time or message.names_practitioner or other_care
-    if intent.series and message.names_care:
+    if (intent.series or intent.beside) and message.names_care:
         return []
     if renamed := _renamed(message, changes):
         rest = [each for each in details(message, Goal.MOVE) if not isinstance(each, SetPerson)]
@@ -157,6 +245,7 @@ def _second_thought(message: Message) -> list[Command]:
     if not changes or message.says(Act.OTHER_PERSON):
         return []
     must_move = not other_care and all(map(message.facts.displaces, subject))
+    must_move |= any(each.practitioner in intent.refused_practitioners for each in subject)
     if (
         intent.corrects
         or must_move
@@ -165,14 +254,20 @@ def _second_thought(message: Message) -> list[Command]:
         return [move]
     if message.names_care:
         return []
-    return [AskWhich("move_or_add", (move, Start(Goal.BOOK, details(message, Goal.BOOK))))]
+    return [AskWhich("move_or_add", (move, Start(Goal.BOOK, _like_the_subject(message))))]
 
 
 def _added_to_the_subject(message: Message) -> list[Command]:
     """ "Je peux ajouter une LED ?" joins that visit if it can, and is otherwise for that day."""
     intent, facts = message.intent, message.facts
-    apart = message.names_time or intent.relation or intent.person or message.goal not in (None, Goal.BOOK)
-    if len(message.subject) != 1 or not (intent.adds and intent.treatments) or apart:
+    apart = (
+        intent.wish
+        or intent.doubt
+        or intent.relation
+        or intent.person
+        or message.goal not in (None, Goal.BOOK)
+    )
+    if len(message.subject) != 1 or not ((intent.adds or intent.beside) and intent.treatments) or apart:
         return []
     (booked,) = message.subject
     together = rules.listed_order(facts.table, booked.treatments + intent.treatments, facts.clinic.policy)
@@ -181,7 +276,7 @@ def _added_to_the_subject(message: Message) -> list[Command]:
     if set(intent.treatments) & set(booked.treatments):
         return []
     that_day = SetTime(Wish.of(_day_of(booked)))
-    return [Start(Goal.BOOK, (*details(message, Goal.BOOK), that_day))]
+    return [Start(Goal.BOOK, (that_day, *details(message, Goal.BOOK)))]
 
 
 def _put_back(message: Message) -> list[Command]:
@@ -201,12 +296,16 @@ def _put_back(message: Message) -> list[Command]:
     return [Start(Goal.BOOK, (*as_before, *when, *details(message, Goal.BOOK)))]
 
 
+def _counts_from_another(message: Message) -> bool:
+    whens = message.intent.wish.options
+    return any(when.later_by is not None or (when.day and when.day.from_anchor) for when in whens)
+
+
 def _is_relative(message: Message) -> bool:
     """ "Une heure plus tard", "le lendemain", or an hour with no day."""
     whens = message.intent.wish.options
-    counted = any(when.later_by is not None or (when.day and when.day.from_anchor) for when in whens)
     return (
-        counted
+        _counts_from_another(message)
         or (bool(whens) and not any(when.names_days for when in whens))
         or message.intent.shift is not None
     )
@@ -240,7 +339,14 @@ def _addition(message: Message, request: Request) -> list[Command]:
     adds = (
         intent.adds and intent.acts <= {Act.BOOK, Act.OTHER_PERSON, Act.CONFIRM} and not intent.same_as_last
     )
-    if not request.treatments or not ((agrees and new) or (adds and (message.names_care or for_another))):
+    # With an appointment already, the one under way is the "deuxième" that they speak of.
+    second = intent.one_more and message.names_time and not facts.upcoming
+    asked = message.names_care or for_another or second
+    if (
+        not request.treatments
+        or (intent.sessions and not new and not for_another)
+        or not ((agrees and new) or (adds and asked))
+    ):
         return []
     both = tuple(dict.fromkeys(request.treatments + intent.treatments))
     together = rules.listed_order(facts.table, both, facts.clinic.policy) if new else None

@@ -7,7 +7,7 @@ from domain.dialogue import commands as c
 from domain.dialogue.facts import Facts, Heard, Oddity
 from domain.dialogue.interpret.consent import agreement, applied, chosen
 from domain.dialogue.interpret.context import in_context
-from domain.dialogue.interpret.courses import plan_line, what_is_left
+from domain.dialogue.interpret.courses import plan_lines, what_is_left
 from domain.dialogue.interpret.details import details, introduction
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.pending import while_pending
@@ -151,7 +151,13 @@ def _gives_up(message: Message) -> list[c.Command]:
         return []
     if request.appointment and intent.keeps and not intent.shift:
         return [c.Keep()]
-    if intent.wish or intent.shift or message.names_rhythm:
+    if (
+        message.names_time
+        or message.names_rhythm
+        or intent.one_more
+        or intent.the_other
+        or intent.in_its_place
+    ):
         return []
     if isinstance(request, Cancel) and message.says(Act.DECLINE) and message.asked is Ask.READ_BACK:
         return [] if intent.appointment or message.says(Act.MOVE) or intent.person else [c.Keep()]
@@ -181,7 +187,9 @@ def _asides(message: Message) -> list[c.Command]:
     if message.says(Act.LATE):
         commands.append(c.ReportLate(text, asks=waits))
     if intent.deposit_paid:
-        commands.append(c.ReportPayment(text))
+        commands.append(c.Report("paid", text))
+    if intent.past_injury:
+        commands.append(c.Report("injury", text))
     if intent.wants_calendar:
         commands.append(c.SendCalendar())
     if message.says(Act.QUESTION) and not waits:
@@ -198,8 +206,12 @@ def _the_rest(message: Message) -> list[c.Command]:
     yes = agreement(message, tap)
     commands: list[c.Command] = [tap] if tap and not isinstance(tap, c.Agree) else []
     commands += [] if isinstance(tap, c.Start) else requests(message)
-    adds = any(isinstance(each, c.Start) for each in commands)
-    commands += _unknown_treatment(message, commands) + _asides(message) + ([] if adds else yes)
+    adds = any(isinstance(each, c.Start) and not each.waits for each in commands)
+    if message.intent.unknown_practitioner and commands:
+        commands.append(c.Remark("unknown_practitioner"))
+    commands += (
+        ([] if tap else _unknown_treatment(message, commands)) + _asides(message) + ([] if adds else yes)
+    )
     if message.heard.proved_phone:
         commands.append(c.Remark("" if message.request else "phone_noted", "menu"))
     elif isinstance(tap, c.Agree) and not yes:
@@ -217,5 +229,5 @@ def _the_rest(message: Message) -> list[c.Command]:
 
 _RULES = (
     _emergency, _consent, _with_reception, _old_button, _for_a_person, _unreadable, waiting_list,
-    _pending, what_is_left, plan_line, _unsure, _gives_up, _the_rest,
+    _pending, what_is_left, plan_lines, _unsure, _gives_up, _the_rest,
 )  # fmt: skip

@@ -113,7 +113,7 @@ def _elsewhere(mention: Mention, message: Message, named: set[int]) -> bool:
     """As in "laser bras", where the table has lasers for other parts only."""
     last = max(mention.places)
     following = [at for at in range(last + 1, min(last + 4, message.clause(last).stop)) if at not in named]
-    return len(mention.codes) > 1 and bool(message.within(following, Cue.BODY))
+    return (len(mention.codes) > 1 or not mention.whole) and bool(message.within(following, Cue.BODY))
 
 
 def _asks_unknown(message: Message, named: set[int], expected: bool) -> bool:

@@ -11,6 +11,8 @@ _ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
 _PERIODS = {Cue.DAILY: 1, Cue.FORTNIGHTLY: 14, Cue.MONTHLY: 28}  # four weeks keep the weekday
 _DAYS_IN = {"{days}": 1, "{weeks}": 7, "{months}": 28}
 _IDIOMS = {8: 7, 15: 14}  # "tous les quinze jours" is every other week
+# Not in the word files, where they would become everyday words and no longer name a treatment.
+_REHABILITATION = ("reeduc", "kine", "physio", "rehab")
 _CHANGES = (Cue.MOVE, Cue.CANCEL, Cue.ABSENT)
 
 
@@ -19,12 +21,13 @@ class Course:
     sessions: int | None = None
     per_week: int | None = None
     every_days: int | None = None
+    weeks: int | None = None
     number: int | None = None
     said: tuple[int, ...] = ()  # the tokens that would otherwise pass for a time
 
     def __bool__(self) -> bool:
         """Whether several sessions are asked for."""
-        return bool(self.sessions or self.per_week or self.every_days)
+        return bool(self.sessions or self.per_week or self.every_days or self.weeks)
 
 
 def read_course(message: Message, context: Context, names_someone: bool) -> Course:
@@ -34,6 +37,13 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
+    in_hand = context.shows_plan or context.asks_sessions
+    if not counts and (in_hand or context.just_booked):
+        counts = [m for m in message.all(Cue.THAT_MANY) if _count(m, message) > 1][:1]
+        said += [at for match in counts for at in match.places if "{number}" in message.tokens[at].values]
+    refused = {at for match in message.all(Cue.NOT_THAT_MANY) for at in match.places if counts}
+    counts = [m for m in counts if m.start not in refused]
+    said += [*refused, *(m.start for m in counts if message.tokens[m.start + 1].word == "rdv")]
     # In "6 physio sessions", a word that we do not know keeps the number from its noun.
     parted = (m for m in counts if m.end - m.start == 3 and message.tokens[m.start].word.isdigit())
     said += [m.start for m in parted if CARE not in message.tokens[m.start + 1].keys]
@@ -42,14 +52,30 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     if context.asks_sessions and not counts:
         counts = [m for m in message.all(Cue.COUNT) if m.start not in said][:1]
         said += [at for match in counts for at in match.places]
+    regular = rhythms or counts or in_hand or message.has(Cue.EACH_WEEKDAY)
+    lasts = [m for m in message.all(Cue.LASTS) if regular and not _is_time_away(m, message)][:1]
+    said += [at for match in lasts for at in match.places]
+    weeks = next((_period(m, message) // 7 for m in lasts), None)
     number = None
+    for match in message.all(Cue.LAST_FEW)[:1] if message.has(*_CHANGES) or in_hand else ():
+        number, said = -match.slots[0][1], [*said, *match.places[1:]]
     # With no plan on show, "the 14th at 3" is a date.
     nths = message.all(Cue.NTH_SESSION, *[Cue.NTH_LINE] * context.shows_plan)
-    for match in [m for m in nths if _is_changed(m, message, awaiting, names_someone)][:1]:
+    for match in [m for m in nths if not number and _is_changed(m, message, awaiting, names_someone)][:1]:
         number = match.slots[0][1] if match.slots else -1
         said += [at for at in match.places[1:] if not message.within([at], Cue.VISIT, Cue.RATHER)]
     sessions = _count(counts[0], message) if counts else None
-    return Course(sessions, per_week or None, every_days or None, number or None, tuple(said))
+    if in_hand and not (sessions or rhythms or number) and (alone := message.all(Cue.ONLY_ONE)):
+        sessions, said = 1, [*said, *alone[0].places]
+    return Course(sessions, per_week or None, every_days or None, weeks or None, number or None, tuple(said))
+
+
+def is_prescribed(message: Message) -> bool:
+    return message.has(Cue.PRESCRIBED) or any(t.word.startswith(_REHABILITATION) for t in message.tokens)
+
+
+def _is_time_away(match: Match[Cue], message: Message) -> bool:
+    return bool(message.within(message.clause(match.start), Cue.BUSY, Cue.EVENT, Cue.UNABLE, Cue.ABSENT))
 
 
 def _is_a_habit(match: Match[Cue], message: Message) -> bool:

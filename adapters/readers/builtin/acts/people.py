@@ -42,7 +42,14 @@ def read_people(message: Message) -> list[Person]:
     if not people[0].name:
         named = introduced_name(message, Cue.CALLED, Cue.IN_THE_NAME_OF) or _whose(message)
         people[0] = people[0]._replace(name=named or range(0))
-    return [*dict.fromkeys(people[:MOST_PEOPLE]), *myself]
+    people = list(dict.fromkeys(people))
+    if meant:  # "mes deux enfants": the second is not the child whom we know by then
+        people += [Person(Relation.OTHER)] * (_how_many(meant[0], message) - len(people))
+    return [*people[:MOST_PEOPLE], *myself]
+
+
+def _how_many(kin: Match[Cue], message: Message) -> int:
+    return min(message.tokens[kin.start - 1].values.get("{number}", 1), MOST_PEOPLE)
 
 
 def _kin(message: Message) -> list[Match[Cue]]:
@@ -67,6 +74,8 @@ def _is_the_answer(kin: list[Match[Cue]], message: Message) -> bool:
 
 
 def _relation(kin: Match[Cue], message: Message) -> Relation:
+    if message.tokens[kin.start - 1].word in ("autre", "other"):
+        return Relation.OTHER
     exact = (m.label for m in message.within([kin.start], *_RELATIONS) if m.places == kin.places)
     return next((_RELATIONS[cue] for cue in exact), Relation.OTHER)
 

@@ -23,10 +23,11 @@ class Choice:
     refused: tuple[str, ...] = ()
     unknown: bool = False
     anyone: bool = False
+    described: bool = False
     said: tuple[int, ...] = ()  # the tokens that say all this
 
     def __bool__(self) -> bool:
-        return bool(self.wanted or self.refused or self.unknown or self.anyone)
+        return bool(self.wanted or self.refused or self.unknown or self.anyone or self.described)
 
 
 def named_staff(text: str, found: Sequence[Chunk], staff: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
@@ -91,9 +92,10 @@ def read_practitioners(message: Message, named: dict[int, tuple[str, ...]], staf
     asked = wanted or ([] if anyone or strangers else bygone)
     kept = tuple(dict.fromkeys(name for name in asked if name not in refused))
     unknown = bool(strangers) or negated
-    return Choice(
-        () if negated else kept, tuple(dict.fromkeys(refused)), unknown, anyone and not kept, tuple(said)
-    )
+    described = message.has(Cue.DESCRIBED) and not (kept or refused or anyone)
+    said += [m.start for m in message.all(Cue.DESCRIBED) if message.within([m.start], Cue.EXCEPT, Cue.RATHER)]
+    wishes = () if negated else kept, tuple(dict.fromkeys(refused))
+    return Choice(*wishes, unknown, anyone and not kept, described, tuple(said))
 
 
 def _mentions(message: Message) -> Iterator[list[int]]:

@@ -15,23 +15,37 @@ _GOALS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL})
 _ASIDES = frozenset({Act.OTHER_PERSON, Act.QUESTION})
 
 
-def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent]) -> Intent:
+def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choosing: bool) -> Intent:
     """`whole` is the message read as one request, which stands unless each part makes a request alone."""
     message = prepared.message
-    if whole.acts - _ASIDES == {Act.BOOK}:
+    if whole.waiting and choosing:
+        starts = {1, *(match.start for match in message.all(Cue.WAITS))}
+        parts = _parts(message, starts, read, _takes_one_and_waits)
+    elif whole.session_number and choosing:
+        starts = {match.start for match in message.all(Cue.NTH_SESSION, Cue.NTH_LINE)}
+        parts = _parts(message, starts, read, lambda *both: all(each.session_number for each in both))
+    elif whole.acts - _ASIDES == {Act.BOOK} and whole.wish.options[1:] and message.has(Cue.AND_ANOTHER):
+        starts = {1, *(match.end - 1 for match in message.all(Cue.AND_ANOTHER))}
+        parts = _bookings(_parts(message, starts, read, lambda *both: all(map(_is_dated, both))))
+    elif whole.acts - _ASIDES == {Act.BOOK}:
         people = message.all(Cue.KIN, Cue.MYSELF, Cue.WHOSE)
         starts = {mention.start for mention in prepared.mentions} | {match.end - 1 for match in people}
-        parts = _parts(message, starts, read, _are_two_bookings) if whole.wish else []
-        for at in range(1, len(parts)):  # "et pour moi vendredi" is the same treatment again
-            if not (parts[at].treatments or parts[at].candidates):
-                parts[at] = replace(parts[at], treatments=parts[at - 1].treatments)
-        parts = [replace(part, acts=part.acts | {Act.BOOK}) for part in parts]
-    elif Act.MOVE in whole.acts and whole.acts <= _ASIDES | _GOALS:
+        parts = _bookings(_parts(message, starts, read, _are_two_bookings)) if whole.wish else []
+    elif (Act.MOVE in whole.acts or message.has(Cue.MOVE)) and whole.acts <= _ASIDES | _GOALS:
         starts = {match.start for match in message.all(Cue.MOVE, Cue.CANCEL, Cue.BOOK)}
         parts = _parts(message, starts, read, _are_two_changes)
     else:
         return whole
     return chained(parts) if parts else whole
+
+
+def _bookings(parts: list[Intent]) -> list[Intent]:
+    for at in range(1, len(parts)):  # "et pour moi vendredi" is the same treatment again
+        if not (parts[at].treatments or parts[at].candidates):
+            parts[at] = replace(parts[at], treatments=parts[at - 1].treatments, shift=None)
+    if parts and parts[0].sessions == len(parts):  # "deux rendez-vous, un lundi et un autre jeudi"
+        parts[0] = replace(parts[0], series=False, sessions=None)
+    return [replace(part, acts=part.acts | {Act.BOOK}) for part in parts]
 
 
 def chained(requests: list[Intent]) -> Intent:
@@ -70,13 +84,23 @@ def _are_two_bookings(first: Intent, second: Intent) -> bool:
 def _are_two_changes(first: Intent, second: Intent) -> bool:
     """ "Annulez mardi et décalez jeudi à vendredi": each says which appointment, or which treatment."""
 
+    def which(part: Intent) -> tuple[object, ...]:
+        care = part.appointment_treatments or part.treatments
+        return part.appointment, care, part.the_other, part.relation, part.session_number
+
     def complete(part: Intent) -> bool:
         if part.acts & _GOALS == {Act.BOOK}:
             return bool(part.treatments) and _is_dated(part) and part.treatments != first.treatments
-        return len(part.acts & _GOALS) == 1 and bool(part.appointment)
+        return len(part.acts & _GOALS) == 1 and any(which(part))
 
     moves = Act.MOVE in first.acts | second.acts
-    return moves and complete(first) and complete(second) and first.appointment != second.appointment
+    return moves and complete(first) and complete(second) and which(first) != which(second)
+
+
+def _takes_one_and_waits(first: Intent, second: Intent) -> bool:
+    """ "Je prends le 30, mais prévenez-moi si une place se libère avant"."""
+    takes = Act.CONFIRM in first.acts or first.ordinal or first.wish.options
+    return bool(takes and second.waiting) and not first.waiting and Act.DECLINE not in first.acts
 
 
 def _is_dated(part: Intent) -> bool:

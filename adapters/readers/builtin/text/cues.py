@@ -52,6 +52,7 @@ class Cue(StrEnum):
     NOT_WITH = auto()
     ONLY = auto()
     ANYONE = auto()
+    DESCRIBED = auto()  # a practitioner, by what no table says: "avec une femme"
     NAMED_IN_PASSING = auto()  # a practitioner who is greeted or quoted
 
     # Courses of sessions
@@ -70,6 +71,24 @@ class Cue(StrEnum):
     NEXT_SESSION = auto()
     COUNT = auto()
     ALL_REMAINING = auto()
+    THAT_MANY = auto()  # a count with no noun: "il en faut 8"
+    NOT_THAT_MANY = auto()
+    ONLY_ONE = auto()
+    MORE = auto()
+    LASTS = auto()  # "pendant trois semaines"
+    EACH_WEEKDAY = auto()
+    LAST_FEW = auto()
+    PRESCRIBED = auto()
+
+    # One appointment beside another
+    ONE_MORE = auto()  # and no change to the first
+    IN_ITS_PLACE = auto()
+    FIRST_STAYS = auto()
+    AND_ANOTHER = auto()
+    SAME_TIME = auto()
+    RIGHT_AFTER = auto()
+    THE_OTHER = auto()
+    THOSE = auto()
 
     # Errands
     ASKS_REMAINING = auto()

@@ -20,7 +20,12 @@ MOST_PHRASES = 12
 
 
 def with_times(
-    intent: Intent, phrases: Sequence[Phrase], times: Times, message: Message, awaiting: Awaiting | None
+    intent: Intent,
+    phrases: Sequence[Phrase],
+    times: Times,
+    message: Message,
+    awaiting: Awaiting | None,
+    just_booked: bool,
 ) -> Intent:
     wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
     acts = intent.acts
@@ -40,11 +45,12 @@ def with_times(
             # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
             asked = [phrase for phrase in held if phrase.cue in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
             wanted, refused = asked + wanted, refused + [p for p in held[:MOST_PHRASES] if p not in asked]
-        if not awaiting:  # "le peeling et la LED le même jour"
+        anchored = bool(awaiting) or (just_booked and not intent.treatments[1:])
+        if not anchored:  # "le peeling et la LED le même jour"
             for phrase in wanted:
                 phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
         phrases, wanted, held = [p for p in phrases if p.terms], [p for p in wanted if p.terms], []
-        _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], bool(awaiting))
+        _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], anchored)
     if not held:
         _repeat_the_hour([term for phrase in wanted for term in phrase.terms if term.kind is Kind.HOUR])
     weekdays = [at for at in times.working_days if _is_wanted(at, message)]

@@ -125,6 +125,7 @@ def _ranged(terms: list[Term]) -> list[Term]:
     for first, second in pairwise(terms):
         joined = second.link == "to" or (second.link == "and" and first.bound == "between")
         joined |= second.bound == "until" and first.bound in ("from", "since", None) and not second.link
+        joined &= not (_is_habit(first) and "weekday" not in second.facts)  # "les mardis jusqu'à fin mars"
         if joined and first.kind is second.kind and "part" not in first.facts.keys() - second.facts.keys():
             if "weekday" in first.facts and "weekday" in second.facts and "day" not in first.facts:
                 start, stop = int(first.facts["weekday"]), int(second.facts["weekday"])

@@ -1,0 +1,37 @@
+"""An appointment that is wanted beside another, and not in its place."""
+
+from itertools import takewhile
+
+from adapters.readers.builtin.acts.topics import TOPICS
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.message import Message
+from domain.intent import Beside
+
+_BESIDE = {Cue.SAME_TIME: Beside.SAME_TIME, Cue.RIGHT_AFTER: Beside.AFTER}
+_REACH = 8  # tokens; "en plus de celui du lundi 18 janvier"
+
+
+def read_beside(message: Message) -> tuple[tuple[Beside, ...], list[int]]:
+    """With the tokens that would otherwise pass for a time."""
+    said = [at for match in message.all(*_BESIDE) for at in message.unexplained(match.places, Cue.ADDS)]
+    kept = (at for at in said if not message.within([at], Cue.MYSELF, Cue.OTHER_PERSON))
+    return tuple(beside for cue, beside in _BESIDE.items() if message.has(cue)), list(kept)
+
+
+def read_one_more(message: Message) -> list[int] | None:
+    """The tokens that only speak of the first appointment, or None if no further one is asked for."""
+    asked = message.all(Cue.ONE_MORE)
+    if not asked or message.has(*TOPICS, Cue.PRACTICAL, Cue.CLINICAL):
+        return None
+    said = [at for match in asked for at in match.places if _is_a_rank(at, message)]
+    for match in message.all(Cue.FIRST_STAYS)[:4]:
+        tail = range(match.end, min(message.clause(match.start).stop, match.end + _REACH))
+        said += [*match.places, *takewhile(lambda at: not message.within([at], Cue.SUBJECT), tail)]
+    changes = message.all(Cue.MOVE, Cue.CANCEL, Cue.ABSENT)
+    return None if any(match.end - 1 not in said for match in changes) else said
+
+
+def _is_a_rank(at: int, message: Message) -> bool:
+    """ "Un deuxième" and "les deux" are not the 2nd of the month."""
+    token, before = message.tokens[at], message.tokens[at - 1]
+    return "{nth}" in token.values or ("{number}" in token.values and before.word == "les")

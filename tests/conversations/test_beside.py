@@ -1,0 +1,182 @@
+"""One appointment beside another: a second one, a couple's, and the other of two."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.testing import Harness
+from tests.clinic import CAMILLE, NOW, at
+from tests.conversations.steps import book
+from tests.practice import practice
+
+WEEKS = [day for n in range(40) if (day := NOW.date() + timedelta(n)).weekday() < 5]
+
+
+@pytest.fixture
+def clinic():
+    grid = practice(days=WEEKS, max_sessions=20, combinations=[["drainage", "botox"]])
+    settings = grid.clinic.waiting_list.model_copy(update={"enabled": True})
+    with Harness(grid.clinic.model_copy(update={"waiting_list": settings}), grid, NOW) as harness:
+        yield harness
+
+
+@pytest.fixture
+def paul(clinic):
+    patient = clinic.patient(CAMILLE)
+    book(patient, "kiné jeudi à 15h avec Marie")
+    return patient
+
+
+def starts(clinic):
+    return sorted(entry.start for entry in clinic.sheet.ours())
+
+
+def agree(patient, name="Paul Durand"):
+    """Take the first offer, and answer what is left."""
+    reply = patient.says("1")
+    for _ in range(3):
+        if any(event["type"] in ("booked", "moved") for event in reply.events):
+            return reply
+        reply = patient.says(name if reply.awaiting == "name" else "oui")
+    raise AssertionError(reply.text)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["il m'en faudrait un autre mardi 19 à la même heure"],
+        ["je veux un deuxième rendez-vous mardi 19 à 15h"],
+        ["plutôt mardi 19 à 15h", "non, pas à la place, en plus ! je garde jeudi"],
+        ["plutôt mardi 19 à 15h", "je ne veux pas déplacer, je veux les deux"],
+        ["décaler mon rdv", "mardi 19 à 15h, en plus de celui de jeudi"],
+        ["I need a second appointment on Tuesday 19 at 3pm"],
+    ],
+)
+def test_one_more_appointment_leaves_the_first_alone(clinic, paul, texts):
+    for text in texts:
+        paul.says(text)
+    agree(paul)
+
+    assert starts(clinic) == [at("Thu 15:00"), at("next Tue 15:00")]
+
+
+def test_a_second_one_that_was_meant_in_place_of_the_first_becomes_a_move(clinic, paul):
+    paul.says("je veux un deuxième rendez-vous mardi 19 à 15h")
+    paul.says("non c'est à la place de l'autre")
+
+    assert paul.says("oui").event("moved") and starts(clinic) == [at("next Tue 15:00")]
+
+
+def test_move_or_add_can_be_answered_in_words(clinic, paul):
+    assert paul.says("je voudrais un rdv mardi 19 à 15h").awaiting == "choice"
+    paul.says("le déplacer")
+    agree(paul)
+
+    assert starts(clinic) == [at("next Tue 15:00")]
+
+
+def test_two_days_in_one_message_are_two_appointments(clinic, camille):
+    camille.says("un rdv kiné mardi à 10h et un autre jeudi à 15h")
+    agree(camille)
+    agree(camille)
+
+    assert starts(clinic) == [at("Tue 10:00"), at("Thu 15:00")]
+
+
+@pytest.mark.parametrize(
+    ("how", "apart"), [("à la suite", 30), ("l'un après l'autre", 30), ("en même temps", 0)]
+)
+def test_a_couple_is_seen_together(clinic, camille, how, apart):
+    camille.says(f"kiné pour mon mari et moi jeudi, {how}")
+    agree(camille, "Jean Martin")
+    agree(camille, "Camille Martin")
+
+    first, second = starts(clinic)
+    assert second - first == timedelta(minutes=apart)
+
+
+def test_the_second_person_gets_the_treatment_and_day_settled_for_the_first(clinic, camille):
+    camille.says("2 rdv, un pour moi et un pour mon mari")
+    camille.says("kiné")
+    camille.says("jeudi")
+
+    assert agree(camille, "Jean Martin").awaiting == "choice"
+    agree(camille, "Camille Martin")
+    assert [start.date() for start in starts(clinic)] == [at("Thu 10:00").date()] * 2
+
+
+def test_two_children_are_two_people(clinic, camille):
+    camille.says("kiné pour mes deux enfants mercredi")
+
+    assert agree(camille, "Léa Martin").awaiting == "name"
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("annulez celui du 19 et déplacez l'autre", "next Tue 10:00"),
+        ("annuler la kiné et décaler le botox", "Thu 15:00"),
+    ],
+)
+def test_one_is_cancelled_and_the_other_moved(clinic, paul, text, first):
+    paul.says("et aussi un botox mardi 19 à 10h")
+    agree(paul)
+    paul.says(text)
+    reply = paul.says("oui")
+
+    assert reply.event("cancelled") and reply.awaiting == "choice" and at(first) not in starts(clinic)
+    assert agree(paul).event("moved")
+
+
+def test_the_other_one_corrects_a_cancellation(clinic, paul):
+    paul.says("et aussi un botox mardi 19 à 10h")
+    agree(paul)
+    paul.says("annulez le botox")
+    paul.says("non pardon, l'autre")
+
+    assert paul.says("oui").event("cancelled") and starts(clinic) == [at("next Tue 10:00")]
+
+
+def test_a_treatment_is_taken_out_of_a_visit_before_or_after_the_yes(clinic, camille, nadia):
+    camille.says("je suis Camille Martin, drainage et botox jeudi")
+    camille.says("1")
+    assert camille.says("enlevez le botox").awaiting == "confirmation"
+    assert camille.says("oui").event("booked") and len(starts(clinic)) == 1
+
+    book(nadia, "drainage et botox vendredi")
+    nadia.says("finalement juste le drainage")
+    assert nadia.says("oui").event("cancelled") and len(starts(clinic)) == 2
+
+
+def test_a_slot_is_taken_and_an_earlier_one_waited_for(camille):
+    camille.says("je suis Camille Martin, kiné mardi 19")
+    camille.says("je prends le premier, mais si une place se libère avant je suis preneuse")
+    reply = camille.says("oui")
+
+    assert reply.event("booked") and reply.event("waiting")
+
+
+@pytest.mark.parametrize(
+    "text", ["kiné jeudi avec une femme de préférence", "kiné jeudi, une kiné femme svp"]
+)
+def test_a_practitioner_who_is_only_described_is_asked_for_by_name(camille, text):
+    assert "offered" not in [event["type"] for event in camille.says(text).events]
+    assert camille.says("Marie").event("offered")
+
+
+def test_a_move_with_nothing_to_move_may_be_a_booking(camille):
+    assert not camille.says("plutôt la kiné jeudi").handoff
+    assert camille.says("1").event("offered")
+
+
+def test_an_injury_holds_up_no_physiotherapy_and_reception_is_told(clinic, camille):
+    reply = camille.says("j'ai une ordonnance pour 10 séances de kiné suite à une entorse")
+
+    assert reply.event("offered") and not reply.handoff
+    assert any(each.to == "reception" and "entorse" in each.text for each in reply.messages)
+
+
+def test_a_repeated_yes_is_always_answered(camille):
+    camille.says("kiné jeudi")
+
+    assert all(camille.says("oui").text for _ in range(6))

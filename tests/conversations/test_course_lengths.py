@@ -1,0 +1,92 @@
+"""How many sessions a course has, before the yes and after it."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.testing import Harness
+from tests.clinic import NOW, at
+from tests.practice import practice
+
+WEEKS = [day for n in range(40) if (day := NOW.date() + timedelta(n)).weekday() < 5]
+SIX = "je suis Camille Martin, 6 séances de kiné le mardi et le jeudi à 17h à partir du 18"
+
+
+@pytest.fixture
+def clinic():
+    grid = practice(days=WEEKS, max_sessions=20)
+    with Harness(grid.clinic, grid, NOW) as harness:
+        yield harness
+
+
+def starts(clinic):
+    return sorted(entry.start for entry in clinic.sheet.ours())
+
+
+def play(patient, *texts):
+    for text in texts:
+        reply = patient.says(text)
+        assert not reply.handoff, text
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("texts", "count"),
+    [
+        (["j'ai 8 séances de kiné à faire, 2 par semaine", "Camille Martin", "oui"], 8),
+        (["mon fils a 4 séances de kiné à faire", "Tom Martin", "oui"], 4),
+        (["kiné 2 fois par semaine pendant 3 semaines", "Camille Martin", "oui"], 6),
+        (["des séances de kiné tous les mardis jusqu'à fin janvier", "Camille Martin", "oui"], 3),
+        ([SIX, "il en faut 8 pas 6", "oui pour les 8 séances"], 8),
+        ([SIX, "oui pour les 8 séances"], 0),
+        ([SIX, "ajoutez en 2", "oui"], 8),
+        ([SIX, "juste les 3 premières pour l'instant", "oui"], 3),
+        ([SIX, "enlevez les deux dernières", "oui"], 4),
+        ([SIX, "non, une seule séance pour commencer", "1", "oui"], 1),
+        ([SIX, "oui", "je voudrais rajouter 2 séances", "oui"], 8),
+        ([SIX, "oui", "en fait il m'en faut 8 en tout", "oui"], 8),
+        ([SIX, "oui", "annulez les deux dernières", "oui"], 4),
+        ([SIX, "oui", "annulez celles de février", "oui"], 4),
+        ([SIX, "oui", "j'arrête, annulez tout", "oui"], 0),
+    ],
+)
+def test_the_number_of_sessions(clinic, camille, texts, count):
+    play(camille, *texts)
+
+    assert len(starts(clinic)) == count
+
+
+def test_added_sessions_come_after_the_last_and_keep_its_days(clinic, camille):
+    play(camille, SIX, "oui", "je voudrais rajouter 2 séances", "oui")
+
+    assert starts(clinic)[-2:] == [at(day) + timedelta(weeks=4) for day in ("Tue 17:00", "Thu 17:00")]
+
+
+def test_one_weekday_is_changed_and_the_other_kept(clinic, camille):
+    play(camille, SIX, "pas les jeudis, plutôt le vendredi", "oui")
+
+    assert {start.weekday() for start in starts(clinic)} == {1, 4}
+
+
+def test_two_lines_are_changed_in_one_message(clinic, camille):
+    play(camille, SIX, "la première plutôt à 10h et la dernière à 11h", "oui")
+
+    assert [start.hour for start in starts(clinic)] == [10, 17, 17, 17, 17, 11]
+
+
+def test_a_day_that_no_longer_suits_moves_that_session_alone(clinic, camille):
+    play(camille, SIX, "oui")
+    before = set(starts(clinic))
+    play(
+        camille,
+        "le 26 je suis en formation, on peut mettre cette séance le mercredi 27 à la même heure ?",
+        "oui",
+    )
+
+    assert [start.day for start in sorted(before ^ set(starts(clinic)))] == [26, 27]
+
+
+def test_a_new_rhythm_is_for_the_course_that_is_booked(clinic, camille):
+    play(camille, SIX.replace("6", "4", 1), "oui", "je voudrais passer à une fois par semaine", "oui")
+
+    assert len({start.isocalendar().week for start in starts(clinic)}) == len(starts(clinic)) == 4

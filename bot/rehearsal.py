@@ -17,8 +17,8 @@ from uuid import uuid4
 from adapters.channels.memory import MemoryChannel
 from adapters.readers.learned.reader import LearnedReader
 from adapters.store import lease
-from adapters.store.engine import database_url
 from adapters.store.ledger import Stage
+from adapters.store.scratch import scratch_store
 from adapters.store.store import Store, Transaction
 from bot.clock import Clock
 from bot.server.service import keep
@@ -138,7 +138,7 @@ async def rehearse(
     learned: LearnedReader | None = None,
 ) -> AsyncIterator[Rehearsal]:
     """With no `store`, nothing is kept afterwards. `channels` are added to the terminal and the desk."""
-    with TemporaryDirectory() as scratch, closing(store or Store(database_url(Path(scratch), None))) as store:
+    with TemporaryDirectory() as scratch, closing(store or scratch_store(Path(scratch))) as store:
         await _become_active(store)
         worker = build_worker(
             clinic,

@@ -26,6 +26,7 @@ TABLE = Table(
         Treatment("meso", "Mésothérapie", 0, fault="its duration is blank"),
     ]
 )
+_BLANKS = {}
 _WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 
 
@@ -56,6 +57,14 @@ def settings(**sections):
 
 class Grid(MemorySheet):
     """Reception's hand, by day and time."""
+
+    @classmethod
+    def blank(cls, clinic, table, days, rooms, *hours, **options):
+        """Tests draw the same few grids again and again, so each is read once and copied."""
+        key = clinic.model_dump_json(), table, tuple(days), tuple(rooms), hours, tuple(options.items())
+        if key not in _BLANKS:
+            _BLANKS[key] = MemorySheet.blank(clinic, table, days, rooms, *hours, **options)
+        return cls.copy_of(_BLANKS[key])
 
     @classmethod
     def new(cls, clinic=None, days: list[date] = DAYS, **options):

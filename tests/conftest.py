@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -5,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from sqlalchemy import create_engine
 
 from bot.server.settings import Settings
 from domain.clinic import ENCODER
@@ -33,6 +35,30 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if END_TO_END in item.path.parents or SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """The SDKs and the collected tests live to the end: searching them for cycles is time lost."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def statements_compiled_once():
+    """SQLAlchemy keeps compiled statements by engine and dialect, and each test has an engine of its own."""
+    first, compiled = create_engine("sqlite://"), {}
+    first.connect().close()  # a dialect learns what the database can do at its first connection
+
+    def sharing(url, **options):
+        engine = create_engine(url, **options)
+        if engine.name == "sqlite":
+            engine.dialect = first.dialect
+            engine.update_execution_options(compiled_cache=compiled)
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("adapters.store.engine.create_engine", sharing)
+        yield
 
 
 @pytest.fixture(autouse=True)

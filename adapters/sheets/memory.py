@@ -45,9 +45,12 @@ class MemorySheet:
     def copy_of(cls, sheet: Workbook) -> Self:
         schedule = sheet.read()
         problems = tuple(problem for problem in schedule.problems if problem.kind in _TABLE_PROBLEMS)
-        return cls(
+        copy = cls(
             sheet.clinic, schedule.table, sheet.tabs(), sheet.today, problems, archive=bool(schedule.archive)
         )
+        if isinstance(sheet, MemorySheet):
+            copy._reader.take_over(sheet._reader)
+        return copy
 
     @classmethod
     def blank(

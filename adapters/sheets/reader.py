@@ -110,6 +110,11 @@ class GridReader:
             else None,
         )
 
+    def take_over(self, other: "GridReader") -> None:
+        """Start from the tabs that another reader of the same clinic has already read."""
+        self._lanes = LaneReader(self._clinic, other._lanes.table)
+        self._readings = WeakKeyDictionary({tab: dict(known) for tab, known in other._readings.items()})
+
     def last_day(self, tab: Tab) -> date | None:
         """Of a tab that has been read and holds a grid."""
         readings = self._readings.get(tab, {}).values()

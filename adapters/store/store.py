@@ -52,10 +52,12 @@ class Transaction:
 
 
 class Store:
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, *, ready: bool = False) -> None:
+        """`ready` is for a database that is known to be whole and up to date."""
         self.engine = connect(url)
-        verify(self.engine)
-        migrate(self.engine)
+        if not ready:
+            verify(self.engine)
+            migrate(self.engine)
         self._damage: str | None = None
         self.lease: Lease = lease_for(self.engine)
         self._batches = Batches(self._commit_together)

@@ -1,7 +1,7 @@
 """The schema. `DateTime` columns are the clinic's wall clock; `Double` ones are Unix time."""
 
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any
 
 from pydantic import Discriminator, TypeAdapter
@@ -35,6 +35,8 @@ from domain.report.tallies import Kind as TallyKind
 from domain.slot import Slot
 
 metadata = MetaData()
+# SQLAlchemy copies a type for each engine, and a rehearsal has an engine of its own.
+_adapter_for = cache(TypeAdapter)
 
 
 class Json(TypeDecorator[Any]):
@@ -50,7 +52,7 @@ class Json(TypeDecorator[Any]):
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
         """Built on first use: together they take 3 MB, and most commands need few of them."""
-        return TypeAdapter(self.shape)
+        return _adapter_for(self.shape)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else self._adapter.dump_json(value).decode()

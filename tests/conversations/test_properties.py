@@ -19,6 +19,7 @@ from domain.planning.visit import Placement
 from domain.schedule import Cell, Why
 from domain.wish import Wish
 from tests.clinic import CAMILLE, GREEN, GREY, NADIA, NOW, PAUL, TABLE, YELLOW, Grid
+from tests.marks import slow_after
 
 PATIENTS = [CAMILLE, NADIA, PAUL]
 CODES = [treatment.code for treatment in TABLE]
@@ -145,16 +146,17 @@ def can_be_booked(grid, slot, treatments, phone, ledger=()):
     return any(isinstance(each, Change) for each in plans)
 
 
-def test_nothing_closed_is_written_nothing_without_a_yes_and_nothing_overlaps():
+@pytest.mark.parametrize(("examples", "fewest_writes"), slow_after(1, [(8, 1), (30, 10)]))
+def test_nothing_closed_is_written_nothing_without_a_yes_and_nothing_overlaps(examples, fewest_writes):
     writes = []
 
-    @settings(SEEDED, max_examples=30)
+    @settings(SEEDED, max_examples=examples)
     @given(grids(), visits)
     def holds(grid, script):
         writes.append(converse(grid, script))
 
     holds()
-    assert sum(writes) >= 10  # about 30, varying with the modules that are imported
+    assert sum(writes) >= fewest_writes  # about one an example, varying with the modules that are imported
 
 
 def test_an_offer_may_follow_a_booking_that_ends_inside_its_last_cell():

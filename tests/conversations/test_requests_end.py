@@ -12,6 +12,7 @@ from domain.dialogue import agenda, writes
 from domain.dialogue.interpret import requests
 from domain.planning.resources import Resources
 from tests.clinic import NOW
+from tests.marks import slow_after
 from tests.practice import PEOPLE, ROOMS, practice
 
 CARE = {"kine": "un kiné", "drainage": "un drainage", "perinee": "une séance de périnée", "botox": "un botox"}
@@ -109,9 +110,7 @@ def play(seed, visitors=8):
     return seen
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))]
-)
+@pytest.mark.parametrize("seed", slow_after(1, range(8)))
 def test_every_request_ends_as_it_was_read_back(seed):
     seen = play(seed)
 

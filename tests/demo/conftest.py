@@ -1,16 +1,27 @@
+from dataclasses import replace
+
 import pytest
 from playwright.async_api import async_playwright
 
 from bot.demo.setting import sample_clinic
+from bot.site import Site
 from tests.demo.browser import DESKTOP
 from tests.demo.visitor import MONDAY, served
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
+@pytest.fixture(scope="session")
+def written_sample(tmp_path_factory):
+    return sample_clinic(tmp_path_factory.mktemp("sample"), MONDAY)
+
+
 @pytest.fixture
-def sample(tmp_path):
-    return sample_clinic(tmp_path, MONDAY)
+def sample(written_sample):
+    """The demo only reads the workbook, so tests share it. It moves the clock, so each has its own."""
+    site = Site(written_sample.site.folder, MONDAY)
+    site.sheet = written_sample.site.sheet
+    return replace(written_sample, site=site)
 
 
 @pytest.fixture

@@ -12,8 +12,10 @@ from domain.planning.rules import Refusal
 from domain.schedule import Why
 from tests.conftest import CLINICS
 from tests.demo.visitor import MONDAY, visiting
+from tests.marks import slow_after
 
 LANGUAGES = ("fr", "en")
+NAMES = sorted(path.name for path in CLINICS.iterdir() if path.is_dir())
 
 
 def contents(folder):
@@ -21,7 +23,7 @@ def contents(folder):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", sorted(path.name for path in CLINICS.iterdir() if path.is_dir()))
+@pytest.mark.parametrize("name", slow_after(1, NAMES))
 async def test_suggestions_book_and_move_on_a_copy_of_any_clinic(name, language, tmp_path, monkeypatch):
     folder = shutil.copytree(CLINICS / name, tmp_path / name)
     monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path / 'real.db'}")
@@ -43,7 +45,10 @@ async def test_suggestions_book_and_move_on_a_copy_of_any_clinic(name, language,
 
 @pytest.mark.parametrize(
     "now",
-    ["2026-12-25T20:30", "2026-12-28T07:00", "2027-01-02T13:00", "2027-03-28T02:30", "2027-05-04T23:59"],
+    slow_after(
+        1,
+        ["2026-12-25T20:30", "2026-12-28T07:00", "2027-01-02T13:00", "2027-03-28T02:30", "2027-05-04T23:59"],
+    ),
 )
 async def test_the_sample_books_and_reminds_whatever_the_day(now, tmp_path):
     async with visiting(sample_clinic(tmp_path, datetime.fromisoformat(now))) as visitor:
@@ -54,7 +59,7 @@ async def test_the_sample_books_and_reminds_whatever_the_day(now, tmp_path):
         assert visitor.view["jumps"]["reminder"] is None
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", slow_after(1, LANGUAGES))
 @pytest.mark.parametrize(
     ("path", "decided"),
     [
@@ -96,7 +101,7 @@ async def test_the_week_keeps_the_sheets_fills_and_merges(tilleuls):
     assert (week["previous"], week["next"]) == ("2027-01-16", "2027-01-25")
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in CLINICS.iterdir() if path.is_dir()))
+@pytest.mark.parametrize("name", slow_after(1, NAMES))
 async def test_each_colour_of_the_palette_gives_a_cell_its_meaning(name, tmp_path):
     def cells():
         days = visitor.view["week"]["days"]

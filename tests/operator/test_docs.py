@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import slow_after
+
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -13,7 +15,7 @@ def blocks(page: str, language: str) -> list[str]:
     return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", ["setup.md", "installation.md", "scenarios.md"])
+@pytest.mark.parametrize("page", slow_after(1, ["scenarios.md", "setup.md", "installation.md"]))
 def test_every_command_runs(creneau, tmp_path, page):
     """All but those that install, which are marked `bash`."""
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]

@@ -10,13 +10,14 @@ from domain.planning.search import Search
 from domain.planning.visit import Visit
 from domain.schedule import Place
 from domain.treatment import Table, Treatment
+from tests.marks import slow_after
 from tests.sheets.clinics import CLINICS, a_clinic
 from tests.sheets.workbooks import small_book, small_clinic
 
 NOW = datetime(2027, 1, 11, 9)
 
 
-@pytest.mark.parametrize("name", ["tilleuls", "times-across"])
+@pytest.mark.parametrize("name", slow_after(1, ["times-across", "tilleuls"]))
 def test_it_agrees_with_slots_on_every_start_of_every_treatment(name):
     site = Site(CLINICS / name, NOW)
     schedule, clinic = site.sheet.read(), site.clinic

@@ -18,6 +18,7 @@ from domain.clinic import Answer, Clinic, Section
 from domain.planning.search import Search
 from domain.planning.visit import Visit
 from domain.treatment import Table, Treatment
+from tests.marks import slow_after
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import CLINICS, GREY, NAMES, YELLOW, expected
 from tests.sheets.workbooks import small_book
@@ -51,7 +52,7 @@ def slots_by_hand(name, treatment):
     }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_after(1, NAMES))
 def test_the_workbook_alone_gives_the_right_slots(creneau, tmp_path, name):
     workbook = shutil.copyfile(CLINICS / name / "planning.xlsx", tmp_path / "planning.xlsx")
 

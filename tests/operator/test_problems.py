@@ -89,6 +89,7 @@ def test_a_faulty_row_of_the_table_is_shown_by_its_own_heading_and_value(creneau
     assert "Peeling, Durée = selon zone, Préparation = ?" in said
 
 
+@pytest.mark.slow
 def test_check_prints_through_a_code_page_that_lacks_its_signs(tmp_path):
     command = [sys.executable, "-m", "bot.cli", "check", untidy(tmp_path), "--all"]
 

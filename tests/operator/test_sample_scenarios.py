@@ -15,6 +15,7 @@ from bot.site import Site
 from domain.clinic import Clinic
 from domain.schedule import Schedule
 from domain.treatment import Table
+from tests.marks import slow_after
 from tests.sheets.clinics import a_clinic
 
 NOW = datetime(2027, 1, 11, 9)
@@ -38,7 +39,7 @@ def sample(tmp_path_factory):
     return Site(folder, NOW)
 
 
-@pytest.mark.parametrize(("turn", "now"), list(enumerate(DAYS)))
+@pytest.mark.parametrize(("turn", "now"), slow_after(1, enumerate(DAYS)))
 def test_they_pass_whatever_the_day(creneau, tmp_path, turn, now):
     """Each day plays its share, and between them they play all."""
     assert creneau("sample clinic", now=now).status == 0

@@ -11,6 +11,7 @@ from benchmarks.accuracy import CLINIC, NOW, SCHEDULE, TEST, score_answers, scor
 from bot.cli.understand_lines import answer_line
 from domain.clinic import ENCODER
 from domain.errors import BadInput
+from tests.marks import slow_after
 from tests.readers.clinics import DATA
 
 OURS = DATA / "language"
@@ -62,7 +63,7 @@ async def scored(reader, files):
     return await score_messages(reader, files)
 
 
-@pytest.mark.parametrize(("path", "right", "wrong"), GATE, ids=[row[0].stem for row in GATE])
+@pytest.mark.parametrize(("path", "right", "wrong"), slow_after(1, GATE), ids=[row[0].stem for row in GATE])
 async def test_the_figures_do_not_fall(path, right, wrong):
     totals = await scored(CombinedReader(), [path])
 

@@ -6,6 +6,7 @@ import pytest
 
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots, texts
 from domain.guard import can_free
+from tests.marks import slow_after
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import (
     CLINICS,
@@ -32,7 +33,7 @@ def test_a_clinic_with_a_column_for_each_person_is_read_cell_for_cell(sheet, nam
     assert_cells_as_expected(name, sheet.read())
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_after(1, NAMES))
 def test_a_clinic_is_read_as_expected_and_can_be_booked_moved_and_cancelled(sheet, name):
     first = sheet.read()
     assert_read_as_expected(name, first)

@@ -7,10 +7,11 @@ from adapters.sheets.opening import open_sheet
 from bot.sample import PATIENTS, write_sample
 from domain.guard import can_free
 from domain.schedule import Why
+from tests.marks import slow_after
 
 
 # Christmas, which is a week before another holiday; and a Sunday that ends a year.
-@pytest.mark.parametrize("day", ["2026-12-25", "2028-12-31"])
+@pytest.mark.parametrize("day", slow_after(1, ["2026-12-25", "2028-12-31"]))
 def test_the_sample_clinic_is_sound_whatever_the_day(tmp_path, day):
     today = date.fromisoformat(day)
     write_sample(tmp_path, today)

@@ -8,6 +8,7 @@ import pytest
 from openpyxl.utils import get_column_letter
 
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots
+from tests.marks import slow_after
 from tests.sheets.clinics import open_file
 from tests.sheets.workbooks import rewrite_tab, small_clinic
 
@@ -49,7 +50,7 @@ def grid_xml(sheet):
         return archive.read("xl/worksheets/sheet1.xml").decode()
 
 
-@pytest.mark.parametrize("name", STYLES)
+@pytest.mark.parametrize("name", slow_after(1, STYLES))
 def test_far_formatting_is_neither_read_nor_lost(tmp_path, name):
     plain = list(open_file(small_clinic(tmp_path)).read().cells())
     rewrite_tab(tmp_path / "planning.xlsx", 1, STYLES[name])

@@ -217,6 +217,7 @@ def worn(tmp_path_factory):
     return sheet.path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("results", [False, True], ids=["formulas", "cached results"])
 def test_fifty_bookings_and_cancellations_change_nothing_else(worn, results):
     def everything(path):

@@ -27,7 +27,7 @@ _SENTENCES = {
     "approved": "Reception ({by}) approved the change.",
     "not_approved": "Reception ({by}) refused the change.",
     "followed": "Reception's edit of the sheet left #{reference} {edit}: {slot}.",
-    "told": "Reception ({by}) had the patient told of her edit.",
+    "told": "Reception ({by}) had the patient told of the edit.",
     "knows": "Reception ({by}) noted that the patient knows of the edit.",
     "absence": "Absence {id} was declared.",
     "absence_undone": "Reception ({by}) undid absence {id}.",

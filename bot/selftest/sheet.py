@@ -101,7 +101,7 @@ class SheetTrial(Trial):
         typed = _texts(self._reception.read())
         if self._sheet.apply(late).applied or _texts(self._sheet.read()) != typed:
             raise Failed(f"A booking overwrote what reception had just typed, and was not undone. {_UNSAFE}")
-        return "Reception typed in a cell just before us, and her entry stands."
+        return "Reception typed in a cell just before us, and that entry stands."
 
     async def _colours(self) -> str:
         self.needs("scratch")

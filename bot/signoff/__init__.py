@@ -1,4 +1,4 @@
-"""The page on which reception signs off how the assistant reads her grid."""
+"""The page on which reception signs off how the assistant reads the grid."""
 
 from bot.signoff.page import write_report
 

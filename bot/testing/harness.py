@@ -13,6 +13,7 @@ from bot.clock import Clock
 from bot.rehearsal import TERMINAL, Exchange, Sent, rehearse
 from bot.server.settings import Settings
 from bot.site import Site
+from bot.testing.phrases import count_phrase, is_phrase
 from domain.clinic import Clinic
 from domain.messages import RECEPTION
 from domain.ports import Sheet
@@ -37,6 +38,19 @@ class Reply(Exchange):
     def desk(self) -> str:
         """All that reception was sent."""
         return self.to(RECEPTION)
+
+    def said(self, key: str, /, *, to: str | None = None, **values: object) -> int:
+        """How many times the phrase with that key was sent: see `count_phrase`.
+
+        `to` is one address. By default it is reception for a key under `desk.`, and otherwise any patient.
+        """
+        for_desk = key.startswith("desk.")
+        texts = [
+            each.text
+            for each in self.messages
+            if (each.to == to if to else (each.to == RECEPTION) == for_desk)
+        ]
+        return sum(count_phrase(text, key, **values) for text in texts or [""])  # a wrong key always raises
 
     def event(self, type: str) -> dict[str, Any] | None:
         return next((event for event in reversed(self.events) if event["type"] == type), None)
@@ -100,12 +114,16 @@ class Harness:
         )
 
     def button(self, address: str, label: str) -> str:
-        """The id of the latest button sent to that address whose label starts so."""
+        """The id of the latest button sent to that address whose label starts so, or has that key."""
         sent = (message for message in reversed(self.transcript) if message.to == address)
-        found = next((b.id for message in sent for b in message.buttons if b.label.startswith(label)), None)
+        found = next((b.id for message in sent for b in message.buttons if _is_named(b.label, label)), None)
         if found is None:
             raise LookupError(f"no button {label!r} was sent to {address}")
         return found
+
+
+def _is_named(label: str, name: str) -> bool:
+    return is_phrase(label, name) if name.startswith(("button.", "desk.button.")) else label.startswith(name)
 
 
 @dataclass(frozen=True)

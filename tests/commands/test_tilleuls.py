@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from bot.site import Site
-from bot.testing import Harness
+from bot.testing import Harness, count_phrase
 from tests.conversations.steps import book
 
 
@@ -108,7 +108,7 @@ def test_nothing_is_written_or_confirmed_while_the_file_is_open(creneau, chat, t
     assert not event(noted, "booked") and (tilleuls / "planning.xlsx").read_bytes() == before
     (tilleuls / lock).unlink()
     (later,) = creneau("chat", tilleuls, "--jsonl", stdin=[{"now": "2027-01-11T09:10"}]).lines
-    assert event(later, "booked") and "C'est réservé" in told(later, "+33612345601")
+    assert event(later, "booked") and count_phrase(told(later, "+33612345601"), "booked")
 
 
 def test_a_workbook_that_breaks_in_use_is_neither_all_free_nor_all_cancelled(tilleuls):

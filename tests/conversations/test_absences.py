@@ -75,7 +75,7 @@ def test_the_preview_sorts_the_patients_and_sends_nothing(practice):
     written, phoned = preview.desk.split("À appeler (2)")
     assert "Camille Martin" in written and "Nadia Benali" in written
     assert "Yves Nicolas" in phoned and "Paul Durand · 06 39 98 00 03" in phoned
-    assert "Alice" not in preview.desk and "4 sur 4" in preview.desk
+    assert "Alice" not in preview.desk and preview.said("desk.absence.left", left=4, count=4)
     assert not preview.text and not practice.wait(at("Mon 12:00")).text
 
 
@@ -109,23 +109,23 @@ def test_the_card_counts_down_until_everyone_is_settled(practice):
     camille, nadia = practice.patient(CAMILLE), practice.patient(NADIA)
 
     camille.says("1")
-    assert "3 sur 4" in camille.says("oui").desk  # inside the change notice
+    assert camille.says("oui").said("desk.absence.left", left=3, count=4)  # inside the change notice
     assert where(practice, "Camille") == [("Marie", at("Tue 9:00"))]
     nadia.says("annulez")
-    assert "2 sur 4" in nadia.says("oui").desk
-    assert "1 sur 4" in practice.reception.taps("Appelé : Yves").desk
-    assert "1 sur 4" in practice.reception.says("/open").desk
+    assert nadia.says("oui").said("desk.absence.left", left=2, count=4)
+    assert practice.reception.taps("Appelé : Yves").said("desk.absence.left", left=1, count=4)
+    assert practice.reception.says("/open").said("desk.absence.left", left=1, count=4)
     assert "Paul Durand" in practice.wait(at("Mon 9:30")).desk
     assert not practice.wait(at("Mon 9:45")).desk
 
-    assert "Tout est réglé" in practice.reception.taps("Appelé : Paul").desk
-    assert practice.reception.says("/open").desk == "Rien n'attend."
+    assert practice.reception.taps("Appelé : Paul").said("desk.absence.settled")
+    assert practice.reception.says("/open").said("desk.open.none")
     assert not practice.wait(at("Mon 15:00")).desk
 
 
 def test_a_second_tap_tells_nobody_twice(practice):
     tell(practice)
-    assert not practice.reception.taps("Prévenir les patients").text
+    assert not practice.reception.taps("desk.button.tell_all").text
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_reminder_confirmed_after_the_absence_leads_to_a_move(practice):
     practice.reception.says("/absent Thomas demain")
     camille = practice.patient(CAMILLE)
 
-    assert not camille.taps("Je serai là").event("attending")
+    assert not camille.taps("button.attend").event("attending")
     assert {slot.start.date() for slot in camille.says("jeudi alors").offered} == {at("Thu 9:00").date()}
 
 
@@ -160,17 +160,19 @@ def test_giving_up_leaves_the_patient_on_the_card(practice):
     tell(practice)
     assert "maintenu" not in practice.patient(CAMILLE).says("non, je garde mon rendez-vous").text
     assert "maintenus" not in practice.patient(NADIA).says("STOP").text
-    assert "4 sur 4" in practice.reception.says("/open").desk
+    assert practice.reception.says("/open").said("desk.absence.left", left=4, count=4)
 
 
 @pytest.mark.parametrize("close", [close_by_words, close_by_colour])
 def test_the_same_can_be_said_in_the_sheet(practice, close):
     close(practice)
     card = practice.wait()
-    assert "Absence · Thomas · mardi 12 janvier" in card.desk and "4 sur 4" in card.desk
+    assert "Absence · Thomas · mardi 12 janvier" in card.desk and card.said(
+        "desk.absence.left", left=4, count=4
+    )
     assert not practice.wait().desk
 
-    practice.reception.taps("Prévenir les patients")
+    practice.reception.taps("desk.button.tell_all")
     practice.patient(CAMILLE).says("1")
 
     assert practice.patient(CAMILLE).says("oui").event("moved")
@@ -182,7 +184,7 @@ def test_an_entry_on_a_reserved_cell_stays_receptions_even_under_an_absence(prac
     close_by_words(practice)
     practice.wait()
 
-    told = practice.reception.taps("Prévenir les patients")
+    told = practice.reception.taps("desk.button.tell_all")
 
     assert told.handoff == "cannot_free" and "maintenu" not in told.to(CAMILLE)
     assert not offers_to(told, CAMILLE) and offers_to(told, NADIA)
@@ -198,23 +200,23 @@ def test_a_patient_squeezed_into_the_lunch_break_is_no_absence(open_practice):
 def test_closed_cells_that_reception_calls_no_absence_raise_no_second_card(practice):
     close_by_colour(practice)
     practice.wait()
-    practice.reception.taps("Ce n'est pas une absence")
+    practice.reception.taps("desk.button.not_absent")
     practice.sheet.write("Wed 9:00", "Alice Morin kiné", "Marie")
 
     assert not practice.wait().desk
-    assert "Votre prochain rendez-vous" in practice.patient(CAMILLE).says("mes rendez-vous").text
+    assert practice.patient(CAMILLE).says("mes rendez-vous").said("list.heading_one")
 
 
 def test_reopening_the_cells_asks_reception_before_the_patients_hear_of_it(practice):
     close_by_words(practice)
     practice.wait()
-    practice.reception.taps("Prévenir les patients")
+    practice.reception.taps("desk.button.tell_all")
     close_by_words(practice, "")
 
     reopened = practice.wait()
 
-    assert "Absence levée" in reopened.desk and not reopened.event("reassured")
-    assert "bonne nouvelle" in practice.reception.taps("Prévenir les patients").to(NADIA)
+    assert reopened.said("desk.absence.lifted") and not reopened.event("reassured")
+    assert practice.reception.taps("desk.button.tell_all").said("absence.undone", to=NADIA)
 
 
 def test_our_own_booking_is_on_the_one_card_and_deleting_it_still_raises_the_alert(open_practice):
@@ -228,8 +230,8 @@ def test_our_own_booking_is_on_the_one_card_and_deleting_it_still_raises_the_ale
 
     practice.sheet.erase(practice.sheet.ours()[0])
 
-    assert "a disparu" in practice.wait().desk
-    assert "Patient à prévenir" in practice.reception.says("/open").desk
+    assert practice.wait().said("desk.edit.lost")
+    assert practice.reception.says("/open").said("desk.open.untold")
 
 
 def test_undoing_reassures_only_those_who_were_told_and_have_not_moved(practice):
@@ -238,9 +240,9 @@ def test_undoing_reassures_only_those_who_were_told_and_have_not_moved(practice)
     practice.patient(CAMILLE).says("oui")
     practice.reception.taps("Appelé : Yves")
 
-    undone = practice.reception.taps("Annuler l'absence")
+    undone = practice.reception.taps("desk.button.undo")
 
-    assert "bonne nouvelle" in undone.to(NADIA) and not undone.to(CAMILLE)
+    assert undone.said("absence.undone", to=NADIA) and not undone.to(CAMILLE)
     assert "Yves Nicolas" in undone.desk and "Paul" not in undone.desk
     assert not practice.patient(NADIA).says("1").event("read_back")
     assert practice.patient("+33639980009").says("laser antalgique demain 16h").offered[0].start == at(
@@ -252,9 +254,9 @@ def test_a_patient_who_asked_before_the_tap_hears_that_it_was_undone(practice):
     practice.reception.says("/absent Thomas demain")
     practice.patient(CAMILLE).says("mes rendez-vous")
 
-    undone = practice.reception.taps("Annuler l'absence")
+    undone = practice.reception.taps("desk.button.undo")
 
-    assert "bonne nouvelle" in undone.to(CAMILLE) and not undone.to(NADIA)
+    assert undone.said("absence.undone", to=CAMILLE) and not undone.to(NADIA)
 
 
 def test_an_entry_that_reception_removes_stays_on_the_card_unless_it_is_typed_elsewhere(practice):
@@ -263,12 +265,12 @@ def test_an_entry_that_reception_removes_stays_on_the_card_unless_it_is_typed_el
     practice.sheet.write("Tue 11:00", "", "Thomas")
     practice.wait()
     practice.sheet.write("Thu 11:00", "Yves Nicolas kiné", "Marie")
-    assert "3 sur 4" in practice.wait().desk
+    assert practice.wait().said("desk.absence.left", left=3, count=4)
 
-    practice.reception.taps("Prévenir les patients")
+    practice.reception.taps("desk.button.tell_all")
     practice.patient(CAMILLE).says("1")
 
-    assert "2 sur 4" in practice.patient(CAMILLE).says("oui").desk
+    assert practice.patient(CAMILLE).says("oui").said("desk.absence.left", left=2, count=4)
     assert where(practice, "Camille") == [("Marie", at("Tue 9:00"))]
 
 
@@ -279,7 +281,7 @@ def test_a_patient_who_answers_after_the_hour_can_still_book(practice):
 
     assert camille.says("jeudi matin").offered
     camille.says("1")
-    assert "3 sur 4" in camille.says("oui").desk
+    assert camille.says("oui").said("desk.absence.left", left=3, count=4)
 
 
 def test_nobody_is_woken_and_those_due_first_are_phoned(open_practice):
@@ -295,7 +297,7 @@ def test_nobody_is_woken_and_those_due_first_are_phoned(open_practice):
 def test_a_patient_who_said_stop_is_phoned(practice):
     practice.patient(CAMILLE).says("STOP")
     told = tell(practice)
-    assert not told.to(CAMILLE) and "À appeler (3)" in told.desk
+    assert not told.to(CAMILLE) and told.said("desk.absence.to_call", count=3)
 
 
 def test_a_broken_machine_displaces_only_those_who_need_it(open_practice):
@@ -315,7 +317,7 @@ def test_where_columns_are_rooms_an_entry_that_names_nobody_is_left_to_reception
     told = tell(practice)
 
     assert "1. mardi 12 janvier à 9h00 avec Marie" in told.to(CAMILLE)
-    assert not told.to(NADIA) and "à vérifier" in told.desk
+    assert not told.to(NADIA) and told.said("desk.absence.unsure")
     practice.patient(CAMILLE).says("1")
     assert practice.patient(CAMILLE).says("oui").event("moved")["practitioner"] == "Marie"
 
@@ -356,7 +358,7 @@ def test_what_is_unclear_closes_nothing(practice):
 def test_the_same_absence_twice_is_one(practice):
     practice.reception.says("/absent Thomas demain")
     again = practice.reception.says("/absent Thomas 12/01")
-    assert "4 sur 4" in again.desk and not again.event("absence")
+    assert again.said("desk.absence.left", left=4, count=4) and not again.event("absence")
 
 
 def test_a_move_waits_for_approval_and_a_discreet_card_names_no_treatment(open_practice):
@@ -364,7 +366,7 @@ def test_a_move_waits_for_approval_and_a_discreet_card_names_no_treatment(open_p
     assert "kiné" not in tell(practice).desk.lower()
     practice.patient(CAMILLE).says("1")
     assert not practice.patient(CAMILLE).says("oui").event("moved")
-    assert "3 sur 4" in practice.reception.taps("Valider").desk
+    assert practice.reception.taps("desk.button.approve").said("desk.absence.left", left=3, count=4)
 
 
 class Windowed(MemoryChannel):
@@ -406,8 +408,8 @@ def test_without_that_template_the_general_one_is_sent(late):
 def test_a_message_that_fails_puts_the_patient_on_the_call_list(late):
     practice, refusals = late
     refusals["absence"] = Unreachable("blocked")
-    assert "non remis" in tell(practice).desk
-    assert "À appeler (1)" in practice.reception.says("/absent").desk
+    assert tell(practice).said("desk.delivery.failed")
+    assert practice.reception.says("/absent").said("desk.absence.to_call", count=1)
 
 
 def test_a_displaced_patient_is_exported_forgotten_and_aged_out(practice):
@@ -431,12 +433,12 @@ def test_a_displaced_patient_who_asks_for_an_appointment_means_one_in_its_place(
 def test_a_handoffs_card_says_that_the_appointment_is_off(practice):
     tell(practice)
     card = practice.patient(CAMILLE).says("accueil")
-    assert "n'aura pas lieu" in card.desk and "mardi 12 janvier à 9h00 · Marie" in card.desk
+    assert card.said("desk.today.displaced") and "mardi 12 janvier à 9h00 · Marie" in card.desk
 
 
 def test_a_closed_day_is_not_called_full(practice):
     practice.reception.says("/absent cabinet jeudi")
-    assert "Nous ne recevons pas ce jour-là" in practice.patient(PAUL).says("un botox jeudi").text
+    assert practice.patient(PAUL).says("un botox jeudi").said("none.closed")
 
 
 @pytest.mark.parametrize("who", ["Thomas", "Salle 4", "cabinet"])

@@ -19,8 +19,8 @@ def answered(clinic, patient, question=QUESTION, reply=REPLY):
 
 def save(clinic, patient, question=QUESTION, reply=REPLY):
     answered(clinic, patient, question, reply)
-    clinic.reception.taps("Garder la réponse")
-    clinic.reception.taps("Oui, pour tous")
+    clinic.reception.taps("desk.button.answer_save")
+    clinic.reception.taps("desk.button.answer_approve")
 
 
 def said(reply):
@@ -34,9 +34,9 @@ def store_of(clinic):
 def test_a_reply_is_shown_back_then_given_at_once(clinic, camille, nadia):
     answered(clinic, camille)
 
-    shown = said(clinic.reception.taps("Garder la réponse"))
+    shown = said(clinic.reception.taps("desk.button.answer_save"))
     assert QUESTION in shown and REPLY in shown
-    clinic.reception.taps("Oui, pour tous")
+    clinic.reception.taps("desk.button.answer_approve")
 
     reply = nadia.says("est-ce que vous pretez des parapluies")
     assert REPLY in reply.text and reply.awaiting is None
@@ -87,7 +87,7 @@ def test_answers_are_listed_and_removed(clinic, camille, nadia):
     )
     assert REPLY not in said(clinic.reception.says("/answers ²"))
 
-    clinic.reception.taps("Retirer")
+    clinic.reception.taps("desk.button.answer_remove")
 
     assert REPLY not in said(clinic.reception.says("/answers")) and REPLY not in nadia.says(QUESTION).text
 

@@ -38,7 +38,7 @@ def test_a_reserved_slot_stays_out_of_reach_when_the_patient_insists(clinic, cam
 
     assert len(reply.offered) == 3
     assert not any(slot.overlaps(at("Thu 15:00"), at("Thu 16:00")) for slot in reply.offered)
-    assert "pas de place" in reply.text
+    assert reply.said("none.full")
 
 
 def test_a_follow_up_that_only_a_reserved_cell_fits_goes_to_reception_with_the_cells(clinic, camille):
@@ -120,7 +120,7 @@ def test_the_interval_between_sessions_is_explained(clinic, camille):
 
     reply = camille.says("un drainage mardi")
 
-    assert "7 jours" in reply.text
+    assert reply.said("none.interval", interval=7)
     assert min(slot.start for slot in reply.offered) >= at("Fri 0:00")
 
 
@@ -143,7 +143,7 @@ def test_a_patient_who_gives_no_number_is_offered_reception(clinic):
         stranger.says(text)
 
     assert stranger.says("non").awaiting == "phone"
-    assert stranger.taps("Parler à l'accueil").handoff == "human"
+    assert stranger.taps("button.human").handoff == "human"
 
 
 def test_a_shared_phone_is_asked_whose_and_neither_name_replaces_the_other(clinic, camille):
@@ -215,7 +215,7 @@ def test_a_yes_counts_only_when_the_read_back_was_the_last_message(clinic, camil
     reach_read_back(camille)
     camille.says("je vois avec mon mari")
 
-    assert "Je réserve ?" in camille.says("oui").text
+    assert camille.says("oui").said("read_back.book")
     assert clinic.sheet.writes == []
 
 
@@ -243,19 +243,19 @@ def test_a_forged_or_foreign_button_writes_nothing(clinic, camille, nadia):
     reach_read_back(camille)
     reach_read_back(nadia, "un peeling vendredi à 15h")
 
-    for token in (clinic.button(CAMILLE, "Oui"), "slot:Salle 1:2027-01-14T15:00", "1"):
-        assert "plus d'actualité" in nadia.says(choice=token).text
+    for token in (clinic.button(CAMILLE, "button.yes"), "slot:Salle 1:2027-01-14T15:00", "1"):
+        assert nadia.says(choice=token).said("old_button")
     assert clinic.sheet.writes == []
 
 
 def test_an_old_yes_button_agrees_to_nothing_new_and_books_nothing_twice(clinic, camille):
     reach_read_back(camille)
-    old_yes = clinic.button(CAMILLE, "Oui")
+    old_yes = clinic.button(CAMILLE, "button.yes")
     camille.says("non, plutôt 16h")
 
     assert not camille.says(choice=old_yes).event("booked")
-    assert camille.taps("Oui").event("booked")["start"] == "2027-01-14T16:00"
-    assert not camille.taps("Oui").event("booked")
+    assert camille.taps("button.yes").event("booked")["start"] == "2027-01-14T16:00"
+    assert not camille.taps("button.yes").event("booked")
     assert len(clinic.sheet.writes) == 1
 
 

@@ -1,5 +1,6 @@
 """Moves and cancellations, and working beside reception."""
 
+from bot.testing import count_phrase
 from bot.worker.outcomes import enter
 from tests.clinic import GREEN, PAUL, YELLOW, at
 from tests.conversations.steps import book, reach_read_back
@@ -41,7 +42,7 @@ def test_the_old_time_picks_the_appointment(clinic, nadia):
 
 def test_a_cancellation_needs_a_yes_and_keeps_the_freed_text_in_the_audit(clinic, nadia):
     nadia.says("annulez mon rendez-vous")
-    assert "maintenu" in nadia.says("non").text
+    assert nadia.says("non").said("kept")
     assert clinic.sheet.writes == []
 
     nadia.says("annulez mon rendez-vous")
@@ -125,9 +126,9 @@ def test_she_is_told_once_of_a_booking_that_vanished_and_can_have_the_patient_to
         words in notice.desk for words in ("Camille Martin", "06 39 98 00 01", "jeudi 14 janvier à 15h00")
     )
     assert not notice.text and not clinic.wait().messages
-    told = clinic.reception.taps("Prévenir")
-    assert "a dû retirer" in told.text and told.offered
-    assert not clinic.reception.taps("Prévenir").text
+    told = clinic.reception.taps("desk.button.tell")
+    assert told.said("edit.lost") and told.offered
+    assert not clinic.reception.taps("desk.button.tell").text
 
 
 def test_a_booking_that_she_moved_is_followed(clinic, camille):
@@ -136,8 +137,8 @@ def test_a_booking_that_she_moved_is_followed(clinic, camille):
 
     assert "vendredi 15 janvier à 10h15" in clinic.wait().desk
     assert "vendredi 15 janvier à 10h15, arrivée à 10h00" in camille.says("c'est quand mon rdv ?").text
-    told = clinic.reception.taps("Prévenir")
-    assert "a dû déplacer" in told.text and told.offered
+    told = clinic.reception.taps("desk.button.tell")
+    assert told.said("edit.moved") and told.offered
 
 
 def test_an_open_workbook_confirms_nothing_until_it_is_closed(clinic, camille):
@@ -146,11 +147,11 @@ def test_an_open_workbook_confirms_nothing_until_it_is_closed(clinic, camille):
 
     noted = camille.says("oui")
 
-    assert "notée" in noted.text and not noted.event("booked")
-    assert "Excel" in noted.desk
-    assert "encore en attente" in camille.says("allô").text
+    assert noted.said("delayed.sheet") and not noted.event("booked")
+    assert noted.said("desk.service.effect.workbook")
+    assert camille.says("allô").said("still_pending")
     clinic.sheet.busy = False
-    assert "C'est réservé" in clinic.wait(at("Mon 9:20")).text
+    assert clinic.wait(at("Mon 9:20")).said("booked")
 
 
 def test_a_workbook_that_stays_open_is_handed_over(clinic, camille):
@@ -171,7 +172,7 @@ def test_a_noted_request_can_be_withdrawn(clinic, camille):
     clinic.sheet.busy = True
     camille.says("oui")
 
-    assert "retirée" in camille.says("laissez tomber").text
+    assert camille.says("laissez tomber").said("withdrawn")
     clinic.sheet.busy = False
     clinic.wait()
     assert clinic.sheet.writes == []
@@ -185,7 +186,7 @@ def test_a_sheet_that_does_not_answer_confirms_nothing_and_cancels_nothing(clini
     replies = [camille.says("oui"), clinic.wait(), clinic.wait(), clinic.wait()]
 
     assert not any(reply.event("booked") or reply.event("followed") for reply in replies)
-    assert sum("ne répond plus" in reply.desk for reply in replies) == 1
+    assert sum(reply.said("desk.service.down") for reply in replies) == 1
     clinic.sheet.down = False
     assert clinic.wait().event("booked")
 
@@ -203,5 +204,5 @@ def test_a_write_whose_commit_fails_is_found_on_the_sheet_and_not_repeated(clini
 
     told = camille.says("oui").text + clinic.wait().text
 
-    assert told.count("C'est réservé") == 1 and not crashes
+    assert count_phrase(told, "booked") == 1 and not crashes
     assert len(clinic.sheet.writes) == 1

@@ -112,7 +112,7 @@ def test_giving_up_offers_to_cancel_with_a_yes_that_says_so(camille):
     reply = camille.says("j'ai changé d'avis, laissez tomber")
 
     assert [button.label for button in reply.messages[0].buttons] == ["Oui, annuler", "Non, le garder"]
-    assert camille.taps("Oui").event("cancelled")
+    assert camille.taps("button.yes_cancel").event("cancelled")
 
 
 @pytest.mark.parametrize(("button", "event", "entries"), [("Déplacer", "moved", 1), ("Un 2e", "booked", 2)])
@@ -228,11 +228,11 @@ def test_after_a_reminder_another_day_turns_a_cancellation_into_a_move(reminded)
 
 
 def test_after_a_reminder_they_can_come_after_all(clinic, reminded):
-    reminded.taps("Déplacer")
+    reminded.taps("button.move")
 
     reply = reminded.says("finalement je serai là")
 
-    assert reply.awaiting is None and "mardi 19 janvier à 10h00 est maintenu" in reply.text
+    assert reply.awaiting is None and reply.said("kept", when="mardi 19 janvier à 10h00")
 
 
 def test_a_treatment_is_changed_during_a_move_and_receptions_remark_is_kept(clinic, reminded):
@@ -246,19 +246,19 @@ def test_a_treatment_is_changed_during_a_move_and_receptions_remark_is_kept(clin
 
 @pytest.mark.parametrize("button", ["Déplacer", "Je serai là"])
 def test_an_old_button_after_a_cancellation_says_that_it_was_cancelled(reminded, button):
-    reminded.taps("Annuler")
+    reminded.taps("button.cancel")
     reminded.says("oui")
 
     reply = reminded.taps(button)
 
-    assert "a été annulé" in reply.text and not reply.handoff
+    assert reply.said("already_cancelled") and not reply.handoff
 
 
 def test_a_reminders_button_acts_during_a_handoff(reminded):
     reminded.says("accueil")
 
-    assert reminded.taps("Je serai là").event("attending")
-    assert finish(reminded, reminded.taps("Déplacer")).event("moved")
+    assert reminded.taps("button.attend").event("attending")
+    assert finish(reminded, reminded.taps("button.move")).event("moved")
     assert not reminded.says("une LED jeudi").text
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from bot.testing import Harness
+from bot.testing import Harness, count_phrase
 from domain.errors import SheetUnavailable
 from domain.ports import Written
 from tests.clinic import CAMILLE, NADIA, NOW, at
@@ -105,7 +105,7 @@ def test_a_course_begins_on_the_day_named(camille):
 
 def test_the_yes_button_of_an_earlier_plan_books_nothing(clinic, camille):
     camille.says(SIX)
-    old = clinic.button(CAMILLE, "Oui")
+    old = clinic.button(CAMILLE, "button.yes")
     camille.says("la 3e plutôt mercredi")
 
     assert not camille.says(choice=old).event("booked") and not clinic.sheet.ours()
@@ -123,12 +123,12 @@ def test_a_line_that_does_not_suit_gets_other_times(clinic, camille):
 def test_the_tables_interval_outranks_the_rhythm(clinic, camille):
     reply = camille.says("je suis Camille Martin, 3 drainages, deux par semaine")
 
-    assert "7 jours" in reply.text
+    assert reply.said("none.interval", interval=7)
     assert [(slot.start - reply.offered[0].start).days for slot in reply.offered] == [0, 7, 14]
 
 
 def test_the_number_of_sessions_is_asked_for(camille):
-    assert "Combien" in camille.says("une cure de kiné").text
+    assert camille.says("une cure de kiné").said("course.how_many")
     assert len(camille.says("5").offered) == 5
 
 
@@ -162,7 +162,14 @@ def test_an_outage_in_mid_course_loses_and_doubles_nothing(clinic, camille, monk
     clinic.wait()
 
     assert starts(clinic) == DATES
-    assert sum("C'est réservé" in each.text for each in clinic.transcript) == 1
+    assert (
+        sum(
+            count_phrase(each.text, key)
+            for each in clinic.transcript
+            for key in ("booked", "course.done_book")
+        )
+        == 1
+    )
 
 
 def test_a_course_that_cannot_be_finished_says_what_stands(clinic, camille, monkeypatch):
@@ -180,7 +187,7 @@ def test_a_course_that_cannot_be_finished_says_what_stands(clinic, camille, monk
     reply = clinic.wait(NOW + timedelta(hours=1))
 
     assert reply.handoff == "sheet" and "2/6" in reply.text and "3/6" not in reply.text
-    assert "4 rendez-vous" in reply.text
+    assert reply.said("course.rest_unwritten", count=4)
 
 
 def test_a_course_counts_once_towards_the_limit(open_clinic):
@@ -197,7 +204,11 @@ def test_how_many_are_left(clinic):
 
     reply = camille.says("il m'en reste combien ?")
 
-    assert "4 séances sur 6" in reply.text and "mardi 19 janvier" in reply.text and not reply.desk
+    assert (
+        reply.said("course.left", count="4 séances", of=6)
+        and "mardi 19 janvier" in reply.text
+        and not reply.desk
+    )
 
 
 def test_one_session_is_moved_by_its_number_and_keeps_it(clinic):
@@ -215,7 +226,7 @@ def test_a_cancelled_session_can_be_planned_again(clinic):
     camille.says("oui")
     assert starts(clinic) == DATES[1:]
     camille.says("il m'en reste combien ?")
-    camille.taps("Planifier la suite")
+    camille.taps("button.continue_course")
     camille.says("oui")
 
     assert starts(clinic) == [*DATES[1:], DATES[0] + timedelta(weeks=3)]
@@ -250,14 +261,14 @@ def postponed(clinic):
 def test_sessions_past_the_horizon_are_offered_once_it_reaches_them(open_clinic):
     clinic = open_clinic(horizon_days=11)
     camille = postponed(clinic)
-    assert "prochaines séances" not in clinic.wait("2027-01-18T03:00").text
+    assert not clinic.wait("2027-01-18T03:00").said("course.diary_open")
 
     offer = clinic.wait("2027-01-18T10:00")
 
     assert "5/6 · mardi 26 janvier à 17h00" in offer.text and "Kiné" not in offer.text
-    camille.taps("Oui")
+    camille.taps("button.yes")
     assert starts(clinic) == DATES
-    assert "prochaines séances" not in clinic.wait("2027-01-22T10:00").text
+    assert not clinic.wait("2027-01-22T10:00").said("course.diary_open")
 
 
 @pytest.mark.parametrize("said", [["STOP"], ["annulez toutes mes séances", "oui"]])
@@ -276,7 +287,7 @@ def test_reception_approves_a_course_once_and_discreetly(open_clinic):
     asked = clinic.patient(CAMILLE).says("oui").desk
     assert "6 séances" in asked and "28 janvier" in asked and not clinic.sheet.ours()
 
-    done = clinic.reception.taps("Valider").desk
+    done = clinic.reception.taps("desk.button.approve").desk
 
     assert starts(clinic) == DATES and "Kiné" not in asked + done
 
@@ -287,12 +298,12 @@ def test_too_long_a_course_stays_with_reception_after_one_slot(open_clinic, most
     camille = clinic.patient(CAMILLE)
     reply = camille.says("je suis Camille Martin, 10 séances de kiné à partir du 25 janvier")
     assert reply.handoff == "series" and "10 séances" in reply.desk
-    clinic.reception.taps("Proposer")
+    clinic.reception.taps("desk.button.offer")
 
     reply = camille.says("oui")
 
     assert datetime.fromisoformat(reply.event("booked")["start"]) >= datetime(2027, 1, 25)
-    assert "9 séances sur 10" in reply.desk and "Série de séances" in clinic.reception.says("/open").desk
+    assert "9 séances sur 10" in reply.desk and clinic.reception.says("/open").said("desk.reason.series")
 
 
 def test_twenty_lines_leave_the_buttons_to_a_short_message(clinic):

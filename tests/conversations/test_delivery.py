@@ -33,7 +33,7 @@ def test_a_reminder_goes_once_with_the_arrival_time_and_no_treatment(clinic, cam
 
     assert "jeudi 14 janvier à 14h45" in reminder.text and "eeling" not in reminder.text
     assert not clinic.wait(at("Wed 9:00")).text
-    assert camille.taps("Je serai là").event("attending")
+    assert camille.taps("button.attend").event("attending")
 
 
 @pytest.mark.parametrize(("button", "awaiting"), [("Déplacer", "choice"), ("Annuler", "confirmation")])
@@ -94,7 +94,7 @@ def test_stop_ends_reminders_and_her_replies_until_start(clinic, camille):
     assert "START" in camille.says("STOP").text
     assert not clinic.wait(at("Tue 9:00")).text
     refused = clinic.reception.replies("Bonjour")
-    assert not refused.text and "non remis" in refused.desk
+    assert not refused.text and refused.said("desk.delivery.failed")
     camille.says("START")
     assert clinic.wait(at("Tue 10:00")).event("reminded")
 
@@ -129,7 +129,7 @@ def test_outside_the_window_her_text_is_held_behind_one_template(on_whatsapp):
     assert [
         each.outgoing.template.purpose for each in first.messages + second.messages if each.to == CAMILLE
     ] == ["reopen"]
-    assert "24 h" in first.desk
+    assert first.said("desk.delivery.held")
     assert on_whatsapp.says("oui").text == "Accueil : Bonjour\nAccueil : Vous êtes là ?"
 
 
@@ -222,9 +222,9 @@ def test_messages_keep_their_order_through_an_outage_which_reception_hears_of_on
     line.failures.clear()
     after = clinic.wait()
 
-    assert sum("ne répond plus" in reply.desk for reply in replies) == 1
+    assert sum(reply.said("desk.service.down") for reply in replies) == 1
     assert after.text.index("rue des Essais") < after.text.index("jeudi 14")
-    assert "répond de nouveau" in after.desk
+    assert after.said("desk.service.up")
 
 
 def test_a_send_of_unknown_outcome_is_repeated_but_a_reminder_is_not(clinic, camille, line):
@@ -236,7 +236,7 @@ def test_a_send_of_unknown_outcome_is_repeated_but_a_reminder_is_not(clinic, cam
     replies = [clinic.wait(at("Tue 9:00")), clinic.wait(), clinic.wait()]
 
     assert not any(reply.text for reply in replies)
-    assert sum("peut-être pas été remis" in reply.desk for reply in replies) == 1
+    assert sum(reply.said("desk.delivery.reminder") for reply in replies) == 1
 
 
 def test_a_message_delivered_three_times_gets_one_turn(clinic):
@@ -305,7 +305,7 @@ def test_a_message_is_taken_with_its_storing_and_a_reply_claimed_with_its_decisi
     clinic.run(turn())
 
     assert commits == [True] * 3
-    assert "Notre adresse" in clinic.wait().text
+    assert clinic.wait().said("answer.address")
 
 
 def test_a_conversation_that_cannot_be_prepared_keeps_no_message_from_being_stored(clinic, monkeypatch):
@@ -315,4 +315,4 @@ def test_a_conversation_that_cannot_be_prepared_keeps_no_message_from_being_stor
         clinic.run(worker.accept([PatientMessage("k", "terminal", CAMILLE, "votre adresse ?")]))
         clinic.run(worker.idle())
 
-    assert "Notre adresse" in clinic.wait().text
+    assert clinic.wait().said("answer.address")

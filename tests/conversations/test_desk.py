@@ -22,7 +22,7 @@ def test_a_medical_question_goes_to_reception_and_comes_back(clinic, nadia):
     relayed = nadia.says("alors je voudrais réserver un peeling jeudi")
     assert not relayed.text and "un peeling jeudi" in relayed.desk
 
-    assert "repasse la main" in clinic.reception.replies("/close").text
+    assert clinic.reception.replies("/close").said("handed_back")
     book(nadia, "je voudrais réserver un peeling jeudi à 15h")
 
 
@@ -55,7 +55,7 @@ def test_an_emergency_gets_the_numbers_in_every_state_without_the_model(open_cli
 
     reply = camille.says("ma gorge gonfle et je n'arrive plus à respirer")
 
-    assert "le 15 ou le 112" in reply.text and "🚨" in reply.desk
+    assert "le 15 ou le 112" in reply.text and reply.said("desk.card.emergency")
     assert model.asked == []
 
 
@@ -76,7 +76,7 @@ def test_she_can_allow_a_late_cancellation_which_still_needs_the_patients_yes(cl
     clinic.sheet.write("Mon 17:00", "Camille Martin LED 0639980001")
     assert camille.says("je dois annuler").handoff == "change_notice"
 
-    assert "J'annule" in clinic.reception.taps("Autoriser").text
+    assert clinic.reception.taps("desk.button.allow").said("read_back.cancel")
     assert clinic.sheet.writes == []
     assert camille.says("oui").event("cancelled")
 
@@ -84,7 +84,7 @@ def test_she_can_allow_a_late_cancellation_which_still_needs_the_patients_yes(cl
 def test_she_can_offer_a_listed_slot_which_goes_through_the_guard_and_a_yes(clinic, camille):
     camille.says("une cryolipolyse jeudi à 15h")
 
-    assert "Je réserve ?" in clinic.reception.taps("Proposer").text
+    assert clinic.reception.taps("desk.button.offer").said("read_back.book")
     assert clinic.sheet.writes == []
     assert camille.says("oui").event("booked")["treatment"] == "cryo"
 
@@ -93,9 +93,9 @@ def test_she_cannot_offer_a_slot_that_has_gone(clinic, camille):
     camille.says("une cryolipolyse jeudi à 15h")
     clinic.sheet.write("Thu 15:00", "Durand led")
 
-    reply = clinic.reception.taps("Proposer")
+    reply = clinic.reception.taps("desk.button.offer")
 
-    assert "plus libre" in reply.desk and not reply.text
+    assert reply.said("desk.done.slot_gone") and not reply.text
 
 
 def test_taking_over_while_the_model_is_reading_drops_its_result(open_clinic):
@@ -122,7 +122,7 @@ def test_a_friday_evening_handoff_says_when_and_is_raised_again_at_opening(clini
 
     assert "samedi 16 janvier à 9h00" in camille.says("accueil").text
     assert not clinic.wait(at("Sat 8:00")).desk
-    assert "attend depuis 13 h" in clinic.wait(at("Sat 9:00")).desk
+    assert clinic.wait(at("Sat 9:00")).said("desk.nudge", waited="13 h")
     assert not clinic.wait(at("Sat 9:05")).desk
     assert clinic.reception.replies("Bonjour").text
 
@@ -142,7 +142,7 @@ def test_only_an_answered_handoff_lapses_after_three_silent_days(clinic, camille
 
 
 def test_open_today_and_help(clinic, camille):
-    assert clinic.reception.says("/open").desk == "Rien n'attend."
+    assert clinic.reception.says("/open").said("desk.open.none")
     clinic.sheet.write("Mon 15:00", "Durand led")
     camille.says("accueil")
     clinic.wait(at("Mon 9:20"))
@@ -168,7 +168,7 @@ def test_everything_goes_to_reception_during_a_pause(clinic, camille, nadia):
 def test_she_can_take_any_conversation_by_its_number(clinic, camille):
     reach_read_back(camille)
 
-    assert "Aucune conversation" in clinic.reception.says("/take 06 00 00 00 00").desk
+    assert clinic.reception.says("/take 06 00 00 00 00").said("desk.done.no_such_phone")
     assert "Camille Martin" in clinic.reception.says("/take 06 39 98 00 01").desk
     assert not camille.says("oui").text and clinic.sheet.writes == []
 
@@ -181,19 +181,19 @@ def test_on_trial_nothing_is_written_until_she_approves(open_clinic):
     clinic = open_clinic({"reception": {"approve_changes": True}})
     reach_read_back(clinic.patient(CAMILLE), "un drainage jeudi à 15h")
 
-    assert "doit la valider" in clinic.patient(CAMILLE).says("oui").text
+    assert clinic.patient(CAMILLE).says("oui").said("delayed.approval")
     clinic.wait(at("Mon 12:00"))
     assert clinic.sheet.writes == []
     assert at("Thu 15:00") not in [
         s.start for s in clinic.patient(PAUL).says("un drainage jeudi à 15h").offered
     ]
-    assert clinic.reception.taps("Valider").event("booked")["approved_by"] == "reception"
-    assert not clinic.reception.taps("Valider").text
+    assert clinic.reception.taps("desk.button.approve").event("booked")["approved_by"] == "reception"
+    assert not clinic.reception.taps("desk.button.approve").text
 
 
 @pytest.mark.parametrize(
     "end",
-    [lambda c: c.reception.taps("Refuser"), lambda c: c.wait(at("Thu 9:00"))],
+    [lambda c: c.reception.taps("desk.button.refuse"), lambda c: c.wait(at("Thu 9:00"))],
     ids=["refused", "ignored"],
 )
 def test_a_change_that_is_not_approved_becomes_a_handoff(open_clinic, end):
@@ -241,13 +241,13 @@ def test_a_voice_note_is_read_like_text_or_the_patient_is_asked_to_type(open_cli
     files[VOICE.ref] = b"un peeling jeudi"
     assert clinic.patient(CAMILLE).says(media=(VOICE,)).offered
     files[VOICE.ref] = b""
-    assert "me l'écrire" in clinic.patient(NADIA).says(media=(VOICE,)).text
+    assert clinic.patient(NADIA).says(media=(VOICE,)).said("oddity.unheard")
 
 
 def test_an_edit_is_never_a_new_request(clinic, camille):
     reach_read_back(camille)
 
-    assert "messages modifiés" in camille.says("oui", edited=True).text
+    assert camille.says("oui", edited=True).said("oddity.edited")
     assert clinic.sheet.writes == []
 
 
@@ -266,4 +266,4 @@ def test_one_number_proved_on_two_channels_is_one_patient(open_clinic):
 def test_a_sentence_that_is_not_understood_gets_the_emergency_numbers_too(camille):
     reply = camille.says("mein Hals schwillt gerade sehr stark zu")
 
-    assert "pas bien compris" in reply.text and "le 15 ou le 112" in reply.text
+    assert reply.said("not_understood") and "le 15 ou le 112" in reply.text

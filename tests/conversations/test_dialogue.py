@@ -246,7 +246,7 @@ def test_receptions_entry_is_quoted_at_its_time_and_never_as_typed(nadia, ask, w
 
 
 def test_we_never_say_that_there_is_no_appointment(camille):
-    assert "pas trouvé" in camille.says("c'est quand mon rdv ?").text
+    assert camille.says("c'est quand mon rdv ?").said("list.none_found")
 
 
 @in_both_languages("late", "j'aurai 10 minutes de retard", "I'm running 10 minutes late")

@@ -87,7 +87,7 @@ def test_the_visit_is_changed_as_one_unless_a_treatment_is_named(clinic, booked,
 
 def test_it_has_one_reminder_whose_buttons_act_on_all_of_it(clinic, booked):
     assert len(clinic.wait("2027-01-12T10:00").messages) == 1
-    booked.taps("Annuler")
+    booked.taps("button.cancel")
     booked.says("oui")
 
     assert not written(clinic)
@@ -102,7 +102,7 @@ def test_a_course_of_such_visits(clinic, camille):
     camille.says("oui")
 
     assert written(clinic) == visit("Thu 10:00", "Thu 11:00") + visit("next Thu 10:00", "next Thu 11:00")
-    assert "2 séances sur 2" in camille.says("il m'en reste combien ?").text
+    assert camille.says("il m'en reste combien ?").said("course.left", count="2 séances", of=2)
 
 
 def test_a_pattern_stands_for_any_code_that_it_matches():

@@ -59,7 +59,9 @@ def test_a_first_name_alone_is_completed(camille):
 def test_an_entry_under_another_number_is_out_of_reach(camille):
     reply = camille.says("annulez le rdv de ma soeur Nadia Benali")
 
-    assert reply.handoff == "not_found" and not any("Lier" in b.label for b in reply.messages[-1].buttons)
+    assert reply.handoff == "not_found" and not any(
+        b.id.startswith("link:") for b in reply.messages[-1].buttons
+    )
 
 
 def test_an_old_clinic_hands_a_relatives_request_over(open_clinic):
@@ -98,7 +100,7 @@ def test_two_people_due_at_one_time_are_both_reminded(clinic, camille):
     reminder = clinic.wait(at("Tue 10:00"))
 
     assert "Camille Martin" in reminder.text and "Léa Martin" in reminder.text
-    assert camille.taps("Annuler").awaiting == "appointment"
+    assert camille.taps("button.cancel").awaiting == "appointment"
     assert not clinic.wait(at("Tue 11:00")).text
 
 
@@ -109,7 +111,7 @@ def test_reception_links_an_entry_with_no_number_and_the_request_carries_on(clin
     assert paul.says("je voudrais décaler mon rdv à samedi").handoff == "not_found"
     paul.says("Paul Durand")
 
-    assert {slot.start.day for slot in clinic.reception.taps("Lier").offered} == {16}
+    assert {slot.start.day for slot in clinic.reception.taps("desk.button.link").offered} == {16}
     paul.says("1")
     assert paul.says("oui").event("moved")["from"]["start"] == "2027-01-15T10:00"
     assert "samedi 16" in paul.says("mes rdv").text
@@ -119,7 +121,7 @@ def test_a_linked_entry_is_reminded_of(clinic):
     clinic.sheet.write("Fri 10:00", "DURAND Paul peeling")
     clinic.wait()
     clinic.patient(PAUL).says("je m'appelle Paul Durand, annulez mon rdv")
-    clinic.reception.taps("Lier")
+    clinic.reception.taps("desk.button.link")
     clinic.patient(PAUL).says("non")
 
     assert clinic.wait(at("Wed 10:00")).event("reminded")
@@ -130,7 +132,7 @@ def test_the_latest_proof_of_a_number_wins(clinic):
     first.says("annulez mon rdv", phone=NADIA)
     second.says(phone=NADIA)
 
-    assert not first.taps("Oui").event("cancelled")
+    assert not first.taps("button.yes_cancel").event("cancelled")
     assert first.says("mes rdv").awaiting == "phone" and "mardi 19" in second.says("mes rdv").text
 
 
@@ -149,7 +151,7 @@ def test_a_change_from_one_channel_is_told_on_the_one_that_booked(clinic, camill
 
     reply = elsewhere.says("oui")
 
-    assert "annulé" in reply.to(CAMILLE) and "annulé" in reply.to("account")
+    assert reply.said("cancelled", to=CAMILLE) and reply.said("cancelled", to="account")
 
 
 def test_an_apology_does_not_give_a_parents_appointment_to_the_child_they_book_for(clinic, camille):
@@ -159,7 +161,7 @@ def test_an_apology_does_not_give_a_parents_appointment_to_the_child_they_book_f
         "Pardon, je voudrais un rendez-vous pour ma fille Léa Martin, un drainage jeudi à 15h"
     )
 
-    assert "deuxième" in asked.text
+    assert asked.said("ask.move_or_add")
     camille.says("2")
     assert camille.says("oui").event("booked")["name"] == "Léa Martin"
     assert len(clinic.sheet.ours()) == 2
@@ -170,9 +172,7 @@ def test_my_appointment_is_not_taken_for_the_one_just_booked_for_a_child(camille
     book(camille, "un drainage mardi à 15h")
     book_for_lea(camille)
 
-    assert (
-        "Quel rendez-vous" in camille.says(f"{opening}je voudrais déplacer mon rendez-vous à vendredi").text
-    )
+    assert camille.says(f"{opening}je voudrais déplacer mon rendez-vous à vendredi").said("ask.which_to_move")
 
 
 def test_a_childs_appointment_is_not_taken_for_the_parents_that_was_just_booked(camille):

@@ -56,7 +56,7 @@ def test_on_her_day_off_her_nearest_times_come_first(opened, wish, offered):
 
     reply = opened(grid).patient(PAUL).says(f"kiné samedi {wish}")
 
-    assert with_whom(reply) == offered and "pas de place avec Marie" in reply.text
+    assert with_whom(reply) == offered and reply.said("none.busy", names="Marie")
 
 
 @either_layout
@@ -118,7 +118,7 @@ def test_someone_who_does_not_do_the_treatment_is_said_not_to(opened):
 def test_refusing_the_only_practitioner_goes_to_reception(opened):
     reply = opened(practice()).patient(PAUL).says("périnée jeudi mais pas avec Marie")
 
-    assert reply.handoff == "practitioner" and "pas avec Marie" in reply.desk
+    assert reply.handoff == "practitioner" and reply.said("desk.not_with", names="Marie")
 
 
 def test_a_held_practitioner_is_not_promised_in_another_room(opened):

@@ -15,7 +15,8 @@ def trial(open_clinic):
 
 def agree(patient, request):
     reach_read_back(patient, request)
-    assert "notée" in patient.says("oui").text
+    reply = patient.says("oui")
+    assert reply.said(f"delayed.{reply.event('delayed')['rule']}")
 
 
 def test_asking_again_for_a_cancellation_that_waits_does_not_withdraw_it(trial):
@@ -23,7 +24,7 @@ def test_asking_again_for_a_cancellation_that_waits_does_not_withdraw_it(trial):
     for text in ("annulez mon rdv", "oui", "je veux annuler mon rdv"):
         nadia.says(text)
 
-    reply = trial.reception.taps("Valider")
+    reply = trial.reception.taps("desk.button.approve")
 
     assert reply.event("cancelled") and not reply.event("read_back")
 
@@ -33,16 +34,16 @@ def test_cancelling_another_appointment_waits_for_the_booking_in_hand(trial):
     agree(nadia, ANOTHER)
     nadia.says("et annulez ma LED du 19")
 
-    reply = trial.reception.taps("Valider")
+    reply = trial.reception.taps("desk.button.approve")
 
-    assert reply.event("booked") and "mardi 19 janvier à 10h00.\nJ'annule" in reply.text
+    assert reply.event("booked") and reply.said("read_back.cancel", when="mardi 19 janvier à 10h00")
 
 
 def test_reception_hears_that_a_request_to_approve_is_withdrawn(trial):
     agree(trial.patient(CAMILLE), "un peeling jeudi à 15h")
 
-    assert "plus rien à valider" in trial.patient(CAMILLE).says("annulez").desk
-    assert not trial.reception.taps("Valider").text
+    assert trial.patient(CAMILLE).says("annulez").said("desk.withdrawn")
+    assert not trial.reception.taps("desk.button.approve").text
 
 
 def test_another_day_replaces_a_request_that_waits(trial):
@@ -50,7 +51,7 @@ def test_another_day_replaces_a_request_that_waits(trial):
 
     reply = trial.patient(CAMILLE).says("finalement plutôt vendredi")
 
-    assert "retirée" in reply.text and [slot.start for slot in reply.offered] == [at("Fri 15:00")]
+    assert reply.said("withdrawn") and [slot.start for slot in reply.offered] == [at("Fri 15:00")]
 
 
 def test_a_bare_cancel_during_a_booking_drops_that_booking_alone(clinic, nadia):
@@ -80,15 +81,15 @@ def test_after_a_booking_a_cancellation_still_asks_which(nadia):
 def test_a_second_tap_on_yes_shows_the_appointment(camille):
     book(camille)
 
-    assert "jeudi 14 janvier à 15h00" in camille.taps("Oui").text
+    assert "jeudi 14 janvier à 15h00" in camille.taps("button.yes").text
 
 
 def test_no_to_a_reminder_asks_whether_to_move_or_cancel_that_appointment(clinic, nadia):
     book(nadia, ANOTHER)
     clinic.wait(at("Tue 10:00"))
 
-    assert "déplacer ce rendez-vous, ou l'annuler" in nadia.says("non").text
-    assert "jeudi 14 janvier à 15h00.\nJ'annule" in nadia.says("annulez").text
+    assert nadia.says("non").said("ask.move_or_cancel")
+    assert nadia.says("annulez").said("read_back.cancel", when="jeudi 14 janvier à 15h00")
 
 
 def test_a_patient_can_accept_where_reception_moved_them(clinic, camille):
@@ -96,19 +97,19 @@ def test_a_patient_can_accept_where_reception_moved_them(clinic, camille):
     clinic.sheet.cut_and_paste(clinic.sheet.ours()[0], "Fri 10:00")
     clinic.wait()
 
-    assert {slot.start.day for slot in clinic.reception.taps("Prévenir").offered} == {15}
+    assert {slot.start.day for slot in clinic.reception.taps("desk.button.tell").offered} == {15}
     reply = camille.says("ok ça me va")
 
-    assert "vendredi 15 janvier à 10h15 est maintenu" in reply.text and reply.awaiting is None
+    assert reply.said("kept", when="vendredi 15 janvier à 10h15") and reply.awaiting is None
 
 
 def test_a_booking_survives_receptions_answer_to_a_side_question(clinic, camille):
     reach_read_back(camille)
     card = camille.says("vous prenez les chèques ?").messages[-1]
 
-    assert [button.label for button in card.buttons] == ["Je prends", "Rendre la main"]
-    assert "demande en cours" in clinic.reception.replies("Oui.").desk
-    assert "Je réserve ?" in clinic.reception.replies("/close").text
+    assert [button.id.partition(":")[0] for button in card.buttons] == ["take", "close"]
+    assert clinic.reception.replies("Oui.").said("desk.done.interrupts")
+    assert clinic.reception.replies("/close").said("read_back.book")
     assert camille.says("oui").event("booked")
 
 
@@ -119,7 +120,7 @@ def test_a_move_with_no_wish_is_offered_from_the_appointments_day(nadia):
 def test_under_discretion_a_patient_with_no_number_is_asked_for_one(open_clinic):
     stranger = open_clinic({"reception": {"discreet": True}}).patient("no-number")
 
-    assert "votre numéro" in stranger.says("accueil").text
+    assert stranger.says("accueil").said("handoff.by_phone_to_give")
     assert "06 39 98 00 09" in stranger.says("06 39 98 00 09").desk
 
 
@@ -136,7 +137,7 @@ def test_a_reminder_does_not_revive_a_cancellation_left_unanswered(clinic, nadia
     nadia.says("annulez mon rdv")
     clinic.wait(at("Sun 10:00"))
 
-    assert "J'annule" not in nadia.taps("Je serai là").text + nadia.says("ok").text
+    assert "J'annule" not in nadia.taps("button.attend").text + nadia.says("ok").text
     assert clinic.sheet.writes == []
 
 
@@ -191,7 +192,7 @@ def test_a_cancellation_that_waits_can_be_taken_back(trial, text):
         nadia.says(said)
 
     reply = nadia.says(text)
-    trial.reception.taps("Valider")
+    trial.reception.taps("desk.button.approve")
 
     assert reply.event("dropped") and "19" in reply.text and trial.sheet.writes == []
 
@@ -202,7 +203,7 @@ def test_talk_of_a_cancellation_that_waits_does_not_take_it_back(trial, text):
     for said in ("annulez mon rdv", "oui", text):
         nadia.says(said)
 
-    assert trial.reception.taps("Valider").event("cancelled")
+    assert trial.reception.taps("desk.button.approve").event("cancelled")
 
 
 def test_a_cancellation_that_waits_can_become_a_move(trial):
@@ -212,7 +213,7 @@ def test_a_cancellation_that_waits_can_become_a_move(trial):
 
     reply = nadia.says("en fait je préfère le déplacer à vendredi")
 
-    assert {slot.start.weekday() for slot in reply.offered} == {4} and "retirée" in reply.text
+    assert {slot.start.weekday() for slot in reply.offered} == {4} and reply.said("withdrawn")
 
 
 @pytest.mark.parametrize("text", ["c'est bon pour jeudi à 15h ?", "ok pour jeudi 15h"])
@@ -220,8 +221,8 @@ def test_repeating_the_time_of_a_booking_that_waits_changes_nothing(trial, text)
     camille = trial.patient(CAMILLE)
     agree(camille, "un peeling jeudi à 15h")
 
-    assert "en attente" in camille.says(text).text
-    approved = trial.reception.taps("Valider")
+    assert camille.says(text).said("still_pending")
+    approved = trial.reception.taps("desk.button.approve")
     assert approved.event("booked") and not approved.offered
 
 
@@ -230,7 +231,7 @@ def test_another_session_of_the_same_treatment_waits_for_the_first(trial):
     agree(camille, "un peeling jeudi à 15h")
     camille.says("je voudrais aussi un autre peeling le 22")
 
-    approved = trial.reception.taps("Valider")
+    approved = trial.reception.taps("desk.button.approve")
 
     assert approved.event("booked") and {slot.start.day for slot in approved.offered} == {22}
 

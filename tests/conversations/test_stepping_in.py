@@ -12,7 +12,7 @@ def test_our_cells_given_to_someone_else_are_no_longer_the_first_patients(clinic
     reference = book(camille).event("booked")["reference"]
     clinic.sheet.write("Thu 14:45", f"Paul Dupont\nPeeling\n06 39 98 00 03\narrivée 14:45 #{reference}")
 
-    assert "a disparu" in clinic.wait().desk
+    assert clinic.wait().said("desk.edit.lost")
     assert camille.says("annulez mon rdv").handoff == "not_found"
     assert "jeudi 14 janvier" in clinic.patient(PAUL).says("c'est quand mon rdv ?").text
 
@@ -20,14 +20,14 @@ def test_our_cells_given_to_someone_else_are_no_longer_the_first_patients(clinic
 def test_her_offer_lifts_no_rule_for_another_appointment(clinic, camille):
     clinic.sheet.write("Mon 17:00", "Camille Martin LED 0639980001")
     camille.says("je voudrais réserver une cryolipolyse jeudi")
-    clinic.reception.taps("Proposer")
+    clinic.reception.taps("desk.button.offer")
 
     assert camille.says("annulez ma LED d'aujourd'hui").handoff == "change_notice"
 
 
 def test_her_offer_lifts_no_rule_for_another_day(clinic, camille):
     camille.says("une cryolipolyse jeudi")
-    clinic.reception.taps("Proposer")
+    clinic.reception.taps("desk.button.offer")
 
     assert camille.says("non, plutôt le 22").handoff == "not_bookable"
 
@@ -41,7 +41,7 @@ def test_a_request_that_waits_for_the_sheet_is_hers_once_she_takes_over(clinic, 
     clinic.sheet.busy = False
     clinic.wait()
 
-    assert "pas été enregistrée" in reply.text and "pas été écrite" in reply.desk
+    assert reply.said("not_to_be_written") and reply.said("desk.not_written")
     assert clinic.sheet.writes == []
 
 
@@ -51,10 +51,10 @@ def test_telling_a_patient_of_her_edit_leaves_an_emergency_open(clinic, camille)
     clinic.wait()
     camille.says("je n'arrive plus à respirer")
 
-    told = clinic.reception.taps("Prévenir")
+    told = clinic.reception.taps("desk.button.tell")
 
-    assert "a dû retirer" in told.text and not told.offered
-    assert "Urgence" in clinic.reception.says("/open").desk
+    assert told.said("edit.lost") and not told.offered
+    assert clinic.reception.says("/open").said("desk.reason.emergency")
 
 
 def test_a_cancellation_that_did_not_land_is_not_confirmed_because_she_added_a_word(
@@ -80,7 +80,7 @@ def test_she_hears_when_a_handoff_lapses_over_an_unanswered_message(clinic, cami
     clinic.reception.replies("Bonjour")
     camille.says("et jeudi, c'est possible ?")
 
-    assert "resté sans réponse" in clinic.wait(at("Thu 10:00")).desk
+    assert clinic.wait(at("Thu 10:00")).said("desk.done.lapsed")
 
 
 def test_resuming_picks_up_what_she_has_not_taken(clinic, camille):
@@ -96,7 +96,7 @@ def test_an_approval_that_waits_is_raised_again(open_clinic):
     clinic.patient(CAMILLE).says("oui")
 
     raised = [
-        "À valider" in clinic.wait(at(f"Mon {clock}")).desk for clock in ("9:10", "9:30", "9:45", "13:30")
+        clinic.wait(at(f"Mon {clock}")).said("desk.approval") for clock in ("9:10", "9:30", "9:45", "13:30")
     ]
 
     assert raised == [False, True, False, True]
@@ -142,9 +142,9 @@ def test_a_write_that_she_moves_before_it_is_confirmed_is_told_at_her_time(
 
     reply = camille.says("oui")
 
-    assert "L'accueil a dû déplacer" in reply.text and "vendredi 15 janvier à 10h15" in reply.text
+    assert reply.said("edit.moved") and "vendredi 15 janvier à 10h15" in reply.text
     assert "✅" not in reply.text and not reply.handoff and len(clinic.sheet.ours()) == 1
-    assert "Le patient en est informé" in reply.desk and "ne le sait pas" not in reply.desk
+    assert reply.said("desk.edit.carried") and not reply.said("desk.edit.untold")
     assert "vendredi 15 janvier à 10h15" in camille.says("c'est quand mon rdv ?").text
 
 
@@ -171,4 +171,4 @@ def test_a_cancellation_is_confirmed_if_she_erased_the_booking_at_the_same_momen
 
     reply = camille.says("oui")
 
-    assert reply.event("cancelled") and not reply.handoff and "ne le sait pas" not in reply.desk
+    assert reply.event("cancelled") and not reply.handoff and not reply.said("desk.edit.untold")

@@ -16,7 +16,7 @@ def test_despair_gets_a_kind_word_and_the_crisis_line_if_there_is_one(open_clini
     reply = clinic.patient(CAMILLE).says(DESPAIR)
 
     assert reply.event("handoff")["reason"] == "emergency"
-    assert "désolé" in reply.text and "112" in reply.text and ("3114" in reply.text) is bool(line)
+    assert reply.said("handoff.despair") and "112" in reply.text and ("3114" in reply.text) is bool(line)
 
 
 def test_an_emergency_of_the_body_gets_no_crisis_line(open_clinic):
@@ -31,7 +31,7 @@ def test_a_past_operation_reaches_reception_with_slots_and_alarms_no_one(clinic,
     reply = camille.says("un rdv de LED svp, j'ai été opéré du genou en décembre")
 
     assert reply.event("handoff")["reason"] == "past_injury" and "112" not in reply.text
-    assert clinic.reception.taps("Proposer").messages
+    assert clinic.reception.taps("desk.button.offer").messages
     assert camille.says("oui").event("booked")
 
 
@@ -48,8 +48,8 @@ def test_readers_that_disagree_ask_which_request_was_meant(open_clinic):
 
     reply = camille.says("un peeling jeudi")
 
-    assert "pas sûr" in reply.text and len(reply.messages[-1].buttons) == 2 and not reply.offered
-    assert camille.taps("Prendre").awaiting == "treatment"
+    assert reply.said("ask.unsure") and len(reply.messages[-1].buttons) == 2 and not reply.offered
+    assert camille.taps("button.book").awaiting == "treatment"
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def clinic(open_clinic):
 
 def join(patient):
     patient.says("un drainage jeudi")
-    reply = patient.taps("Liste d'attente")
+    reply = patient.taps("button.join_list")
     assert (patient.says("Paul Durand") if reply.awaiting == "name" else reply).event("waiting")
     return patient
 
@@ -52,7 +52,7 @@ def test_a_freed_slot_is_offered_read_back_and_booked(clinic, camille):
     assert camille.says("oui").awaiting == "confirmation" and clinic.sheet.writes == []
     booked = camille.says("oui")
     assert booked.event("booked")["refilled"] and booked.event("left_list")["rule"] == "met"
-    assert "vide" in clinic.reception.says("/waiting").desk
+    assert clinic.reception.says("/waiting").said("desk.waiting.none")
 
 
 def test_a_patients_cancellation_is_offered_at_once(clinic, camille):
@@ -199,4 +199,4 @@ def test_a_slot_freed_between_the_refusal_and_the_joining_is_offered(clinic, cam
     camille.says("un drainage jeudi")
     free(clinic)
 
-    assert [slot.start for slot in camille.taps("Liste d'attente").offered] == [at("Thu 15:00")]
+    assert [slot.start for slot in camille.taps("button.join_list").offered] == [at("Thu 15:00")]

@@ -86,8 +86,8 @@ def test_receptions_mark_beside_the_name_takes_a_booking_away(clinic, camille, m
     name, rest = cell.text.split("\n", 1)
     clinic.sheet.type(cell.place, f"{marked.format(name)}\n{rest}")
 
-    assert "Le patient ne le sait pas" in clinic.wait().desk
-    assert "pas trouvé" in camille.says("mes rdv").text
+    assert clinic.wait().said("desk.edit.untold")
+    assert camille.says("mes rdv").said("list.none_found")
 
 
 def test_a_surname_is_no_such_mark(clinic):

@@ -7,6 +7,7 @@ import pytest
 
 import bot.worker
 import domain
+from bot.testing import count_phrase
 from bot.wording import Wording, catalogue
 from domain.dialogue.commands import ChooseSlot
 from domain.dialogue.requests import Book, Goal
@@ -15,7 +16,7 @@ from domain.handoff import Reason
 from domain.intent import Doubt, Shift
 from domain.planning.visit import Placement
 from domain.slot import Slot
-from tests.clinic import TABLE, settings
+from tests.clinic import NADIA, TABLE, settings
 
 FRENCH, ENGLISH = catalogue("fr"), catalogue("en")
 
@@ -72,3 +73,27 @@ def test_braces_in_a_name_or_a_reply_stay_text(clinic, camille):
     camille.says("accueil {clinic.phone} {0}")
 
     assert clinic.reception.replies("{clinic.name:day}").text == "Accueil : {clinic.name:day}"
+
+
+def test_a_phrase_is_found_by_its_key_in_either_language_and_by_what_fills_it():
+    said = "\n".join(
+        Wording(settings(), TABLE, each).say("none.interval", interval=21) for each in ("fr", "en")
+    )
+
+    assert count_phrase(said, "none.interval") == count_phrase(said, "none.interval", interval=21) == 2
+    assert count_phrase(said, "none.interval", interval=2) == count_phrase(said, "none.full") == 0
+
+
+@pytest.mark.parametrize(
+    ("key", "values"), [("no.such.key", {}), ("none.full", {"day": "lundi"}), ("answer.approved", {})]
+)
+def test_a_check_that_could_never_fail_is_refused(clinic, key, values):
+    with pytest.raises(LookupError):
+        clinic.wait().said(key, **values)
+
+
+def test_a_phrase_counts_for_those_who_were_sent_it(camille):
+    reply = camille.says("accueil")
+
+    assert reply.said("handoff.human") and reply.said("desk.reason.human")
+    assert not reply.said("handoff.human", to=NADIA)

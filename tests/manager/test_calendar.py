@@ -103,7 +103,7 @@ def test_receptions_move_reaches_it_once_the_patient_is_told(clinic, camille):
     clinic.sheet.cut_and_paste(clinic.sheet.ours()[0], "Fri 10:00")
     assert not attached(clinic.wait())
 
-    (event,) = events(clinic, clinic.reception.taps("Prévenir"))
+    (event,) = events(clinic, clinic.reception.taps("desk.button.tell"))
 
     assert event.dtstart.value == datetime(2027, 1, 15, 9, tzinfo=UTC)
 
@@ -128,7 +128,7 @@ def test_another_question_beside_it_still_reaches_reception(nadia):
 def test_with_no_appointment_it_says_that_none_was_found(camille):
     reply = camille.says(ASK)
 
-    assert not attached(reply) and "pas trouvé" in reply.text
+    assert not attached(reply) and reply.said("list.none_found")
 
 
 def test_a_link_cannot_be_guessed_and_ends_with_its_week_or_with_forget(clinic, nadia):

@@ -51,8 +51,10 @@ def settings(**sections):
         "reception": {"diary_warning_days": 0},
         "answers": [{"keywords": ["parking"], "fr": "Parking gratuit.", "en": "Free parking."}],
     }
-    merged = {name: base.get(name, {}) | values for name, values in sections.items()}
-    return Clinic.model_validate(base | merged)
+    merged = {
+        name: base.get(name, {}) | values for name, values in sections.items() if isinstance(values, dict)
+    }
+    return Clinic.model_validate(base | sections | merged)
 
 
 class Grid(MemorySheet):

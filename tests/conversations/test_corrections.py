@@ -206,7 +206,13 @@ def test_a_choice_and_a_question_in_one_message_are_both_handled(camille):
 
 
 def test_an_approved_answer_before_the_read_back_does_not_turn_a_yes(open_clinic):
-    clinic = open_clinic({"answers": [{"keywords": ["parking"], "fr": "Pour annuler, prévenez 24 h avant."}]})
+    clinic = open_clinic(
+        {
+            "answers": [
+                {"keywords": ["parking"], "fr": "Pour annuler, prévenez 24 h avant.", "en": "Free parking."}
+            ]
+        }
+    )
     camille = clinic.patient(CAMILLE)
     reach_read_back(camille)
     assert "annuler" in camille.says("et le parking ?").text

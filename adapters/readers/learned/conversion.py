@@ -2,19 +2,19 @@
 
 import json
 import shutil
-from collections.abc import Iterable
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
+from numpy.typing import NDArray
 from safetensors import safe_open
 
 from adapters.readers.learned.classifier import Vector
 from adapters.readers.learned.encoder import CHECKPOINT, CONFIG, PIECES
 
-_ROWS_AT_ONCE = 8192  # the whole table of words, in floats, would not fit a small server
+_WORDS = "embeddings.word_embeddings.weight"
+_ROWS_AT_ONCE = 4096  # the whole table of words, in floats, would not fit a small server
 
 
 def convert(source: Path, target: Path) -> None:
@@ -26,8 +26,7 @@ def convert(source: Path, target: Path) -> None:
         activation=Activation.GELU,
         layernorm_embedding=True,
     )
-    with safe_open(source / CHECKPOINT, "np") as checkpoint:
-        _fill(encoder, checkpoint)
+    _fill(encoder, source / CHECKPOINT)
     model = TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     # The model is given ids, so its tokens need no spelling.
@@ -39,20 +38,29 @@ def convert(source: Path, target: Path) -> None:
     shutil.copyfile(source / PIECES, target / PIECES)
 
 
-def _fill(encoder: TransformerEncoderSpec, checkpoint: Any) -> None:
-    tensor = checkpoint.get_tensor
+def _fill(encoder: TransformerEncoderSpec, checkpoint: Path) -> None:
+    def tensor(name: str, rows: slice = slice(None)) -> Any:
+        """The file is mapped, and what has been read of it stays in memory until it is closed."""
+        with safe_open(checkpoint, "np") as file:
+            return file.get_slice(name)[rows]
 
     def linear(spec: Any, *names: str) -> None:
-        _quantise(spec, (tensor(f"{name}.weight") for name in names))
+        spec.weight, spec.weight_scale = _quantised(
+            np.concatenate([tensor(f"{name}.weight") for name in names])
+        )
         spec.bias = np.concatenate([tensor(f"{name}.bias") for name in names])
 
     def norm(spec: Any, name: str) -> None:
         spec.gamma, spec.beta = tensor(f"{name}.LayerNorm.weight"), tensor(f"{name}.LayerNorm.bias")
 
     encoder.scale_embeddings = False
-    table = checkpoint.get_slice("embeddings.word_embeddings.weight")
-    bounds = [*range(0, table.get_shape()[0], _ROWS_AT_ONCE), table.get_shape()[0]]
-    _quantise(encoder.embeddings[0], (table[start:end] for start, end in pairwise(bounds)))
+    with safe_open(checkpoint, "np") as file:
+        count, width = file.get_slice(_WORDS).get_shape()
+    words = encoder.embeddings[0]
+    words.weight, words.weight_scale = np.empty((count, width), np.int8), np.empty(count, np.float32)
+    for start in range(0, count, _ROWS_AT_ONCE):
+        rows = slice(start, min(start + _ROWS_AT_ONCE, count))
+        words.weight[rows], words.weight_scale[rows] = _quantised(tensor(_WORDS, rows))
     # Every token is of type 0, so that row is added to the positions once and for all.
     encoder.position_encodings.encodings = (
         tensor("embeddings.position_embeddings.weight") + tensor("embeddings.token_type_embeddings.weight")[0]
@@ -68,9 +76,6 @@ def _fill(encoder: TransformerEncoderSpec, checkpoint: Any) -> None:
         norm(layer.ffn.layer_norm, f"{at}.output")
 
 
-def _quantise(spec: Any, blocks: Iterable[Vector]) -> None:
-    weights, scales = [], []
-    for rows in blocks:
-        scales.append(127 / np.abs(rows).max(axis=1).clip(min=1e-6))
-        weights.append(np.rint(rows * scales[-1][:, None]).astype(np.int8))
-    spec.weight, spec.weight_scale = np.concatenate(weights), np.concatenate(scales)
+def _quantised(rows: Vector) -> tuple[NDArray[np.int8], Vector]:
+    scales = 127 / np.abs(rows).max(axis=1).clip(min=1e-6)
+    return np.rint(rows * scales[:, None]).astype(np.int8), scales

@@ -33,10 +33,6 @@ class LearnedReader:
         self._encoded = _Models(encoder) if encoder else None
         self._thread = ThreadPoolExecutor(1, "encoder")
 
-    @property
-    def has_encoder(self) -> bool:
-        return self._encoded is not None
-
     def skim(self, text: str, answers: tuple[Answer, ...] = ()) -> Opinion:
         return self._ngrams.read(text, answers)
 

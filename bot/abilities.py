@@ -29,6 +29,7 @@ ABILITIES = (
     Ability("waiting_list.enabled", True, "Proposer les places libérées à une liste d'attente.", "Offer freed slots to a waiting list."),
     Ability("policy.max_sessions", 20, "Planifier une série de séances, jusqu'à ce nombre.", "Plan a course of up to this many sessions."),
     Ability("schedule.free_words", ("Libre", "Free"), "Proposer les cases où n'est écrit qu'un de ces mots.", "Offer cells that hold only one of these words."),
+    Ability("privacy.private_metrics", True, "Sur Heroku, fermer la page technique /metrics tant que METRICS_TOKEN n'est pas défini.", "On Heroku, close /metrics until METRICS_TOKEN is set."),
     Ability("reader.encoder", ENCODER, "Lire par le sens : entend plus de symptômes, et les questions reformulées. Un modèle à télécharger (470 Mo), ou son dossier.", "Read by meaning: hears more symptoms, and questions in other words. A model to download (470 MB), or its folder."),
 )
 # fmt: on

@@ -162,6 +162,7 @@ class WaitingList(Section):
 
 class Privacy(Section):
     retention_days: int = Field(90, ge=0, le=36500)  # 0 keeps message text for good
+    private_metrics: bool = False  # where every route is public, /metrics is closed until it has a token
 
 
 class Limits(Section):

@@ -25,7 +25,8 @@ def operations(service: Service, settings: Settings) -> list[web.RouteDef]:
             shown = request.headers.get("Authorization", "").encode(errors="replace")
             if not hmac.compare_digest(shown, f"Bearer {settings.metrics_token}".encode()):
                 raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
-        elif settings.dyno:  # every route of a dyno is on the internet
+        elif settings.dyno and service.worker.runtime.clinic.privacy.private_metrics:
+            # Every route of a dyno is on the internet.
             raise web.HTTPForbidden(text="Set METRICS_TOKEN, and send it as a bearer token.")
         body = generate_latest(service.worker.runtime.metrics.registry)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -10,6 +10,7 @@ from bot.server.routes import operations
 from bot.server.settings import Settings
 from bot.site import Site
 from bot.worker.metrics import Metrics
+from tests.clinic import settings
 from tests.command_line import NOW, invoke
 
 POSTGRESQL = "postgres://127.0.0.1/clinic"
@@ -49,16 +50,20 @@ def test_only_what_would_be_lost_is_named(tilleuls, variables, on_google, named)
 
 
 @pytest.mark.parametrize(
-    ("variables", "token", "status"),
+    ("variables", "private", "token", "status"),
     [
-        ({}, "", 200),
-        ({"DYNO": "web.1"}, "", 403),
-        ({"METRICS_TOKEN": "secret"}, "other", 401),
-        ({"METRICS_TOKEN": "secret", "DYNO": "web.1"}, "secret", 200),
+        ({}, True, "", 200),
+        ({"DYNO": "web.1"}, True, "", 403),
+        ({"DYNO": "web.1"}, False, "", 200),  # as with a clinic.toml of release 0.1.0
+        ({"METRICS_TOKEN": "secret"}, False, "other", 401),
+        ({"METRICS_TOKEN": "secret", "DYNO": "web.1"}, True, "secret", 200),
     ],
 )
-async def test_metrics_are_not_left_open_to_the_internet(variables, token, status):
-    service = SimpleNamespace(worker=SimpleNamespace(runtime=SimpleNamespace(metrics=Metrics())))
+async def test_metrics_are_not_left_open_to_the_internet(variables, private, token, status):
+    clinic = settings(privacy={"private_metrics": private})
+    service = SimpleNamespace(
+        worker=SimpleNamespace(runtime=SimpleNamespace(metrics=Metrics(), clinic=clinic))
+    )
     app = web.Application()
     app.add_routes(operations(service, Settings.from_environment(variables)))
 

@@ -1,14 +1,20 @@
 """`creneau chat`."""
 
 import asyncio
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.common import Folder, Now, phone_number
+from bot.server.logs import said_plainly
 
 if TYPE_CHECKING:
     from bot.site import Site
+
+_NO_ENCODER = (
+    "Messages are read without the encoder, which is not ready here. `creneau prepare CLINIC` fetches it."
+)
 
 
 def chat(
@@ -22,7 +28,8 @@ def chat(
     from bot.site import Site
 
     site = Site(folder, now, archive=True)
-    site.load_encoder()
+    with nullcontext() if jsonl else said_plainly("encoder_unavailable", _NO_ENCODER):
+        site.load_encoder()
     raise typer.Exit(
         asyncio.run(talk(site, phone_number(phone, site.clinic.identity.country), sandbox, jsonl))
     )

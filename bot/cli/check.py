@@ -137,7 +137,15 @@ def _describe(
     # That the workbook could be read is plain from the lines above.
     if news := [each for each in findings if each.service != "workbook" or not each.ok]:
         out.print()
-        rows = ((each.service, say["ok" if each.ok else "failed"], each.message) for each in news)
+        rows = ((each.service, say["ok" if each.ok else "failed"], _detail(site, each)) for each in news)
         print_table("Services", say["services"], rows)
     if html:
         out.print("\n" + say["page"].format(path=html))
+
+
+def _detail(site: "Site", finding: Finding) -> str:
+    key = "passed" if finding.ok else "failed"
+    if finding.ok and finding.service == "encoder" and site.encoder:
+        key = "encoder_awaited" if site.encoder.fault() else "encoder_ready"
+    template: str = read_catalogue("bot.signoff", site.clinic.identity.language)["finding"][key]
+    return template.format(message=finding.message)

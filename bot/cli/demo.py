@@ -11,6 +11,12 @@ import typer
 
 from bot.cli.chat import talk
 from bot.cli.common import Now
+from bot.server.logs import said_plainly
+
+NO_ENCODER = (
+    "The optional model that helps to read messages could not be downloaded or loaded. "
+    "The demo works without it, but understands fewer unusual wordings."
+)
 
 
 def demo(
@@ -27,7 +33,11 @@ def demo(
     # Either signal unwinds as Ctrl-C does, so that the copies are removed.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    with suppress(KeyboardInterrupt), TemporaryDirectory(prefix="creneau-demo-") as scratch:
+    with (
+        suppress(KeyboardInterrupt),
+        said_plainly("encoder_unavailable", NO_ENCODER),
+        TemporaryDirectory(prefix="creneau-demo-") as scratch,
+    ):
         from bot.demo.setting import own_clinic, sample_clinic
 
         setting = own_clinic(folder, now) if folder else sample_clinic(Path(scratch), now)

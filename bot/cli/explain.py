@@ -1,10 +1,12 @@
 """`creneau explain`."""
 
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bot.catalogues import day_in, read_catalogue
 from bot.cli.common import (
     AsJson,
     Folder,
@@ -23,25 +25,6 @@ from domain.treatment import Table, Treatment
 if TYPE_CHECKING:
     from bot.site import Site
     from domain.planning.explain import Explanation
-
-_RULES = {
-    "not_bookable": "The treatment table marks it as not bookable, so it goes to reception at any time.",
-    "faulty_row": "Its row in the treatment table cannot be used, so it goes to reception: {faults}.",
-    "next_treatment": "The first treatment fits, but no place is free for the next one straight after it.",
-    "combination": "policy.combinations does not list these treatments together, so they go to reception.",
-    "booking_notice": "The patient would arrive at {slot.arrival:%H:%M}, and it is now {now:%a %d %b %H:%M}: "
-    "policy.booking_notice_hours = {policy.booking_notice_hours:g}.",
-    "horizon": "That day is {ahead} days away: policy.horizon_days = {policy.horizon_days}.",
-    "holiday": "That day is a public holiday: clinic.country = {identity.country}.",
-    "diary_not_open": "The diary is not open yet: the grid ends on {last_day:%a %d %b %Y}.",
-    "room": "The treatment table does not allow it in that room. Its rooms: {rooms}.",
-    "not_on_grid": "The grid lacks that day, or no cell starts then: a treatment starts on a grid line.",
-    "does_not_fit": "It needs {slot.arrival:%H:%M} to {slot.end:%H:%M}, past the grid's edge or over a gap.",
-    "reserved": "It would take a reserved cell (colours.reserved), which only reception may give.",
-    "not_open": "It needs every cell from {slot.arrival:%H:%M} to {slot.end:%H:%M}, and some are not open.",
-    "absent": "Reception has declared an absence for that time, with /absent.",
-    "resource": "Its practitioner or device is absent or busy elsewhere: {resources} in the treatment table.",
-}
 
 
 def explain(
@@ -130,36 +113,47 @@ def _as_json(found: "Explanation") -> dict[str, Any]:
 def _describe(
     found: "Explanation", named: list[Treatment], start: datetime, site: "Site", schedule: Schedule
 ) -> None:
-    out, now, rule = console(), site.clock(), found.rule
-    asked = f"{one_line(' + '.join(each.name for each in named), 120)} on {start:%a %d %b %Y at %H:%M}"
+    out, now, rule, language = console(), site.clock(), found.rule, site.clinic.identity.language
+    say, labels = (
+        read_catalogue("bot.cli", f"explain.{language}"),
+        read_catalogue("bot.signoff", language)["label"],
+    )
+    day = partial(day_in, language, form="EEE d MMM y")
+    names = one_line(" + ".join(each.name for each in named), 120)
+    asked = say["asked"].format(names=names, day=day(start.date()), start=start)
     if rule:
-        out.print(f"No: {asked} is not offered.", style="bold red")
-        reason = _RULES[rule].format(
+        out.print(say["no"].format(asked=asked), style="bold red")
+        reason = say["reason"][rule].format(
             slot=found.rooms[0].slot if found.rooms else None,
             now=now,
+            today=day(now.date()),
             ahead=(start.date() - now.date()).days,
-            last_day=schedule.last_day,
+            last_day=day(schedule.last_day),
             policy=site.clinic.policy,
             identity=site.clinic.identity,
             faults="; ".join(each.fault for each in named if each.fault),
             rooms="; ".join(", ".join(each.rooms) for each in named if each.rooms),
             resources=", ".join(resource for each in named for resource in each.resources),
         )
-        out.print(f"Rule {rule}. {one_line(reason, 400)}")
+        out.print(say["rule"].format(rule=rule, reason=one_line(reason, 400)))
     else:
-        slot = found.rooms[0].slot
-        rooms = one_line(" or ".join(each.slot.room for each in found.rooms if not each.refusal), 200)
-        out.print(f"Yes: {asked} can be booked in {rooms}.", style="bold green")
-        out.print(f"The patient arrives at {slot.arrival:%H:%M}, and it ends at {slot.end:%H:%M}.")
+        rooms = one_line(say["or"].join(each.slot.room for each in found.rooms if not each.refusal), 200)
+        out.print(say["yes"].format(asked=asked, rooms=rooms), style="bold green")
+        out.print(say["times"].format(slot=found.rooms[0].slot))
         if any(each.consultation_first for each in named):
-            out.print("A patient with no past consultation or session of it is offered a consultation first.")
+            out.print(say["consultation"])
     rows = [
-        (each.slot.room, each.refusal or "fits", "\n".join(map(_line, each.cells))) for each in found.rooms
+        (
+            one_line(each.slot.room, 40),
+            say["refused" if each.refusal else "fits"].format(rule=each.refusal),
+            "\n".join(_line(cell, labels) for cell in each.cells),
+        )
+        for each in found.rooms
     ]
     if rows:
-        print_table("", ("Room", "Verdict", "Cells"), ((one_line(room, 40), *rest) for room, *rest in rows))
+        print_table("", say["headings"], rows)
 
 
-def _line(cell: Cell) -> str:
-    reasons = ", ".join(filter(None, (cell.use, cell.flaw))) or "open"
+def _line(cell: Cell, labels: dict[str, str]) -> str:
+    reasons = ", ".join(labels[why].lower() for why in (cell.use, cell.flaw) if why) or labels["open"].lower()
     return one_line(f"{cell.start:%H:%M} {cell.place} {reasons} {cell.text and f'({cell.text})'}", 110)

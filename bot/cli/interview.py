@@ -11,6 +11,7 @@ from rich.text import Text
 from bot.catalogues import day_in
 from bot.cli.common import console
 from bot.setup import guesses
+from bot.setup.colour_names import colour_name
 from bot.setup.drafting import Draft
 from bot.setup.palette import Shade
 from domain.errors import BadInput
@@ -30,7 +31,8 @@ def show(draft: Draft) -> None:
     out.print(table.format(count=len(list(schedule.table)), tab=one_line(found.table_tab or "", 100)))
     grid = Grid(*say["headings"], box=box.SIMPLE_HEAD)
     for shade in found.shades:
-        name = say["conditional"].format(colour=shade.colour) if shade.conditional else shade.colour
+        name = colour_name(shade.colour, draft.identity.language)
+        name = say["conditional"].format(colour=name) if shade.conditional else name
         place = one_line(str(shade.first), 40)
         grid.add_row(_swatch(shade), name, str(shade.cells), str(shade.empty), place, shade.legend)
     out.print(grid)
@@ -87,7 +89,9 @@ def _ask_colours(draft: Draft) -> dict[str, str]:
     answers = {}
     for shade in shades:
         labels = {key: said[0] for key, said in meanings.items() if shade.conditional or key != "cosmetic"}
-        question = Text.assemble(_swatch(shade), f" {shade.colour} {shade.legend}".rstrip())
+        name, place = colour_name(shade.colour, draft.identity.language), one_line(str(shade.first), 40)
+        asked = draft.say["ask"]["colour"].format(colour=name, place=place)
+        question = Text.assemble(_swatch(shade), " ", " · ".join(filter(None, (asked, shade.legend))))
         answers[shade.colour] = _choose(draft, question, labels, shade.suggestion or "skip")
     return answers
 

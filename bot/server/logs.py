@@ -4,7 +4,9 @@ import logging
 import re
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import structlog
@@ -33,6 +35,25 @@ def configure_own_logs(secrets: Sequence[str] = (), level: int = logging.INFO) -
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
     )
+
+
+@contextmanager
+def said_plainly(event: str, sentence: str) -> Iterator[None]:
+    """For a person at a terminal: `sentence` is printed once, in place of each of that event's lines."""
+    say_once = cache(lambda: print(sentence, file=sys.stderr))
+
+    def replace(_: WrappedLogger, __: str, line: EventDict) -> EventDict:
+        if line["event"] != event:
+            return line
+        say_once()
+        raise structlog.DropEvent
+
+    usual = structlog.get_config()["processors"]
+    structlog.configure(processors=[replace, *usual])
+    try:
+        yield
+    finally:
+        structlog.configure(processors=usual)
 
 
 def _chain(secrets: Sequence[str]) -> list[Processor]:

@@ -15,13 +15,15 @@ from bot.abilities import switched_off
 from bot.catalogues import day_in, read_catalogue
 from bot.problems.catalogue import Gravity
 from bot.problems.groups import Group, grouped, worth_mending
+from bot.setup.colour_names import colour_name
 from bot.setup.settings_file import assignment
 from domain.cells.look import colour_meaning
 from domain.clinic import Clinic
-from domain.schedule import Cell, Schedule
+from domain.schedule import Cell, Schedule, Why
 from domain.text import one_line
 
 _EXAMPLES = {Gravity.SERIOUS: 5, Gravity.MINOR: 3, Gravity.NOTE: 1}
+_PLAIN = (Why.OPEN, Why.TAKEN, Why.RESERVED, Why.CLOSED)  # their labels need no explaining
 _STYLES = {Gravity.SERIOUS: "bold red", Gravity.MINOR: "bold yellow", Gravity.NOTE: "bold"}
 
 
@@ -66,6 +68,9 @@ def _overview(clinic: Clinic, schedule: Schedule, today: date, say: dict[str, An
     reasons = Counter(cell.why for cell in schedule.cells()).most_common()
     cells = ", ".join(f"{say['label'][why].lower()} {count}" for why, count in reasons)
     yield Text(words["cells"].format(cells=cells))
+    for why, _ in reasons:
+        if why not in _PLAIN:
+            yield Text("  " + words["label"].format(label=say["label"][why], why=say["why"][why]), "dim")
 
 
 def _colours(clinic: Clinic, schedule: Schedule, say: dict[str, Any]) -> Grid:
@@ -76,8 +81,9 @@ def _colours(clinic: Clinic, schedule: Schedule, say: dict[str, Any]) -> Grid:
     for fill, cells in by_fill.items():
         meaning = colour_meaning(fill, clinic.colours)
         swatch = Text("  ", f"on {fill}" if fill.startswith("#") else "")
+        name = colour_name(fill, clinic.identity.language)
         grid.add_row(
-            swatch, fill, say["meaning"][meaning], str(len(cells)), one_line(str(cells[0].place), 40)
+            swatch, name, say["meaning"][meaning], str(len(cells)), one_line(str(cells[0].place), 40)
         )
     return grid
 

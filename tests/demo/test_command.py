@@ -1,30 +1,16 @@
 """The real `creneau demo`."""
 
 import json
-import re
 import signal
 import socket
-import subprocess
-from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from bot.cli.demo import NO_ENCODER
 from bot.demo import server
-from tests.servers.instance import CRENEAU, creneau, environment
-
-
-@contextmanager
-def running(*arguments, **variables):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(
-        [CRENEAU, "demo", *arguments], env=environment(PORT="0", **variables), **pipes
-    ) as process:
-        try:
-            urls = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
-            yield process, next(urls, None) or pytest.fail(process.stderr.read())
-        finally:
-            process.kill()
+from tests.demo.process import running
+from tests.servers.instance import creneau
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -37,7 +23,7 @@ def test_it_serves_on_loopback_and_stops_leaving_nothing(tmp_path, stop):
         process.send_signal(stop)
         assert process.wait() == 0
         # No test reaches the model hub, and the demo says so if it has had the time to try.
-        assert {json.loads(line)["event"] for line in process.stderr} <= {"encoder_unavailable"}
+        assert process.stderr.read().strip() in ("", NO_ENCODER)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -3,6 +3,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from adapters.sheets.memory import MemorySheet
+from bot.catalogues import read_catalogue
 from bot.site import Site
 from domain.planning.explain import explain
 from domain.planning.rules import check_treatments
@@ -35,13 +36,13 @@ def test_it_agrees_with_slots_on_every_start_of_every_treatment(name):
 @pytest.mark.parametrize(
     ("arguments", "rule", "words"),
     [
-        ("peeling 2027-01-12T09:15", None, "Yes: Peeling on Tue 12 Jan 2027 at 09:15"),
+        ("peeling 2027-01-12T09:15", None, "Oui : Peeling le mar. 12 janv. 2027 à 09:15"),
         ("peeling 2027-01-11T11:00", "booking_notice", "policy.booking_notice_hours = 2"),
-        ("peeling 2027-01-12T10:30 --room 'salle 2'", "not_open", "Sem 2!E8 taken (Blanc peeling"),
-        ("peeling 2027-01-12T09:00", "does_not_fit", "08:45 to 09:30"),
-        ("peeling 2027-01-12T09:20", "not_on_grid", "grid line"),
-        ("peeling 2027-01-13T10:00", "diary_not_open", "ends on Tue 12 Jan 2027"),
-        ("peeling+suivi 2027-01-12T09:15", "combination", "go to reception"),
+        ("peeling 2027-01-12T10:30 --room 'salle 2'", "not_open", "Sem 2!E8 pris (Blanc peeling"),
+        ("peeling 2027-01-12T09:00", "does_not_fit", "08:45 à 09:30"),
+        ("peeling 2027-01-12T09:20", "not_on_grid", "début d'une case"),
+        ("peeling 2027-01-13T10:00", "diary_not_open", "s'arrête le mar. 12 janv. 2027"),
+        ("peeling+suivi 2027-01-12T09:15", "combination", "passent par l'accueil"),
     ],
 )
 def test_the_answer_names_the_rule_and_its_setting(creneau, tmp_path, arguments, rule, words):
@@ -56,15 +57,24 @@ def test_the_answer_names_the_rule_and_its_setting(creneau, tmp_path, arguments,
 @pytest.mark.parametrize(
     ("arguments", "now", "words"),
     [
-        ("peeling 'jeudi 15h'", "2027-01-11T09:00", "Rule reserved."),
-        ("peeling 2027-01-14T10:00", "2026-11-01T09:00", "74 days away: policy.horizon_days = 60"),
-        ("peeling 2027-01-01T10:00", "2026-12-28T09:00", "public holiday"),
-        ("peeling 2027-01-14T10:00 --room Laser", "2027-01-11T09:00", "Its rooms: Salle 1, Salle 2"),
-        ("cryolipolyse 2027-01-14T10:00", "2027-01-11T09:00", "goes to reception at any time"),
+        ("peeling 'jeudi 15h'", "2027-01-11T09:00", "Règle reserved."),
+        ("peeling 2027-01-14T10:00", "2026-11-01T09:00", "74 jours : policy.horizon_days = 60"),
+        ("peeling 2027-01-01T10:00", "2026-12-28T09:00", "férié"),
+        ("peeling 2027-01-14T10:00 --room Laser", "2027-01-11T09:00", "Ses salles : Salle 1, Salle 2"),
+        ("cryolipolyse 2027-01-14T10:00", "2027-01-11T09:00", "passe toujours par l'accueil"),
     ],
 )
 def test_rules_of_the_day_the_room_and_the_treatment(creneau, arguments, now, words):
     assert words in creneau(f"explain {CLINICS / 'tilleuls'} {arguments}", now=now).said
+
+
+def test_an_english_clinic_is_answered_in_english(creneau, tmp_path):
+    file = small_clinic(tmp_path) / "clinic.toml"
+    file.write_text(file.read_text("utf-8").replace('language = "fr"', 'language = "en"'), "utf-8")
+    french, english = (read_catalogue("bot.cli", f"explain.{language}") for language in ("fr", "en"))
+
+    assert "ends on Tue 12 Jan 2027" in creneau("explain . peeling 2027-01-13T10:00").said
+    assert (french.keys(), french["reason"].keys()) == (english.keys(), english["reason"].keys())
 
 
 def test_the_cells_come_with_their_reasons(creneau, tmp_path):

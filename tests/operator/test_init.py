@@ -94,7 +94,7 @@ def test_every_setting_is_shown_with_its_default_and_a_comment(creneau, tmp_path
 def test_colours_are_listed_with_their_counts_and_legend(creneau, tilleuls):
     said = creneau("init tilleuls/planning.xlsx --yes --force").said
 
-    assert "#FFF2CC 400 249 Sem 1!B17 Réservé suivis / consultations" in said
+    assert "jaune clair (#FFF2CC) 400 249 Sem 1!B17 Réservé suivis / consultations" in said
     clinic = load_clinic(tilleuls)
     assert (clinic.colours.reserved, clinic.colours.closed) == ((YELLOW,), (GREY,))
     assert clinic.identity.name == "Clinique des Tilleuls"
@@ -121,7 +121,7 @@ def test_the_operator_answers_and_is_asked_again_after_a_slip(creneau, tmp_path)
     result = creneau("init planning.xlsx", typed="\n".join(typed) + "\n")
 
     clinic = load_clinic(tmp_path)
-    assert "#CCEEFF (conditionnelle)" in result.out
+    assert "bleu clair (#CCEEFF), par mise en forme conditionnelle" in result.out
     assert (
         "Répondez libre, réservé, fermé, venu, absent, ignorer." in result.out
         and "comme FR ou BE" in result.out

@@ -18,7 +18,7 @@ GRIDS = Path(__file__).parents[1] / "data" / "grids"
 HOURS = ["9h", "10h", "11h", "12h", "14h", "15h", "16h", "17h"]
 DAY = "\n".join(HOURS)
 HALVES = ["9h", "9h30", "10h", "10h30", "11h", "11h30", "12h", "12h30"]
-FREE, SHUT, DOUBT = "........", "xxxxxxxx", "????????"
+SHUT, DOUBT = "xxxxxxxx", "????????"
 WEEK = "|Lundi 11/01||Mardi 12/01||Mercredi 13/01\n|Inès|Maud|Inès|Maud|Inès|Maud"
 
 

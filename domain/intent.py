@@ -145,6 +145,7 @@ class Intent:
     refused_practitioners: tuple[str, ...] = ()
     unknown_practitioner: bool = False  # asks for someone whom the clinic does not have
     described_practitioner: bool = False  # "une femme", which no table says
+    same_practitioner: bool | None = None  # "le même kiné", or with False "quelqu'un d'autre"
     any_practitioner: bool = False  # "peu importe avec qui"
     foreign: bool = False  # in a language that we do not read, so its details cannot be trusted
     # A course of sessions. A request for one comes with `series`.

@@ -92,6 +92,17 @@ def resembles(one: str, other: str) -> bool:
     return bool(a and b) and (a <= b or b <= a or OSA.distance("".join(sorted(a)), "".join(sorted(b))) <= 2)
 
 
+def respelt(name: str, text: str) -> str:
+    """The name with one word as the text spells it, or nothing if the text corrects none."""
+    parts = name.split()
+    for word in re.findall(r"[^\W\d_]{4,}(?:-[^\W\d_]+)?", text):
+        for at, part in enumerate(parts):
+            slips = OSA.distance(word.casefold(), part.casefold())
+            if 0 < slips <= 1 + (len(part) > 6) and (word[0].isupper() or fold(word)[:3] == fold(part)[:3]):
+                return " ".join((*parts[:at], word, *parts[at + 1 :]))
+    return ""
+
+
 def distinct(names: Iterable[str]) -> list[str]:
     """One name for each person, in its fullest spelling."""
     found: list[str] = []

@@ -13,7 +13,7 @@ from domain.slot import Slot
 @dataclass
 class Waiter:
     conversation: int
-    request: Request  # a booking, or a move to an earlier date
+    request: Request  # a booking, or a move
     since: datetime
     last_day: date
     passed: tuple[Slot, ...] = ()  # already offered, so neither these times nor any that overlap them are
@@ -42,6 +42,8 @@ def last_day(request: Book | Move, horizon: date) -> date:
 def fitting(request: Book | Move, search: Search) -> Iterator[Slot]:
     """In order. To be brought forward is to come on an earlier day, unless a time was asked for."""
     wanted, old = request.timing.wanted, request.appointment
+    if old and wanted.options and all((o.days.first or date.min) > old.start.date() for o in wanted.options):
+        old = None  # it was taken for want of the later day that they wait for
     for day in filter(wanted.covers, search.days):
         if old and day > old.start.date():
             return

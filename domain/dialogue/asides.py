@@ -16,6 +16,7 @@ from domain.handoff import Reason
 from domain.people import Person, known_as
 
 MOST_MISSES = 2
+_HINTED = (Ask.SLOT, Ask.READ_BACK, Ask.TIME, Ask.APPOINTMENT)
 _MENU = (c.Start(Goal.BOOK), c.Start(Goal.LIST), RECEPTION)
 
 
@@ -105,6 +106,8 @@ def misunderstood(command: c.Misunderstood, turn: Turn) -> None:
         return
     turn.record("asked", "not_understood")
     turn.say("not_understood")
+    if (asked := turn.dialogue.asked) in _HINTED and turn.request:
+        turn.say(f"hint.{asked}")
     # Triage can miss a wording, and then this is where it ends up.
     remark(c.Remark("if_urgent" if command.may_be_health else "", "menu", is_miss=True), turn)
 

@@ -221,7 +221,13 @@ def _change(turn: Turn, request: Book | Move, course: Course, change: LineChange
             return
         _say_why_not(turn, search, wanted, taken)
     near = Wanted.at(line.start).amended(wanted)
-    _offer_lines(turn, request, line, offers.placed(search, offers.nearest(search, near, keep)))
+    slots = offers.nearest(search, near, keep)
+    if not asks:  # it may be the hour or the day that does not suit
+        elsewhen = offers.nearest(
+            search, near, lambda slot: keep(slot) and slot.start.date() != line.start.date()
+        )
+        slots = tuple(sorted({*slots[:1], *(elsewhen or slots[1:])[:2]}, key=lambda slot: slot.start))
+    _offer_lines(turn, request, line, offers.placed(search, slots))
 
 
 def _say_why_not(turn: Turn, search: Search, wanted: Wanted, taken: set[date]) -> None:

@@ -55,6 +55,7 @@ def _enter(turn: Turn, request: Book | Move, passed: tuple[Slot, ...]) -> None:
     earlier = [each for each in facts.waiting if each.repeats(wish)]
     until = last_day(wish, facts.now.date() + timedelta(facts.clinic.policy.horizon_days))
     turn.end_request()
+    turn.dialogue = replace(turn.dialogue, mentioned=() if wish.appointment else wish.treatments)
     if facts.contact.stopped or len(facts.waiting) - len(earlier) >= _MOST_WISHES:
         turn.record("refused", "waiting_list")
         turn.say("waiting.stopped" if facts.contact.stopped else "waiting.too_many")

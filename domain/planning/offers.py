@@ -16,7 +16,7 @@ from domain.times.wanted import ANY_HOUR, Days, Fit, Hours, Option, Wanted, minu
 MOST = 3
 _NEAR_DAYS = 6  # with a slot; a week shows every pattern that the diary has
 _APART = timedelta(minutes=30)
-_NOON, _AFTER_LUNCH = 12 * 60, 13 * 60
+_NOON, _AFTER_LUNCH, _EVENING = 12 * 60, 13 * 60, 18 * 60
 # Distances from a wish: another day is like six hours off, and "pas avant 17 h" is a real limit.
 _DAY_OFF, _LIMIT_BROKEN = 180, 400
 
@@ -119,10 +119,12 @@ def _thirds(items: list[T]) -> list[list[T]]:
 
 
 def past_lunch(slots: list[Slot], wanted: Wanted) -> list[Slot]:
-    """The afternoon starts at noon, but few who ask for it mean 12:15."""
+    """The afternoon starts at noon, but few who ask for it mean 12:15, or 18:30 if there is a choice."""
     hours = {option.hours for option in wanted.options}
     if hours and all(h.fit is Fit.PART and h.start == _NOON and h.end > _AFTER_LUNCH + 120 for h in hours):
-        return [slot for slot in slots if minutes(slot.start) >= _AFTER_LUNCH] or slots
+        slots = [slot for slot in slots if minutes(slot.start) >= _AFTER_LUNCH] or slots
+        early = [slot for slot in slots if minutes(slot.start) < _EVENING]
+        return early if len({slot.start for slot in early}) > 1 else slots
     return slots
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from bot.testing import Harness
-from tests.clinic import CAMILLE, NOW, at
-from tests.conversations.steps import book
+from tests.clinic import CAMILLE, GREY, NOW, at
+from tests.conversations.steps import book, reach_read_back
 from tests.practice import practice
 
 WEEKS = [day for n in range(40) if (day := NOW.date() + timedelta(n)).weekday() < 5]
@@ -180,3 +180,50 @@ def test_a_repeated_yes_is_always_answered(camille):
     camille.says("kiné jeudi")
 
     assert all(camille.says("oui").text for _ in range(6))
+
+
+def test_a_slot_is_taken_for_want_of_a_later_day_which_is_offered_once_free(clinic, camille):
+    clinic.sheet.fill("Thu 0:00", "Thu 23:00", GREY, ["Dr Roy"])
+    clinic.wait()
+    camille.says("je suis Camille Martin, botox jeudi")
+    camille.says("mettez-moi sur la liste d'attente et je prends le 1 en attendant")
+    reply = camille.says("oui")
+    assert reply.event("booked") and reply.event("waiting") and starts(clinic)[0] < at("Thu 0:00")
+
+    clinic.sheet.fill("Thu 0:00", "Thu 23:00", "#FFFFFF", ["Dr Roy"])
+    assert [slot.start.weekday() for slot in clinic.wait(at("Mon 12:00")).offered] == [3]
+
+
+@pytest.mark.parametrize(
+    ("text", "room"),
+    [
+        ("c'est possible avec quelqu'un d'autre ?", "Thomas"),
+        ("plutôt vendredi avec la même personne", "Marie"),
+    ],
+)
+def test_a_practitioner_is_counted_from_the_appointment(clinic, paul, text, room):
+    paul.says(text)
+    agree(paul)
+
+    assert [entry.room for entry in clinic.sheet.ours()] == [room]
+
+
+def test_the_same_day_of_the_next_week_is_a_week_later(clinic, paul):
+    paul.says("on peut décaler à la semaine suivante, même jour même heure ?")
+
+    assert paul.says("oui").event("moved") and starts(clinic) == [at("next Thu 15:00")]
+
+
+def test_to_bring_forward_is_to_be_offered_earlier_times(paul):
+    offered = paul.says("je voudrais avancer mon rdv").offered
+
+    assert offered and all(slot.start < at("Thu 15:00") for slot in offered)
+
+
+@pytest.mark.parametrize("text", ["c'est Durant avec un t", "non, mon nom c'est Durant"])
+def test_one_word_of_a_name_is_corrected(clinic, camille, text):
+    reach_read_back(camille, "kiné jeudi à 15h")
+    camille.says(text)
+    camille.says("oui")
+
+    assert "Paul Durant" in clinic.sheet.ours()[0].text

@@ -24,7 +24,7 @@ from adapters.readers.builtin.acts.errands import (
 from adapters.readers.builtin.acts.health import in_danger, is_only_a_past_injury, triage
 from adapters.readers.builtin.acts.names import bare_name, own_name
 from adapters.readers.builtin.acts.people import Person, read_people
-from adapters.readers.builtin.acts.practitioners import read_practitioners
+from adapters.readers.builtin.acts.practitioners import read_practitioners, read_same_one
 from adapters.readers.builtin.acts.requests import read_requests
 from adapters.readers.builtin.acts.several import chained, split
 from adapters.readers.builtin.acts.topics import read_topics
@@ -40,7 +40,7 @@ from adapters.readers.builtin.times.phrases import read_times
 from adapters.readers.builtin.times.placing import with_times
 from adapters.readers.builtin.times.roles import assign_roles
 from adapters.readers.builtin.times.salience import weigh
-from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Topic
+from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Shift, Topic
 from domain.wish import Wish
 
 LONGEST = 8192  # characters; twice what any channel delivers in one message
@@ -120,8 +120,11 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         refused_practitioners=choice.refused,
         unknown_practitioner=choice.unknown,
         any_practitioner=choice.anyone,
+        same_practitioner=None if choice else read_same_one(message),
         described_practitioner=choice.described,
     )
+    if message.has(Cue.ADVANCE) and Act.MOVE in intent.acts and not (intent.wish or intent.doubt):
+        intent = replace(intent, shift=intent.shift or Shift.EARLIER)
     if first is not None:
         acts = intent.acts - {Act.MOVE, Act.DECLINE, Act.CONFIRM} | {Act.BOOK}
         intent = replace(intent, acts=acts, one_more=True, adds=True, corrects=False, keeps=False, shift=None)

@@ -125,6 +125,7 @@ def _with_practitioners(theirs: Intent, own: Intent, text: str, staff: tuple[str
         practitioners=tuple(name for name in wanted if name not in disputed),
         refused_practitioners=tuple(name for name in refused if name not in disputed),
         unknown_practitioner=own.unknown_practitioner or stranger or bool(disputed),
+        same_practitioner=own.same_practitioner,
         described_practitioner=own.described_practitioner,
         any_practitioner=(own.any_practitioner or theirs.any_practitioner) and not wanted,
     )

@@ -7,13 +7,14 @@ from domain.dialogue.interpret.courses import first_session, of_the_course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import Ask
-from domain.intent import Act, Awaiting, Beside, Intent, Topic, Waiting
-from domain.people import known_as, mentioned_in
+from domain.intent import Act, Awaiting, Beside, Courtesy, Intent, Topic, Waiting
+from domain.people import known_as, mentioned_in, respelt
 from domain.text import words
 from domain.times.resolve import describes
 from domain.wish import Day, When, Wish
 
 _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
+_HAS_ONE = re.compile(r"\b(ai|a|have|got) (une?|a) (ordonnance|prescription|referral)\W*$", re.IGNORECASE)
 
 
 def in_context(message: Message) -> Message:
@@ -25,6 +26,9 @@ def in_context(message: Message) -> Message:
         of_the_course,
         _same_question,
         _together,
+        _the_same_practitioner,
+        _a_spelling,
+        _only_a_prescription,
         _someone_known,
         _payment,
         _leaves_the_list,
@@ -93,6 +97,48 @@ def _together(message: Message) -> Intent:
         if same_hour and message.says(Act.BOOK)
         else intent
     )
+
+
+def _the_same_practitioner(message: Message) -> Intent:
+    """ "Le même kiné" and "quelqu'un d'autre" count from the appointment in view."""
+    intent, request = message.intent, message.request
+    if intent.same_practitioner is None or message.says(Act.CONFIRM) or message.names_practitioner:
+        return intent
+    own = (request.appointment, request.displaced, request.placement) if request else ()
+    known = (*own, *message.subject, *message.facts.upcoming, *reversed(message.facts.appointments.history))
+    name = next((each.practitioner for each in known if each and each.practitioner), None)
+    if not name or set(intent.topics) - {Topic.OTHER}:
+        return intent
+    if intent.same_practitioner:
+        return replace(intent, practitioners=(name,))
+    return replace(intent, refused_practitioners=(name,), shift=None)
+
+
+def _a_spelling(message: Message) -> Intent:
+    """At the read-back, "c'est Durant avec un t" mends one word of the name and keeps the rest."""
+    intent, request = message.intent, message.request
+    if not isinstance(request, Book) or message.asked is not Ask.READ_BACK or intent.name.split()[1:]:
+        return intent
+    if (
+        intent.acts - {Act.DECLINE, Act.CHAT}
+        or message.names_time
+        or message.names_care
+        or message.names_practitioner
+    ):
+        return intent
+    name = respelt(request.name, intent.name or message.heard.text)
+    return replace(intent, acts=frozenset(), name=name, corrects=True) if name else intent
+
+
+def _only_a_prescription(message: Message) -> Intent:
+    """ "J'ai une ordonnance" asks nothing of reception."""
+    intent = message.intent
+    errand = intent.waiting or intent.asks_remaining or intent.deposit_paid or intent.answers
+    tells = intent.acts == {Act.QUESTION} and intent.topics == (Topic.OTHER,) and not errand
+    if not (tells and _HAS_ONE.search(message.heard.text)) or "?" in message.heard.text:
+        return intent
+    acts = frozenset({Act.CHAT if message.request or message.subject else Act.BOOK})
+    return replace(intent, acts=acts, topics=(), courtesy=Courtesy.GREETING)
 
 
 def _someone_known(message: Message) -> Intent:

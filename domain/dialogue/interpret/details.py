@@ -17,7 +17,7 @@ from domain.dialogue.interpret.courses import course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask
-from domain.intent import Act, Intent, Relation
+from domain.intent import Act, Intent, Relation, Shift
 from domain.planning.resources import Preference
 from domain.wish import Wish
 
@@ -75,6 +75,8 @@ def _swaps(message: Message, request: Request | None) -> bool:
 
 
 def _time(intent: Intent) -> SetTime | None:
+    if intent.shift is Shift.OTHERS and any(when.names_days for when in intent.wish.options):
+        intent = replace(intent, shift=None)  # "aucun ne me va, jeudi ?"
     named = intent.wish or intent.doubt or intent.shift or intent.beside
     declines = Act.DECLINE in intent.acts
     return SetTime(intent.wish, intent.doubt, intent.shift, declines, intent.beside) if named else None

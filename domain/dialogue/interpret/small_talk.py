@@ -50,7 +50,7 @@ def _courtesy(message: Message) -> list[c.Command]:
     at_read_back = message.asked is Ask.READ_BACK and message.answers_question
     leaves = intent.courtesy is Courtesy.THANKS and not message.says(Act.CONFIRM) and not at_read_back
     if intent.courtesy is Courtesy.WAIT or (message.request and leaves):
-        return [c.Remark("take_your_time", "rest")]
+        return [c.Remark("take_your_time" if message.request else "noted", "rest")]
     if heard.command == "help":
         return [c.Remark("help", "menu")]
     if message.request and message.dialogue.silence(message.facts.now) >= PAUSE:

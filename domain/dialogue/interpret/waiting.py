@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from domain.dialogue import commands as c
+from domain.dialogue.interpret.consent import chosen
 from domain.dialogue.interpret.details import details, introduction
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Goal, Move
@@ -24,6 +25,8 @@ def waiting_list(message: Message) -> list[c.Command]:
     if not asked or (request and message.says(Act.CONFIRM) and message.asked is Ask.READ_BACK):
         return []
     message = replace(message, intent=replace(intent, shift=None))
+    if isinstance(request, Book) and isinstance(tap := chosen(message), c.ChooseSlot):
+        return [tap, c.Start(Goal.MOVE, later=True, waits=True)]  # "je prends le 1 en attendant"
     if isinstance(request, Book | Move):
         return [*introduction(message), *details(message, request.goal, request), c.JoinList()]
     forward = asked is Waiting.EARLIER or (message.subject and not message.names_care)

@@ -98,6 +98,10 @@ def read_practitioners(message: Message, named: dict[int, tuple[str, ...]], staf
     return Choice(*wishes, unknown, anyone and not kept, described, tuple(said))
 
 
+def read_same_one(message: Message) -> bool | None:
+    return False if message.has(Cue.ANOTHER_ONE) else message.has(Cue.THE_SAME_ONE) or None
+
+
 def _mentions(message: Message) -> Iterator[list[int]]:
     """Runs of words that name one practitioner: "Marie", "Marie Roy"."""
     for _, run in groupby(enumerate(sorted(message.staff)), key=lambda pair: pair[1] - pair[0]):

@@ -53,6 +53,8 @@ class Cue(StrEnum):
     ONLY = auto()
     ANYONE = auto()
     DESCRIBED = auto()  # a practitioner, by what no table says: "avec une femme"
+    THE_SAME_ONE = auto()
+    ANOTHER_ONE = auto()
     NAMED_IN_PASSING = auto()  # a practitioner who is greeted or quoted
 
     # Courses of sessions

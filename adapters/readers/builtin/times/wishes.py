@@ -34,6 +34,7 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     terms = [replace(term, facts=dict(term.facts)) for term in said[:MOST_TERMS]]
     if parts := _narrowed_again(terms):
         return tuple(dict.fromkeys(when for part in parts for when in possibilities(part)))
+    terms = _same_day_of_a_week(terms)
     _mirror(terms)
     _share(terms)
     terms = _framed(_ranged(terms))
@@ -60,6 +61,17 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
         for hours in _alternatives(group.get(Kind.HOUR, []))
     )
     return tuple(dict.fromkeys(whens))
+
+
+def _same_day_of_a_week(terms: list[Term]) -> list[Term]:
+    """In "même jour la semaine d'après", the same day is a weekday."""
+    week = next((term for term in terms if term.facts.get("span") == "week" and "weeks" in term.facts), None)
+    others = [term for term in terms if term.facts != {"days": 0, "from_anchor": 1} or term.link]
+    if not week or others == terms:
+        return terms
+    if week.relative:
+        week.facts = {"days": 7 * int(week.facts["weeks"]), "from_anchor": 1}
+    return others
 
 
 def _is_habit(term: Term) -> bool:

@@ -31,6 +31,7 @@ class Topic(StrEnum):
     PRICE = "price"
     DURATION = "duration"
     PREPARATION = "preparation"
+    DEPOSIT = "deposit"  # whether there is one, and how much
     ADDRESS = "address"
     HOURS = "hours"
     PHONE = "phone"
@@ -154,6 +155,7 @@ class Intent:
     every_days: int | None = None  # "toutes les trois semaines" is 21; never with `per_week`
     weeks: int | None = None  # "pendant trois semaines"
     session_number: int | None = None  # "la 3e plutôt jeudi", from 1; -1 is the last, -2 the last two
+    keeps_first: bool = False  # cancels all but the first `sessions`
     all_remaining: bool = False  # "toutes les séances qui restent"; comes with `several`
     # Each of these comes with Act.QUESTION and Topic.OTHER, so that it reaches reception if not acted on.
     asks_remaining: bool = False  # "il m'en reste combien ?"; also with Act.LIST

@@ -68,6 +68,8 @@ def emergency(intent: Intent, seen: Evidence) -> Intent:
 def medical(intent: Intent, seen: Evidence) -> Intent:
     """Someone who "can hardly move" asks for no move, so a request counts only if both readers heard it."""
     asked = {act for act in intent.acts & {*REQUESTS, Act.LATE, Act.QUESTION} if seen[act] > UNLIKELY}
+    if intent.already_booked or intent.appointment or intent.session_number:  # it says which one
+        asked |= intent.acts & {Act.MOVE, Act.CANCEL}
     if asked - {Act.BOOK, Act.QUESTION} or _only_counts_days(intent, seen):
         bar = seen.bars.health_as_excuse
     elif asked or intent.name or Act.CONFIRM in intent.acts or seen.context.awaiting is Awaiting.TREATMENT:

@@ -44,6 +44,9 @@ def start(command: c.Start, turn: Turn) -> None:
         return
     if present and _replaces(request, present):
         turn.drop([present], "replaced")
+    elif present and command.instead:
+        turn.drop([present], "patient_gave_up")
+        turn.say("offer_dropped")
     turn.begin(request)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from domain.appointments import Appointment
 from domain.dialogue.commands import Reply
+from domain.dialogue.deposits import say_deposit
 from domain.dialogue.handing_over import leave_with_reception
 from domain.dialogue.state import Ask
 from domain.dialogue.steps import ask_treatment
@@ -14,7 +15,7 @@ from domain.planning.resources import Resources
 from domain.times.opening import usual_week
 from domain.treatment import Treatment
 
-_OF_A_TREATMENT = (Topic.PRICE, Topic.DURATION, Topic.PREPARATION)
+_OF_A_TREATMENT = (Topic.PRICE, Topic.DURATION, Topic.PREPARATION, Topic.DEPOSIT)
 
 
 def reply(asked: Reply, turn: Turn) -> None:
@@ -81,6 +82,10 @@ def _about_a_treatment(turn: Turn, topic: Topic, treatment: Treatment) -> bool:
         )
     elif topic is Topic.PREPARATION and treatment.advice:
         turn.say("answer.advice", treatment=treatment)
+    elif topic is Topic.DEPOSIT and treatment.deposit:
+        say_deposit(turn, [treatment])
+    elif topic is Topic.DEPOSIT and any(each.deposit for each in turn.facts.table):
+        turn.say("deposit.none", treatment=treatment)
     else:
         return False
     return True
@@ -95,6 +100,8 @@ def _own(turn: Turn, asked: Reply) -> list[Appointment]:
 
 def _with_whom(turn: Turn, asked: Reply, subjects: list[Treatment]) -> bool:
     if own := _own(turn, asked):
+        if not any(each.displaced for each in own):
+            turn.say("list.heading" if own[1:] else "list.heading_one")
         for appointment in own:
             turn.say(
                 "absence.listed" if appointment.displaced else "answer.appointment", appointment=appointment

@@ -120,6 +120,7 @@ class Start:
     among: tuple[Appointment, ...] = ()  # the appointment meant is one of these
     later: bool = False  # after those that are already on the agenda
     waits: bool = False  # for the waiting list
+    instead: bool = False  # of the request under way, which the same message refuses
     kind: Literal["start"] = "start"
 
 

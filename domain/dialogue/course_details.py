@@ -30,6 +30,8 @@ def set_course(request: Book | Move, said: SetCourse) -> None:
     )
     if said.per_week or said.every_days:
         new = replace(new, per_week=said.per_week, every_days=said.every_days)
+    if not request.course and request.slot:  # it begins with the slot that was chosen
+        timing.wanted = Wanted.at(request.slot.start)
     if not request.course and timing.wanted:
         timing.wanted, new.until = _open_ended(Wanted(), timing.wanted)
     if new != request.course:

@@ -13,9 +13,14 @@ def due_for(request: Request, turn: Turn) -> list[Treatment]:
 
 
 def mention_deposit(turn: Turn, request: Request) -> None:
-    due, words = due_for(request, turn), turn.facts.clinic.deposits
+    if not turn.has_said("deposit.due", "deposit.due_each", "deposit.unstated"):
+        say_deposit(turn, due_for(request, turn))
+
+
+def say_deposit(turn: Turn, due: list[Treatment]) -> None:
+    words = turn.facts.clinic.deposits
     for treatment in due:
-        stated = "deposit.due_each" if request.course else "deposit.due"
+        stated = "deposit.due_each" if turn.request and turn.request.course else "deposit.due"
         turn.say("deposit.unstated" if treatment.deposit == UNSTATED else stated, treatment=treatment)
     if due and (how := getattr(words, turn.dialogue.language) or words.fr or words.en):
         turn.say("deposit.how", text=how)

@@ -204,8 +204,22 @@ def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:
         earlier = replace(earlier, options=tuple(Option(Days(d, d), h) for d in days for h in hours))
     elif wanted.options and request.appointment and not earlier:
         earlier = Wanted.on(request.appointment.start.date())
-    timing.wanted, timing.doubt = earlier.amended(wanted), None
+    timing.wanted, timing.doubt = _not_before(earlier.amended(wanted), timing.wanted, wish), None
     timing.start_over()
+
+
+def _not_before(new: Wanted, old: Wanted, wish: Wish) -> Wanted:
+    """After "à partir du 26" or "absent du 10 au 25", a bare "jeudi" is none of the days ruled out."""
+    if not wish.options or not all(when.day and when.day.only_weekday for when in wish.options):
+        return new
+    floor = min(
+        (o.days.first or date.min if not o.days.last else date.min for o in old.options), default=date.min
+    )
+    later = (each for each in new.options if (each.days.last or date.max) >= floor)
+    options = tuple(replace(o, days=replace(o.days, first=max(floor, o.days.first or floor))) for o in later)
+    away = (o for o in old.excluded if o.days.last and o.days.first != o.days.last and o not in new.excluded)
+    narrowed = replace(new, options=(floor > date.min and options) or new.options)
+    return replace(narrowed, excluded=(*new.excluded, *away))
 
 
 def _resolved(request: Book | Move, wish: Wish, facts: Facts) -> Wanted | Doubt:

@@ -122,6 +122,7 @@ def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
         return
     exact = wanted.options and all(option.hours.fit is Fit.AT for option in wanted.options)
     choosing = turn.dialogue.asked in (Ask.SLOT, Ask.READ_BACK) or (old and fitting[0].start == old.start)
+    choosing = choosing or fitting[0].start in request.timing.seen
     if exact and choosing and not fitting[1:] and not turn.explained:
         turn.record("offered", "fits_wish", treatment=request.treatments, name=request.name, slots=fitting)
         request.timing.offered, request.timing.chosen = fitting, fitting[0]
@@ -133,6 +134,10 @@ def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
 def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Search) -> None:
     wanted, keep = request.timing.wanted, _not_where_it_is(request)
     with_another = offers.placed(anyone, offers.spread(anyone, wanted, keep)) if asked is not anyone else ()
+    if (old := request.appointment) and request.treatments == request.old_treatments and not old.displaced:
+        with_another = tuple(
+            e for e in with_another if (e.start, e.practitioner) != (old.start, old.practitioner)
+        )
     if not with_another and (reserved := shortage.reserved_cells(asked, wanted)):
         hand_over(turn, Reason.RESERVED, reserved)
         return

@@ -92,8 +92,11 @@ class Turn:
             self.emit(Said(tuple(self._phrases)))
             self._phrases = []
 
+    def has_said(self, *keys: str) -> bool:
+        return any(phrase.key in keys for phrase in self._phrases)
+
     def say_once(self, key: str) -> None:
-        if Phrase(key) not in self._phrases:
+        if not self.has_said(key):
             self.say(key)
 
     def ask(

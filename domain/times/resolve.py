@@ -55,6 +55,8 @@ def describes(wish: Wish, start: datetime, now: datetime) -> bool:
 def _could_be(when: When, start: datetime, now: datetime) -> bool:
     # The slot is its own anchor and focus, so that "mercredi" and "le 12" are looked for around it.
     calendar = Calendar(now.date(), start.date(), start.date())
+    if (bound := when.since or when.after) and not (when.day or bound.from_anchor):
+        calendar = Calendar(now.date())  # "à partir du 25" is one day for them all
     with suppress(Doubtful, ValueError, OverflowError):
         return any(
             start.date() in option.days and _holds(option.hours, minutes(start))

@@ -227,3 +227,30 @@ def test_one_word_of_a_name_is_corrected(clinic, camille, text):
     camille.says("oui")
 
     assert "Paul Durant" in clinic.sheet.ours()[0].text
+
+
+def test_a_hindrance_just_after_booking_brings_other_times(paul):
+    assert paul.says("ah zut je travaille à cette heure là").event("offered")
+
+
+def test_back_to_back_is_no_way_round_the_list_of_combinations(paul):
+    assert paul.says("je peux ajouter un botox juste après ?").event("handoff")["reason"] == "combination"
+
+
+def test_a_weekday_keeps_to_the_time_after_a_holiday(camille):
+    camille.says("je suis en vacances jusqu'au 25 janvier, je voudrais une kiné à mon retour")
+    offered = camille.says("vous n'auriez pas le jeudi mais le matin ?").offered
+
+    assert offered and all(slot.start > at("next Thu 23:00") for slot in offered)
+
+
+def test_a_practitioner_may_open_the_sentence(camille):
+    offered = camille.says("Marie a de la place demain à 15h pour de la kiné ?").offered
+
+    assert {slot.room for slot in offered} == {"Marie"}
+
+
+def test_a_relative_is_named_after_a_title(camille):
+    camille.says("rdv kiné jeudi pour ma mère, Mme Yvette Morvan")
+
+    assert camille.says("1").event("read_back")["name"] == "Yvette Morvan"

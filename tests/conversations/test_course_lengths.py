@@ -47,6 +47,13 @@ def play(patient, *texts):
         ([SIX, "oui", "en fait il m'en faut 8 en tout", "oui"], 8),
         ([SIX, "oui", "annulez les deux dernières", "oui"], 4),
         ([SIX, "oui", "annulez celles de février", "oui"], 4),
+        ([SIX, "oui", "annulez toutes les séances sauf la première", "oui"], 1),
+        ([SIX, "oui", "je voudrais garder seulement les 2 premières", "oui"], 2),
+        ([SIX, "oui", "annulez tout à partir du 25", "oui"], 2),
+        ([SIX, "oui", "finalement 4 séances suffiront", "oui"], 4),
+        ([SIX, "oui", "5 séances suffiront, vous pouvez enlever la dernière ?", "oui"], 5),
+        (["je voudrais planifier mes 3 premières séances de kiné", "Camille Martin", "oui"], 3),
+        (["kiné jeudi", "1", "Camille Martin", "oui, et les deux suivantes ?", "oui"], 3),
         ([SIX, "oui", "j'arrête, annulez tout", "oui"], 0),
     ],
 )
@@ -62,8 +69,11 @@ def test_added_sessions_come_after_the_last_and_keep_its_days(clinic, camille):
     assert starts(clinic)[-2:] == [at(day) + timedelta(weeks=4) for day in ("Tue 17:00", "Thu 17:00")]
 
 
-def test_one_weekday_is_changed_and_the_other_kept(clinic, camille):
-    play(camille, SIX, "pas les jeudis, plutôt le vendredi", "oui")
+@pytest.mark.parametrize(
+    "text", ["pas les jeudis, plutôt le vendredi", "on peut faire vendredi à la place du jeudi ?"]
+)
+def test_one_weekday_is_changed_and_the_other_kept(clinic, camille, text):
+    play(camille, SIX, text, "oui")
 
     assert {start.weekday() for start in starts(clinic)} == {1, 4}
 
@@ -90,3 +100,23 @@ def test_a_new_rhythm_is_for_the_course_that_is_booked(clinic, camille):
     play(camille, SIX.replace("6", "4", 1), "oui", "je voudrais passer à une fois par semaine", "oui")
 
     assert len({start.isocalendar().week for start in starts(clinic)}) == len(starts(clinic)) == 4
+
+
+@pytest.mark.parametrize(
+    "no",
+    [
+        "mais non, je ne veux pas de séances en plus",
+        "NON. Ne réservez rien de plus",
+        "laissez tomber, je garde mes 6 séances",
+    ],
+)
+def test_more_sessions_can_be_refused(clinic, camille, no):
+    assert play(camille, SIX, "oui", "rajoutez 2 séances", no).event("dropped")
+
+
+def test_an_offer_refused_beside_another_request_does_not_come_back(clinic, camille):
+    reply = play(
+        camille, SIX, "oui", "rajoutez 2 séances", "Non ! Je veux annuler la séance du 4 février", "oui"
+    )
+
+    assert reply.event("cancelled") and reply.awaiting is None

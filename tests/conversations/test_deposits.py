@@ -83,3 +83,15 @@ def test_a_missed_appointment_is_no_history(opened):
     camille = opened(("Camille Martin - LED", GREEN), ("Camille Martin - peeling", RED))
 
     assert camille.says("le même soin que la dernière fois").event("offered")["treatment"] == "led"
+
+
+@pytest.mark.parametrize(
+    ("text", "handed_over"),
+    [
+        ("y a un acompte pour le peeling ?", False),
+        ("faut payer d'avance pour la LED ?", False),
+        ("l'acompte est remboursé ?", True),
+    ],
+)
+def test_the_table_says_whether_there_is_a_deposit_and_nothing_more(opened, text, handed_over):
+    assert bool(opened().says(text).handoff) is handed_over

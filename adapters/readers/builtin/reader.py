@@ -125,6 +125,11 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     )
     if message.has(Cue.ADVANCE) and Act.MOVE in intent.acts and not (intent.wish or intent.doubt):
         intent = replace(intent, shift=intent.shift or Shift.EARLIER)
+    if course.keeps_them:
+        intent = replace(intent, acts=intent.acts - {Act.BOOK} | {Act.CANCEL}, series=False, keeps_first=True)
+        intent = replace(intent, several=False, all_remaining=False)
+    if context.just_booked and not context.awaiting and _is_hindered(intent, message):
+        intent = replace(intent, acts=frozenset({Act.MOVE}), corrects=True)
     if first is not None:
         acts = intent.acts - {Act.MOVE, Act.DECLINE, Act.CONFIRM} | {Act.BOOK}
         intent = replace(intent, acts=acts, one_more=True, adds=True, corrects=False, keeps=False, shift=None)
@@ -134,9 +139,16 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         intent = replace(intent, acts=frozenset({Act.CANCEL}))
     if message.has(Cue.NEXT_SESSION) and intent.acts & {Act.MOVE, Act.CANCEL} and not intent.appointment:
         intent = replace(intent, appointment=Wish(soonest=True))
-    if message.has(Cue.CORRECTS) and intent.acts <= {Act.MOVE} and (choice or people):
+    revises = (intent.acts <= {Act.MOVE} and (choice or people)) or (course.sessions and context.just_booked)
+    if message.has(Cue.CORRECTS) and revises:
         intent = replace(intent, corrects=True)
     return chained([_for(person, intent, message.text) for person in people] or [intent])
+
+
+def _is_hindered(intent: Intent, message: Message) -> bool:
+    """ "Zut, je travaille à cette heure-là" asks for another time without saying so."""
+    asks = intent.acts - {Act.DECLINE} or intent.wish or intent.doubt or intent.gives_up
+    return message.has(Cue.BUSY) and not (asks or message.has(Cue.THANKS, Cue.FINE, Cue.YES))
 
 
 def _for(person: Person, intent: Intent, text: str) -> Intent:

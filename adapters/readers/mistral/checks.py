@@ -31,7 +31,7 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
     if own.foreign or theirs.foreign:
         return Intent(acts & NEVER_DROPPED, phone=own.phone, foreign=True)
     # Its flat form cannot say which day goes with which treatment.
-    if (own.then and acts & {Act.BOOK, Act.MOVE, Act.WAIT}) or own.one_more:
+    if (own.then and acts & {Act.BOOK, Act.MOVE, Act.WAIT}) or own.one_more or own.keeps_first:
         return replace(own, acts=own.acts | (acts & NEVER_DROPPED))
     if Act.CANCEL in acts - own.acts and Act.CONFIRM not in own.acts:
         # On the model's word alone nothing is cancelled, and nothing booked either: the patient is asked.

@@ -28,7 +28,8 @@ acts, all that apply:
 - confirm: an unconditional yes. decline: a no. stop: wants no more messages. chat: courtesy alone.
 - wait: about the waiting list; fill waiting. join: be told when a slot comes free. earlier: the same, to
   bring forward an appointment that stands meanwhile. see, leave: their place on the list.
-topics: practitioner is "c'est avec qui ?"; arrival is when to arrive; language is which we speak.
+topics: practitioner is "c'est avec qui ?"; arrival is when to arrive; language is which we speak;
+deposit is whether one is due, or how much.
 
 treatments: codes from the list, only when the words name that very treatment. If they fit several
 ("du laser"), put those in candidates. If they name one that is not listed, set unknown_treatment;

@@ -20,11 +20,7 @@ def course(intent: Intent, goal: Goal, in_course: bool) -> c.SetCourse | None:
     sessions, weeks = (intent.sessions, intent.weeks) if goal is Goal.BOOK else (None, None)
     rhythm = (intent.per_week or intent.every_days) and (goal is Goal.BOOK or in_course or intent.several)
     said = sessions or weeks or rhythm or (intent.series and goal is Goal.BOOK)
-    return (
-        c.SetCourse(sessions, intent.per_week, intent.every_days, weeks, intent.adds and in_course)
-        if said
-        else None
-    )
+    return c.SetCourse(sessions, intent.per_week, intent.every_days, weeks, intent.adds) if said else None
 
 
 def first_session(message: Message) -> Intent:
@@ -73,11 +69,21 @@ def of_the_course(message: Message) -> Intent:
     """A rhythm or a count with no treatment is about the sessions that the patient has."""
     intent, upcoming = message.intent, message.subject or message.facts.upcoming
     named = {*intent.treatments, *intent.candidates}
-    own = [each for each in upcoming if not named or named == set(each.treatments)]
-    elsewhere = message.request or message.says(Act.OTHER_PERSON, Act.CANCEL, Act.LIST) or intent.appointment
+    own = [each for each in upcoming if not named or named >= set(each.treatments) >= set(intent.treatments)]
+    elsewhere = message.request or message.says(Act.OTHER_PERSON, Act.LIST) or intent.appointment
     if elsewhere or not message.names_rhythm or len({each.treatments for each in own}) != 1:
         return intent
     session = own[-1].session
+    if session and intent.sessions and _is_enough(message):
+        spare = (
+            len({each.start.date() for each in own}) if intent.keeps_first else session.of
+        ) - intent.sessions
+        if spare > 0:
+            return Intent(
+                frozenset({Act.CANCEL}), appointment_treatments=own[0].treatments, session_number=-spare
+            )
+    if message.says(Act.CANCEL) or intent.session_number or intent.gives_up:
+        return intent
     if session and not (intent.sessions or intent.weeks or intent.adds or message.names_care):
         acts = intent.acts - {Act.BOOK, Act.QUESTION} | {Act.MOVE}  # "passer à une fois par semaine"
         return replace(intent, acts=acts, series=False, several=True, all_remaining=True)
@@ -92,11 +98,19 @@ def of_the_course(message: Message) -> Intent:
         intent,
         acts=intent.acts - {Act.QUESTION} | {Act.BOOK},
         treatments=own[0].treatments,
+        candidates=(),
         sessions=sessions,
         wish=intent.wish if intent.wish or session else onward,
         adds=True,
         corrects=False,
     )
+
+
+def _is_enough(message: Message) -> bool:
+    """ "Finalement 4 suffiront" is how many to keep, unlike "annulez 2 séances"."""
+    intent = message.intent
+    revises = (intent.corrects and not message.says(Act.CANCEL, Act.MOVE)) or intent.session_number == -1
+    return intent.keeps_first or (revises and not (intent.adds or message.names_time))
 
 
 def what_is_left(message: Message) -> list[c.Command]:

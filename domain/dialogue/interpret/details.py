@@ -75,8 +75,9 @@ def _swaps(message: Message, request: Request | None) -> bool:
 
 
 def _time(intent: Intent) -> SetTime | None:
-    if intent.shift is Shift.OTHERS and any(when.names_days for when in intent.wish.options):
-        intent = replace(intent, shift=None)  # "aucun ne me va, jeudi ?"
+    whens = intent.wish.options
+    if any(when.later_by or (when.names_days and intent.shift is Shift.OTHERS) for when in whens):
+        intent = replace(intent, shift=None)  # "une heure plus tard" and "aucun, jeudi ?" say it exactly
     named = intent.wish or intent.doubt or intent.shift or intent.beside
     declines = Act.DECLINE in intent.acts
     return SetTime(intent.wish, intent.doubt, intent.shift, declines, intent.beside) if named else None

@@ -92,7 +92,8 @@ def _first(message: Message) -> list[Command]:
     if added := _addition(message, request):
         return added
     if goal := _other_goal(message, request):
-        return [Start(goal, details(message, goal))]
+        refused = message.says(Act.DECLINE) and message.asked is Ask.READ_BACK and not request.displaced
+        return [Start(goal, details(message, goal), instead=refused)]
     return list(details(message, request.goal, request))
 
 
@@ -275,6 +276,8 @@ def _added_to_the_subject(message: Message) -> list[Command]:
         return [Start(Goal.MOVE, (SetCare(together),), message.subject)]
     if set(intent.treatments) & set(booked.treatments):
         return []
+    if intent.beside and not together:  # back to back is one visit, which is for reception to allow
+        return [Start(Goal.MOVE, (SetCare(booked.treatments + intent.treatments),), message.subject)]
     that_day = SetTime(Wish.of(_day_of(booked)))
     return [Start(Goal.BOOK, (that_day, *details(message, Goal.BOOK)))]
 

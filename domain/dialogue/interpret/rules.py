@@ -154,7 +154,7 @@ def _gives_up(message: Message) -> list[c.Command]:
         return [c.Keep()]
     if (
         message.names_time
-        or message.names_rhythm
+        or (message.names_rhythm and not intent.gives_up)
         or intent.one_more
         or intent.the_other
         or intent.in_its_place
@@ -167,7 +167,8 @@ def _gives_up(message: Message) -> list[c.Command]:
         bare = not (intent.appointment or intent.appointment_treatments or intent.person or intent.relation)
         return [c.Keep(shows_upcoming=True)] if isinstance(request, Book) and bare else []
     refuses = intent.acts == {Act.DECLINE} and message.asked in (Ask.TIME, Ask.TREATMENT, Ask.PRACTITIONER)
-    return [c.Keep()] if intent.gives_up or refuses else []
+    shows = isinstance(request, Book) and (intent.keeps or message.says(Act.LIST, Act.QUESTION))
+    return [c.Keep(shows)] if intent.gives_up or refuses else []
 
 
 def _unknown_treatment(message: Message, commands: list[c.Command]) -> list[c.Command]:

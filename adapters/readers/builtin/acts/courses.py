@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE, Match
-from domain.intent import Awaiting, Context
+from domain.intent import Act, Awaiting, Context
 
 _ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
 _PERIODS = {Cue.DAILY: 1, Cue.FORTNIGHTLY: 14, Cue.MONTHLY: 28}  # four weeks keep the weekday
@@ -24,6 +24,7 @@ class Course:
     weeks: int | None = None
     number: int | None = None
     said: tuple[int, ...] = ()  # the tokens that would otherwise pass for a time
+    keeps_them: bool = False  # that many, and gives up the others
 
     def __bool__(self) -> bool:
         """Whether several sessions are asked for."""
@@ -38,7 +39,7 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
     in_hand = context.shows_plan or context.asks_sessions
-    if not counts and (in_hand or context.just_booked):
+    if not counts and (in_hand or context.just_booked or context.read_back is Act.BOOK):
         counts = [m for m in message.all(Cue.THAT_MANY) if _count(m, message) > 1][:1]
         said += [at for match in counts for at in match.places if "{number}" in message.tokens[at].values]
     refused = {at for match in message.all(Cue.NOT_THAT_MANY) for at in match.places if counts}
@@ -56,6 +57,9 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     lasts = [m for m in message.all(Cue.LASTS) if regular and not _is_time_away(m, message)][:1]
     said += [at for match in lasts for at in match.places]
     weeks = next((_period(m, message) // 7 for m in lasts), None)
+    for match in message.all(Cue.ALL_BUT)[:1] if context.awaiting is None else ():
+        if message.has(Cue.CANCEL) or not message.within([match.start], Cue.EXCEPT):
+            return Course(_count(match, message) or 1, said=tuple(match.places), keeps_them=True)
     number = None
     for match in message.all(Cue.LAST_FEW)[:1] if message.has(*_CHANGES) or in_hand else ():
         number, said = -match.slots[0][1], [*said, *match.places[1:]]

@@ -87,7 +87,9 @@ def _names_after(kin: Match[Cue], message: Message) -> list[range]:
     while len(names) < MOST_PEOPLE:
         following = message.tokens[at + 1]
         joined = following.word == "," or (bool(names) and following.word in message.words.joiners[:1])
-        name = proper_name_at((following if joined else message.tokens[at]).end, message)
+        at += joined
+        at += bool(message.within([at + 1], Cue.TITLE))  # "ma mère, Mme Roy"
+        name = proper_name_at(message.tokens[at].end, message)
         if not name or (names and not joined):
             break
         names.append(name)

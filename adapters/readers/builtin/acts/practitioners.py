@@ -14,6 +14,7 @@ from adapters.readers.builtin.text.tokens import Chunk
 from domain.text import words
 
 _TITLES = frozenset({"dr", "docteur", "doctor", "pr", "m", "mr", "mme", "mrs", "ms", "madame", "monsieur"})
+_DOES = frozenset({"a", "aurait", "est", "serait", "peut", "pourrait", "travaille", "is", "has"})
 _LEADS = _TITLES | {"avec", "with", "chez", "sauf", "ou", "or"}
 
 
@@ -45,7 +46,9 @@ def named_staff(text: str, found: Sequence[Chunk], staff: tuple[str, ...]) -> di
             if 0 <= near < len(found) and text[mark : mark + 1] == "-" and found[near].text.isalpha()
         ]
         led = at > 0 and (found[at - 1].text in _LEADS or found[at - 1].text == ".")
-        capital = any(map(str.isupper, text[chunk.start : chunk.end])) and (at > 0 or len(found) < 8)
+        capital = any(map(str.isupper, text[chunk.start : chunk.end])) and (
+            at > 0 or len(found) < 8 or found[1].text in _DOES
+        )
         plain = not is_everyday(word) or led or capital or len(found) <= 2
         if plain and all(each in known for each in joined):
             named[chunk.start] = known[word]

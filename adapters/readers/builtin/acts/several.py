@@ -21,6 +21,10 @@ def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choo
     if whole.waiting and choosing:
         starts = {1, *(match.start for match in message.all(Cue.WAITS))}
         parts = _parts(message, starts, read, _takes_one_and_waits)
+    elif whole.doubt and choosing and message.has(Cue.COMMITS):  # "8 h c'est rude, je prends le 23"
+        clause = message.span(message.clause(message.all(Cue.COMMITS)[-1].start))
+        taken = read(message.text[clause.start :])
+        return taken if taken.wish.options and not taken.doubt and whole.acts <= {Act.BOOK} else whole
     elif whole.session_number and choosing:
         starts = {match.start for match in message.all(Cue.NTH_SESSION, Cue.NTH_LINE)}
         parts = _parts(message, starts, read, lambda *both: all(each.session_number for each in both))

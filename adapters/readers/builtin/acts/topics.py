@@ -8,6 +8,7 @@ TOPICS = {
     Cue.PRICE: Topic.PRICE,
     Cue.DURATION: Topic.DURATION,
     Cue.PREPARATION: Topic.PREPARATION,
+    Cue.DEPOSIT: Topic.DEPOSIT,
     Cue.ADDRESS: Topic.ADDRESS,
     Cue.HOURS: Topic.HOURS,
     Cue.PHONE: Topic.PHONE,
@@ -30,6 +31,7 @@ def read_topics(message: Message, busy: bool) -> tuple[Topic, ...]:
         if match.label not in (Cue.PRICE, Cue.ADDRESS, Cue.TREATMENTS)
         or not message.within(message.clause(match.start), Cue.PRACTICAL)
     ]
+    kept = [m for m in kept if m.label is Cue.DEPOSIT or not message.within(m.places, Cue.DEPOSIT)]
     kept = [m for m in kept if m.label is Cue.ARRIVAL or not message.within(m.places, Cue.ARRIVAL)]
     kept = [m for m in kept if m.label is not Cue.ARRIVAL or not message.within(m.places, Cue.LIST)]
     return tuple(dict.fromkeys(TOPICS[match.label] for match in kept))

@@ -79,6 +79,7 @@ class Cue(StrEnum):
     MORE = auto()
     LASTS = auto()  # "pendant trois semaines"
     EACH_WEEKDAY = auto()
+    ALL_BUT = auto()  # the first few
     LAST_FEW = auto()
     PRESCRIBED = auto()
 
@@ -106,6 +107,7 @@ class Cue(StrEnum):
     PRICE = auto()
     DURATION = auto()
     PREPARATION = auto()
+    DEPOSIT = auto()
     ADDRESS = auto()
     HOURS = auto()
     PHONE = auto()

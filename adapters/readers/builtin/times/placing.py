@@ -45,6 +45,10 @@ def with_times(
             # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
             asked = [phrase for phrase in held if phrase.cue in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
             wanted, refused = asked + wanted, refused + [p for p in held[:MOST_PHRASES] if p not in asked]
+        elif awaiting:  # "mardi au lieu du lundi", which in a course leaves the other days alone
+            refused += [
+                p for p in held[:MOST_PHRASES] if p.cue is Cue.INSTEAD_OF and _is_another_weekday(p, wanted)
+            ]
         anchored = bool(awaiting) or (just_booked and not intent.treatments[1:])
         if not anchored:  # "le peeling et la LED le même jour"
             for phrase in wanted:
@@ -125,6 +129,12 @@ def _repeat_the_hour(hours: Sequence[Term]) -> None:
     for before, term in pairwise(hours):
         if term.facts == {"later_by": 0} and "hour" in before.facts:
             term.facts, term.bound = dict(before.facts), before.bound
+
+
+def _is_another_weekday(phrase: Phrase, wanted: Sequence[Phrase]) -> bool:
+    days = [term.facts for each in (phrase, *wanted) for term in each.terms]
+    bare = all(facts.keys() - {"which"} == {"weekday"} for facts in days)
+    return bare and len({facts["weekday"] for facts in days}) == len(days)
 
 
 def _rebase(days: Sequence[Term], under_way: bool) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from adapters.readers.builtin.acts.errands import for_reception
 from adapters.readers.learned.reader import Opinion
 from domain.clinic import Answer
-from domain.intent import Act, Awaiting, Context, Doubt, Intent, Relation, Topic, Waiting
+from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Relation, Topic, Waiting
 
 REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
 _CLINICAL = frozenset({Act.URGENT, Act.MEDICAL})
@@ -185,6 +185,8 @@ def question(intent: Intent, seen: Evidence) -> Intent:
     """To the grammar, "je peux venir avec mon chien ?" is a booking."""
     misheard = intent.acts & {*REQUESTS, Act.OTHER_PERSON, Act.LATE}
     if seen["question"] < (seen.bars.overrule if misheard or seen.context.awaiting else LIKELY):
+        return intent
+    if intent.courtesy is Courtesy.THANKS and seen.context.just_booked and "?" not in seen.text:
         return intent
     besides = intent.acts - misheard - _NOTHING_ASKED - {Act.QUESTION}
     if besides or intent.asks_remaining or any(seen[act] > UNLIKELY for act in misheard):

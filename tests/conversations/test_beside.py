@@ -254,3 +254,21 @@ def test_a_relative_is_named_after_a_title(camille):
     camille.says("rdv kiné jeudi pour ma mère, Mme Yvette Morvan")
 
     assert camille.says("1").event("read_back")["name"] == "Yvette Morvan"
+
+
+def test_two_people_each_have_their_own_treatment(clinic, camille):
+    camille.says("un drainage pour moi et une kiné pour mon mari vendredi")
+    agree(camille, "Camille Martin")
+    agree(camille, "Jean Martin")
+
+    booked = {entry.name: (entry.treatments, entry.start.weekday()) for entry in clinic.sheet.ours()}
+    assert booked == {"Camille Martin": (("drainage",), 4), "Jean Martin": (("kine",), 4)}
+
+
+@pytest.mark.parametrize(
+    "text", ["merci, j'y serai même si je travaille juste avant", "ce sera la même personne ?"]
+)
+def test_a_remark_after_booking_changes_nothing_and_raises_no_card(paul, text):
+    reply = paul.says(text)
+
+    assert not reply.handoff and reply.awaiting is None

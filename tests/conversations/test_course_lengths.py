@@ -54,6 +54,9 @@ def play(patient, *texts):
         ([SIX, "oui", "5 séances suffiront, vous pouvez enlever la dernière ?", "oui"], 5),
         (["je voudrais planifier mes 3 premières séances de kiné", "Camille Martin", "oui"], 3),
         (["kiné jeudi", "1", "Camille Martin", "oui, et les deux suivantes ?", "oui"], 3),
+        ([SIX, "oui", "merci pour les 6 séances !", "oui"], 6),
+        ([SIX, "oui", "je dois annuler 2 séances, le 21 et le 26", "oui"], 4),
+        ([SIX, "oui", "annulez la 4e séance", "oui", "et remplacez-la par une autre à la fin", "oui"], 6),
         ([SIX, "oui", "j'arrête, annulez tout", "oui"], 0),
     ],
 )
@@ -120,3 +123,9 @@ def test_an_offer_refused_beside_another_request_does_not_come_back(clinic, cami
     )
 
     assert reply.event("cancelled") and reply.awaiting is None
+
+
+def test_a_session_named_ahead_of_the_verb_moves_alone(camille):
+    reply = play(camille, SIX, "oui", "la dernière séance, c'est possible de l'avancer ?")
+
+    assert reply.awaiting == "choice"

@@ -109,6 +109,8 @@ def _the_same_practitioner(message: Message) -> Intent:
     name = next((each.practitioner for each in known if each and each.practitioner), None)
     if not name or set(intent.topics) - {Topic.OTHER}:
         return intent
+    if intent.same_practitioner and not (request or message.goal or message.names_time):
+        return replace(intent, topics=(Topic.PRACTITIONER,) if intent.topics else ())
     if intent.same_practitioner:
         return replace(intent, practitioners=(name,))
     return replace(intent, refused_practitioners=(name,), shift=None)

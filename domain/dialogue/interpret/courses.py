@@ -84,6 +84,10 @@ def of_the_course(message: Message) -> Intent:
             )
     if message.says(Act.CANCEL) or intent.session_number or intent.gives_up:
         return intent
+    if intent.acts == {Act.CHAT} and not (
+        intent.adds or intent.corrects or intent.per_week or intent.every_days
+    ):
+        return replace(intent, sessions=None)  # "merci pour les 6 séances"
     if session and not (intent.sessions or intent.weeks or intent.adds or message.names_care):
         acts = intent.acts - {Act.BOOK, Act.QUESTION} | {Act.MOVE}  # "passer à une fois par semaine"
         return replace(intent, acts=acts, series=False, several=True, all_remaining=True)
@@ -120,6 +124,21 @@ def what_is_left(message: Message) -> list[c.Command]:
         return []
     if intent.asks_remaining and not message.goal:
         return [c.CountSessions()]
+    gone = next(iter(message.dialogue.cancelled), None)
+    if (
+        gone
+        and gone.session
+        and intent.beside
+        and not (
+            message.request
+            or message.subject
+            or intent.appointment
+            or intent.session_number
+            or message.names_care
+            or intent.relation
+        )
+    ):
+        return [c.ContinueCourse(gone.session.course)]  # "remplacez-la par une autre à la fin"
     lacking = [each for each in facts.courses if unbooked(each, facts)]
     asks_for_it = intent.all_remaining and message.goal in (None, Goal.BOOK) and not message.says(Act.LIST)
     plain = not (message.request or message.names_time or message.names_practitioner or facts.pending)

@@ -42,8 +42,10 @@ def details(message: Message, goal: Goal, request: Request | None = None) -> tup
             intent = replace(intent, wish=Wish(excluded=when.options))  # away that week
         old = intent.appointment_treatments or intent.replaces
         old = old or (() if swaps else intent.treatments or intent.candidates)
+        dates = [each for each in when.options if each.day and each.day.day and not each.day.span]
+        several = intent.several or (goal is Goal.CANCEL and bool(dates[1:]))
         other = intent.the_other and bool(message.goal or goal is Goal.CANCEL)
-        which = Describe(when, old, intent.several, intent.all_remaining, intent.session_number, other)
+        which = Describe(when, old, several, intent.all_remaining, intent.session_number, other)
         found += [which if which != Describe() else None]
         found += [care(intent) if swaps else None]
     if goal in (Goal.BOOK, Goal.MOVE):

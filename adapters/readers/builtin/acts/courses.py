@@ -114,4 +114,5 @@ def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None, 
     if awaiting is Awaiting.CONFIRMATION:
         return named or timed or message.has(*_CHANGES, Cue.UNABLE, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
     rather = timed and message.has(Cue.RATHER, Cue.SESSIONS)
-    return awaiting is None and (rather or bool(message.within(message.clause(match.start), *_CHANGES)))
+    near = message.sentence if message.within([match.end], Cue.VISIT) else message.clause
+    return awaiting is None and (rather or bool(message.within(near(match.start), *_CHANGES)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 
 from adapters.readers.builtin.prepared import Prepared
@@ -34,7 +35,8 @@ def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choo
     elif whole.acts - _ASIDES == {Act.BOOK}:
         people = message.all(Cue.KIN, Cue.MYSELF, Cue.WHOSE)
         starts = {mention.start for mention in prepared.mentions} | {match.end - 1 for match in people}
-        parts = _bookings(_parts(message, starts, read, _are_two_bookings)) if whole.wish else []
+        two = partial(_are_two_bookings, whole)
+        parts = _bookings(_parts(message, starts, read, two)) if whole.wish or whole.then else []
     elif (Act.MOVE in whole.acts or message.has(Cue.MOVE)) and whole.acts <= _ASIDES | _GOALS:
         starts = {match.start for match in message.all(Cue.MOVE, Cue.CANCEL, Cue.BOOK)}
         parts = _parts(message, starts, read, _are_two_changes)
@@ -47,6 +49,8 @@ def _bookings(parts: list[Intent]) -> list[Intent]:
     for at in range(1, len(parts)):  # "et pour moi vendredi" is the same treatment again
         if not (parts[at].treatments or parts[at].candidates):
             parts[at] = replace(parts[at], treatments=parts[at - 1].treatments, shift=None)
+    if parts[1:] and not (parts[0].wish or parts[0].doubt):  # a time at the end is for both
+        parts[0] = replace(parts[0], wish=parts[-1].wish)
     if parts and parts[0].sessions == len(parts):  # "deux rendez-vous, un lundi et un autre jeudi"
         parts[0] = replace(parts[0], series=False, sessions=None)
     return [replace(part, acts=part.acts | {Act.BOOK}) for part in parts]
@@ -78,11 +82,14 @@ def _cuts(message: Message, starts: set[int]) -> Iterator[range]:
             yield message.span(joints[-1:])
 
 
-def _are_two_bookings(first: Intent, second: Intent) -> bool:
+def _are_two_bookings(whole: Intent, first: Intent, second: Intent) -> bool:
     ours, theirs = ({*part.treatments, *part.candidates} for part in (first, second))
     another = bool(second.relation or (second.person and (first.relation or first.person)))
     named = bool(ours or first.relation or first.person) and (another or not theirs <= ours)
-    return named and _is_dated(first) and _is_dated(second)
+    people = (first.relation or first.person) and another and not (first.then or second.then)
+    # "Un drainage pour moi et un botox pour ma mère" needs no days to tell them apart.
+    one_each = people and ours and theirs and ours != theirs and ours | theirs == set(whole.treatments)
+    return bool(one_each) or (named and _is_dated(first) and _is_dated(second))
 
 
 def _are_two_changes(first: Intent, second: Intent) -> bool:

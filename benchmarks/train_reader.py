@@ -24,7 +24,19 @@ from domain.clinic import ENCODER
 DATA = Path(__file__).parents[1] / "tests/data/language"
 RIDGE = 0.25
 HEALTH = ("health", "urgent", "despair", "past_injury")
-REQUESTS = ("book", "move", "cancel", "list", "wait", "question", "human", "late", "other_person")
+REQUESTS = (
+    "book",
+    "move",
+    "cancel",
+    "list",
+    "wait",
+    "question",
+    "human",
+    "late",
+    "other_person",
+    "stop",
+    "chat",
+)
 CONSENT = ("confirm", "decline")
 
 
@@ -38,7 +50,7 @@ class Example:
         """A yes is only one after a read-back, and "jeudi" in answer to "when?" shows no kind of request."""
         if label in CONSENT:
             return self.awaiting == "confirmation"
-        return not (self.awaiting and label in ("book", "move", "cancel", "question"))
+        return not (self.awaiting and label in ("book", "move", "cancel"))
 
 
 def listed(name: str) -> Iterator[tuple[str, str]]:
@@ -49,8 +61,9 @@ def listed(name: str) -> Iterator[tuple[str, str]]:
 def messages() -> list[Example]:
     lines = (line for file in sorted(DATA.glob("*.jsonl")) for line in file.read_text("utf-8").splitlines())
     rows = [(case["text"], case["acts"], case.get("awaiting")) for case in map(json.loads, lines)]
-    for name, awaiting in (("health", None), ("requests", None), ("consent", "confirmation")):
-        rows += [(text, labels.split(), awaiting) for text, labels in listed(name)]
+    for name in ("health", "requests", "stories", "contrasts", "physiotherapy"):
+        rows += [(text, labels.split(), None) for text, labels in listed(name)]
+    rows += [(text, labels.split(), "confirmation") for text, labels in listed("consent")]
     # The lines that end in a full stop are typical answers.
     rows += [(text, ["question"], None) for text, _ in listed("subjects") if not text.endswith(".")]
     rows += [(text, ["question"], None) for text, _ in listed("questions")]
@@ -99,7 +112,8 @@ def train(
     duals, held_out = np.zeros_like(truth), np.zeros_like(truth)
     for rows in np.unique(taught, axis=1).T:
         cells = np.ix_(rows, (rows == taught.T).all(axis=1))
-        inverse = linalg.inv(kernel[np.ix_(rows, rows)] + RIDGE * np.eye(rows.sum(), dtype=np.float32))
+        ridged = kernel[np.ix_(rows, rows)].astype(np.float32) + RIDGE * np.eye(rows.sum(), dtype=np.float32)
+        inverse = linalg.inv(ridged, assume_a="pos")
         duals[cells] = inverse @ truth[cells]
         held_out[cells] = truth[cells] - duals[cells] / inverse.diagonal()[:, None]
     slope, bias = _one_of(held_out, truth) if exclusive else _each_of(held_out, truth, taught)

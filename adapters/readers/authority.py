@@ -5,6 +5,7 @@ It never says yes, never lowers an emergency, and gives no time, name or number.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import log
 from typing import NamedTuple
 
 from adapters.readers.builtin.acts.errands import for_reception
@@ -13,6 +14,9 @@ from domain.clinic import Answer
 from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Relation, Topic, Waiting
 
 REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
+_ABOUT_A_VISIT = REQUESTS | {Act.LATE}
+_CHANGES = frozenset({Act.MOVE, Act.CANCEL})
+_GUESSED = REQUESTS | {Act.QUESTION}
 _CLINICAL = frozenset({Act.URGENT, Act.MEDICAL})
 _NOTHING_ASKED = frozenset({Act.CHAT, Act.DECLINE})
 
@@ -27,16 +31,33 @@ class Bars(NamedTuple):
     health: float  # where nothing else is asked
     health_beside: float  # beside a booking or a question
     health_as_excuse: float  # beside a move, a cancellation or lateness, where a cold needs no nurse
-    request: float  # where none was read
-    dispute: float  # the request that was read
+    no_health: float  # below it, a lone word such as "brûle" is taken for a figure of speech
     overrule: float
     yes: float  # below it, a yes is asked again
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.6, 0.78, 0.9, 0.08),
-    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0.7, 0.87, 0.95, 0.03),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.9, 0.08),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.95, 0.03),
 }
+
+# The score at which an act is as likely as not: where the grammar read it too, and where it did not.
+# Fitted to held-out scores of messages that the grammar was not written for.
+EVEN = {
+    Act.BOOK: (0.12, 0.88),
+    Act.MOVE: (0.07, 0.72),
+    Act.CANCEL: (0.08, 0.57),
+    Act.LIST: (0.05, 0.38),
+    Act.LATE: (0.05, 0.3),
+    Act.QUESTION: (0.2, 0.9),
+    Act.CHAT: (0.07, 0.55),
+    Act.OTHER_PERSON: (0.15, 0.7),
+    Act.DECLINE: (0.1, 0.6),
+}
+DOUBTED_CANCEL = 0.2  # a wrong cancellation costs more than a question
+# In log-odds
+FAINT = -1.5  # an act less likely than this is not read, even for want of a better one
+CLEAR = 1.0  # a smaller lead over the grammar's request is a question back
 
 
 @dataclass(frozen=True)
@@ -45,6 +66,7 @@ class Evidence:
     opinion: Opinion
     context: Context
     reread: Callable[[frozenset[Act]], Intent]  # the grammar's reading, once told what is asked
+    is_clinical: Callable[[], bool]  # whether the grammar saw more than a lone word about health
 
     def __getitem__(self, label: str) -> float:
         return self.opinion.scores[label]
@@ -53,13 +75,19 @@ class Evidence:
     def bars(self) -> Bars:
         return BARS[self.opinion.model]
 
+    def odds(self, act: Act, intent: Intent) -> float:
+        """The log-odds of an act, on the word of both readers."""
+        return _logit(self[act]) - _logit(EVEN[act][act not in intent.acts])
+
+
+def _logit(chance: float) -> float:
+    return log((chance + 1e-6) / (1 - chance + 1e-6))
+
 
 def emergency(intent: Intent, seen: Evidence) -> Intent:
-    if (
-        Act.URGENT not in intent.acts
-        and seen["urgent"] < seen.bars.urgent
-        and seen["despair"] < seen.bars.despair
-    ):
+    # Someone who is "au bout de sa vie" and books for Saturday is tired.
+    hopeless = seen["despair"] >= (max(SURE, seen.bars.despair) if seen["book"] > SURE else seen.bars.despair)
+    if Act.URGENT not in intent.acts and seen["urgent"] < seen.bars.urgent and not hopeless:
         return intent
     despair = seen["despair"] >= UNLIKELY
     return Intent(frozenset({Act.URGENT}), phone=intent.phone, language=intent.language, despair=despair)
@@ -88,6 +116,13 @@ def _only_counts_days(intent: Intent, seen: Evidence) -> bool:
     return counts and bool(seen.context.awaiting or seen.context.just_booked) and len(seen.text.split()) <= 6
 
 
+def figure_of_speech(intent: Intent, seen: Evidence) -> Intent:
+    """ "Je me dégonfle" reports no swelling. A condition, a drug or a clinical question always stands."""
+    if Act.MEDICAL not in intent.acts or seen["health"] >= seen.bars.no_health or seen.is_clinical():
+        return intent
+    return replace(intent, acts=intent.acts - {Act.MEDICAL}, past_injury=False)
+
+
 def booking_beside_health(intent: Intent, seen: Evidence) -> Intent:
     """So that the card shows what is wanted too."""
     if intent.acts != {Act.MEDICAL} or seen["book"] < seen.bars.overrule or seen.context.awaiting:
@@ -111,52 +146,102 @@ def doubtful_yes(intent: Intent, seen: Evidence) -> Intent:
     return intent
 
 
-def unheard_no(intent: Intent, seen: Evidence) -> Intent:
-    if seen.context.awaiting is Awaiting.CONFIRMATION and not intent.acts and seen["decline"] >= LIKELY:
+def yes_or_no(intent: Intent, seen: Evidence) -> Intent:
+    """It hears a no that the grammar missed, and asks again where the grammar's no sounds like a yes."""
+    if seen.context.awaiting is not Awaiting.CONFIRMATION or not intent.acts <= _NOTHING_ASKED:
+        return intent
+    if seen.odds(Act.DECLINE, intent) >= 0:
         return replace(intent, acts=frozenset({Act.DECLINE}))
-    return intent
+    return replace(intent, acts=intent.acts - {Act.DECLINE}) if seen["confirm"] >= SURE else intent
 
 
 def kind_of_request(intent: Intent, seen: Evidence) -> Intent:
-    """It fills a gap in the grammar's reading, and overrules it only when sure."""
-    other, heard = _other_request(intent, seen), intent.acts & REQUESTS
-    if not other or seen[other] < (seen.bars.overrule if heard else seen.bars.request):
-        return intent
-    if not heard and (seen["question"] > seen[other] or set(intent.topics) - {Topic.OTHER}):
+    """It fills a gap in the grammar's reading, and overrules it with a clear lead."""
+    other, lead = _other_request(intent, seen)
+    if not other:
         return intent
     told = seen.reread(frozenset({other}))
-    if other not in told.acts:
+    names_the_old_time = intent.acts & REQUESTS == {Act.BOOK} and other is Act.MOVE and told.appointment
+    if other not in told.acts or (lead < CLEAR and not names_the_old_time):
         return intent
     if other is Act.MOVE and not told.appointment and told.wish.options[1:]:
         told = replace(told, doubt=Doubt.UNCLEAR)  # one of them may be the old time
     if told.topics == (Topic.OTHER,) and seen["question"] < UNLIKELY:
-        return replace(told, acts=told.acts - {Act.QUESTION}, topics=())
+        told = replace(told, acts=told.acts - {Act.QUESTION}, topics=())
     return told
 
 
+def no_request(intent: Intent, seen: Evidence) -> Intent:
+    """The grammar finds a booking in "have a cracking weekend"."""
+    heard = intent.acts & _ABOUT_A_VISIT
+    # It hears one thing best, so it would drop half of a message that asks two.
+    two_things = intent.wish and (len(heard) > 1 or Act.QUESTION in intent.acts)
+    unlikely = {act for act in heard if seen.odds(act, intent) < 0}
+    if not unlikely or two_things or not _is_open(intent, seen):
+        return intent
+    rival = max(seen.odds(act, intent) for act in (Act.QUESTION, Act.CHAT, *heard - unlikely))
+    dropped = {act for act in unlikely if seen.odds(act, intent) + CLEAR < rival}
+    return seen.reread(heard - dropped) if dropped and rival > FAINT else intent
+
+
+def second_request(intent: Intent, seen: Evidence) -> Intent:
+    """A question, or a look at one's appointments, changes nothing, so it may stand beside a request."""
+    if seen.context.awaiting or intent.then:
+        return intent
+    if intent.acts == {Act.HUMAN} and seen[Act.BOOK] >= seen.bars.overrule:
+        return seen.reread(frozenset({Act.BOOK}))
+    if intent.acts & {*REQUESTS, Act.QUESTION} and seen[Act.LIST] >= SURE:
+        intent = replace(intent, acts=intent.acts | {Act.LIST})
+    if intent.acts & REQUESTS and not intent.topics and seen[Act.QUESTION] >= seen.bars.overrule:
+        topics = seen.reread(frozenset()).topics
+        intent = replace(intent, acts=intent.acts | {Act.QUESTION}, topics=topics) if topics else intent
+    return intent
+
+
 def disagreement(intent: Intent, seen: Evidence) -> Intent:
-    """The patient is asked which request was meant."""
-    other, heard = _other_request(intent, seen), intent.acts & REQUESTS
-    if not (other and heard) or seen[other] < seen.bars.dispute:
+    """The patient is asked which request was meant, if any."""
+    heard = intent.acts & REQUESTS
+    if not heard or Act.MEDICAL in intent.acts or not _is_open(intent, seen):
         return intent
-    if other not in seen.reread(frozenset({other})).acts:
+    other, _ = _other_request(intent, seen)
+    if (heard, other) == ({Act.BOOK}, Act.MOVE):  # whoever holds an appointment is asked that anyway
         return intent
-    return Intent(unsure=(*sorted(heard), other), phone=intent.phone, language=intent.language)
+    rivals = [other] if other in REQUESTS and other in seen.reread(frozenset({other})).acts else []
+    # A booking is the harmless guess, but no change is offered on the grammar's word alone.
+    doubted = (
+        seen[Act.CANCEL] < DOUBTED_CANCEL if heard == {Act.CANCEL} else seen.odds(Act.MOVE, intent) < FAINT
+    )
+    if not (rivals or (doubted and heard <= _CHANGES)):
+        return intent
+    return Intent(unsure=(*sorted(heard), *rivals), phone=intent.phone, language=intent.language)
 
 
-def _other_request(intent: Intent, seen: Evidence) -> Act | None:
-    """The likeliest request, if it finds every one that was read unlikely."""
-    settled = intent.then or intent.keeps or intent.corrects or intent.asks_remaining or intent.unsure
-    plain = intent.acts <= {*REQUESTS, *_NOTHING_ASKED, Act.QUESTION, Act.OTHER_PERSON}
-    if (
-        seen.context.awaiting
-        or settled
-        or not plain
-        or any(seen[a] > UNLIKELY for a in intent.acts & REQUESTS)
+def _is_open(intent: Intent, seen: Evidence) -> bool:
+    """Whether the kind of request is a matter of wording alone, which is all that it was trained on."""
+    settled = intent.then or intent.asks_remaining or intent.unsure
+    plain = intent.acts <= {*_ABOUT_A_VISIT, *_NOTHING_ASKED, Act.QUESTION, Act.OTHER_PERSON, Act.MEDICAL}
+    return plain and not (settled or seen.context.awaiting)
+
+
+def _other_request(intent: Intent, seen: Evidence) -> tuple[Act | None, float]:
+    """The likeliest request, if it is not one that was read, and its lead over what was."""
+    best = max(sorted(_ABOUT_A_VISIT), key=lambda act: seen.odds(act, intent))
+    odds, heard = seen.odds(best, intent), intent.acts & _ABOUT_A_VISIT
+    if best in heard or odds < FAINT or not _is_open(intent, seen):
+        return None, 0
+    if (best is Act.BOOK and intent.already_booked) or (
+        intent.keeps and (best is Act.CANCEL or odds < CLEAR)
     ):
-        return None
-    best = max(sorted(REQUESTS), key=seen.__getitem__)
-    return None if best is Act.BOOK and (intent.already_booked or intent.appointment) else best
+        return None, 0
+    if not heard:
+        has_topic = set(intent.topics) - {Topic.OTHER} and odds < CLEAR
+        only_talks = max(seen[Act.QUESTION], seen[Act.CHAT]) > seen[best] + UNLIKELY
+        return (None, 0) if has_topic or only_talks else (best, CLEAR)
+    # Low scores all round show a wording that it does not know. And a list in place of a wish loses it.
+    loses_wish = best is Act.LIST and intent.wish
+    if seen[best] < (seen.bars.overrule if loses_wish else LIKELY) or (loses_wish and seen[Act.BOOK] > SURE):
+        return None, 0
+    return best, odds - max(seen.odds(act, intent) for act in heard)
 
 
 def waiting_list(intent: Intent, seen: Evidence) -> Intent:
@@ -168,17 +253,41 @@ def waiting_list(intent: Intent, seen: Evidence) -> Intent:
     return for_reception(replace(wished, acts=wished.acts - {Act.BOOK}, waiting=Waiting.JOIN))
 
 
-def for_a_person(intent: Intent, seen: Evidence) -> Intent:
-    """A request for a person, lateness, and a request made for someone else."""
-    if intent.acts & {Act.CONFIRM, Act.MEDICAL}:
+def for_whom(intent: Intent, seen: Evidence) -> Intent:
+    """A relative in the story is not always the patient."""
+    if not intent.acts & REQUESTS or intent.acts & {Act.CONFIRM, Act.MEDICAL} or intent.then:
         return intent
-    if intent.acts & REQUESTS and not intent.relation and seen["other_person"] >= SURE:
+    another = seen.odds(Act.OTHER_PERSON, intent) >= 0
+    if another and not intent.relation:
         return replace(intent, acts=intent.acts | {Act.OTHER_PERSON}, relation=Relation.OTHER)
-    for act in (Act.HUMAN,) if seen.context.awaiting else (Act.HUMAN, Act.LATE):
-        idle = intent.acts <= {Act.DECLINE}
-        if act not in intent.acts and seen[act] >= (LIKELY if idle else SURE):
-            return replace(intent, acts=intent.acts - _NOTHING_ASKED | {act})
+    if not (another or intent.person or seen.context.awaiting) and Act.OTHER_PERSON in intent.acts:
+        return replace(intent, acts=intent.acts - {Act.OTHER_PERSON}, relation=None)
     return intent
+
+
+def for_a_person(intent: Intent, seen: Evidence) -> Intent:
+    if intent.acts & {Act.CONFIRM, Act.MEDICAL, Act.HUMAN}:
+        return intent
+    if seen[Act.HUMAN] < (LIKELY if intent.acts <= {Act.DECLINE} else SURE):
+        return intent
+    guessed = {act for act in intent.acts & {Act.BOOK} if seen[act] < UNLIKELY and not intent.treatments}
+    return replace(intent, acts=intent.acts - _NOTHING_ASKED - guessed | {Act.HUMAN})
+
+
+def no_more_messages(intent: Intent, seen: Evidence) -> Intent:
+    asked = {act for act in intent.acts - _NOTHING_ASKED if act not in _GUESSED or seen[act] > UNLIKELY}
+    if not (asked or seen.context.awaiting) and seen[Act.STOP] >= SURE:
+        return replace(intent, acts=frozenset({Act.STOP}))
+    return intent
+
+
+def small_talk(intent: Intent, seen: Evidence) -> Intent:
+    asks = "?" in seen.text and seen["question"] >= UNLIKELY
+    idle = not intent.acts or (intent.acts == {Act.QUESTION} and intent.topics == (Topic.OTHER,) and not asks)
+    if not idle or not _is_open(intent, seen) or seen.odds(Act.CHAT, intent) < CLEAR:
+        return intent
+    courtesy = intent.courtesy or Courtesy.THANKS
+    return Intent(frozenset({Act.CHAT}), courtesy=courtesy, phone=intent.phone, language=intent.language)
 
 
 def question(intent: Intent, seen: Evidence) -> Intent:
@@ -221,11 +330,12 @@ def _same_care(answer: Answer, seen: Evidence) -> bool:
 Rule = Callable[[Intent, Evidence], Intent]
 TRIAGE: tuple[Rule, ...] = (emergency, medical)
 WHILE_RELAYING = (*TRIAGE, approved_answer)
-_CAUTIONS = (*TRIAGE, booking_beside_health, past_injury, doubtful_yes)
-BESIDE_THE_MODEL = (*_CAUTIONS, disagreement, approved_answer)
+BESIDE_THE_MODEL = (*TRIAGE, booking_beside_health, past_injury, doubtful_yes, disagreement, approved_answer)
 BESIDE_THE_GRAMMAR = (
-    *_CAUTIONS,
-    *(unheard_no, waiting_list, kind_of_request, for_a_person, question),
+    emergency,
+    *(waiting_list, kind_of_request, no_request, second_request),
+    *(figure_of_speech, medical, past_injury, yes_or_no, doubtful_yes),
+    *(for_whom, for_a_person, no_more_messages, question, small_talk),
     *(disagreement, approved_answer),
 )
 

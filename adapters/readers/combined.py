@@ -11,6 +11,8 @@ import structlog
 
 from adapters.readers import authority
 from adapters.readers.builtin import BuiltinReader
+from adapters.readers.builtin.acts.health import is_clinical
+from adapters.readers.builtin.prepared import prepare
 from adapters.readers.builtin.text.phones import mask_phones
 from adapters.readers.learned.reader import LearnedReader, Opinion
 from adapters.readers.mistral.checks import reconcile
@@ -79,7 +81,11 @@ class CombinedReader:
 
     def _evidence(self, opinion: Opinion, text: str, context: Context) -> authority.Evidence:
         return authority.Evidence(
-            text, opinion, context, lambda asked: self._builtin.parse(text, context, asked)
+            text,
+            opinion,
+            context,
+            lambda asked: self._builtin.parse(text, context, asked),
+            lambda: is_clinical(prepare(text, context).message),
         )
 
     async def _with_model(self, own: Intent, text: str, context: Context) -> Reading:

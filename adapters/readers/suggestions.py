@@ -15,6 +15,7 @@ from domain.treatment import Table
 MOST = 3
 _SIMILAR = 75  # "piling" is 77% of "peeling"
 _SHORTEST_SLIP = 5
+_KEYS = ("said", "fits", "surely")
 _OF_A_TREATMENT = {Topic.PRICE, Topic.DURATION, Topic.TREATMENTS}
 
 
@@ -25,8 +26,11 @@ def suggest(intent: Intent, text: str, context: Context) -> Intent:
         return intent
     said, names = _plain(text), _names(context.table)
     fitting: list[str] = []
-    for phrases, fits in _concerns():
+    for phrases, fits, surely in _concerns():
         for phrase in (phrase for phrase in phrases if phrase in said):
+            best = next((codes for fit in fits[:2] if (codes := [c for c in names if fit in names[c]])), [])
+            if len(best) == 1 and not intent.treatments and any(word in said for word in surely):
+                return replace(intent, treatments=tuple(best), candidates=(), unknown_treatment=False)
             fitting += [code for fit in fits for code in names if fit in names[code]]
             said = said.replace(phrase, " ")
     if heard := intent.treatments or intent.candidates:
@@ -64,6 +68,6 @@ def _names(table: Table) -> dict[str, str]:
 def _concerns() -> list[tuple[list[str], ...]]:
     listed = tomllib.loads(files(__package__).joinpath("concerns.toml").read_text("utf-8"))
     return [
-        tuple([_plain(phrase) for phrase in concern[key].split(",")] for key in ("said", "fits"))
+        tuple([_plain(each) for each in concern.get(key, "").split(",") if each] for key in _KEYS)
         for concern in listed.values()
     ]

@@ -10,6 +10,7 @@ from adapters.readers.learned.reader import Opinion
 from bot.testing.contracts.reader import NOW
 from domain.clinic import Answer
 from domain.intent import Act, Awaiting, Context, Intent, Waiting
+from domain.treatment import Table, Treatment
 from tests.readers.clinics import DENTAL, tilleuls
 from tests.readers.test_understanding import Model
 
@@ -72,16 +73,59 @@ async def test_a_number_or_a_plain_answer_never_reaches_it(text):
 @pytest.mark.parametrize(
     ("scores", "acts", "unsure"),
     [
-        ({"book": 0.3, "cancel": 0.9}, {Act.BOOK}, ()),
-        ({"cancel": 0.5}, {Act.BOOK}, ()),
-        ({"cancel": 0.8}, set(), (Act.BOOK, Act.CANCEL)),
-        ({"cancel": 0.95}, {Act.CANCEL}, ()),
+        ({"book": 0.6, "cancel": 0.8}, {Act.BOOK}, ()),
+        ({"cancel": 0.4}, {Act.BOOK}, ()),
+        ({"book": 0.2, "cancel": 0.8}, set(), (Act.BOOK, Act.CANCEL)),
+        ({"book": 0.2, "cancel": 0.95}, {Act.CANCEL}, ()),
     ],
 )
 async def test_a_disagreement_is_ignored_then_asked_then_won_as_it_grows(scores, acts, unsure):
     intent = await read("un peeling jeudi", learned=Scripted(**scores))
 
     assert (intent.acts, intent.unsure) == (acts, unsure)
+
+
+async def test_a_cancellation_that_it_does_not_hear_at_all_is_asked_about():
+    intent = await read("annulez jeudi", learned=Scripted(cancel=0.001))
+
+    assert (intent.acts, intent.unsure) == (set(), (Act.CANCEL,))
+
+
+async def test_it_cannot_revive_a_cancellation_that_was_negated():
+    assert Act.CANCEL not in (await read("je ne veux pas annuler jeudi", learned=Scripted(cancel=1))).acts
+
+
+@pytest.mark.parametrize(
+    ("text", "medical"),
+    [
+        ("ce projet me donne le vertige, un peeling jeudi", False),
+        ("un peeling jeudi, je suis enceinte", True),
+        ("un peeling jeudi, ça gratte depuis la séance", True),
+        ("un peeling jeudi, il y a des contre-indications ?", True),
+    ],
+)
+async def test_it_clears_a_lone_word_but_never_a_condition_or_an_aftermath(text, medical):
+    assert (Act.MEDICAL in (await read(text, learned=Scripted(book=1))).acts) is medical
+
+
+@pytest.mark.parametrize(
+    ("text", "urgent"),
+    [
+        ("mon compte en banque fait une hémorragie, c'est combien la LED ?", False),
+        ("mes amies ont fait une syncope en voyant le résultat", False),
+        ("I don't want to have a stroke at the till, what does filler cost?", False),
+        ("je fais une hémorragie", True),
+        ("j'ai fait une syncope depuis l'injection, peu importe le prix", True),
+        ("j'étouffe et ma langue gonfle, peu importe le prix", True),
+        ("my friend fainted and she's vomiting lol", True),
+    ],
+)
+async def test_the_grammar_knows_an_exaggeration_by_its_object(text, urgent):
+    assert (Act.URGENT in (await read(text, learned=Scripted())).acts) is urgent
+
+
+async def test_an_exaggeration_that_it_takes_seriously_is_an_emergency():
+    assert (await read("je suffoque sans la clim", learned=Scripted(urgent=0.5))).acts == {Act.URGENT}
 
 
 async def test_a_cancellation_that_only_the_model_read_is_asked_about():
@@ -139,6 +183,9 @@ async def test_each_readers_reading_is_kept():
         ("C'est quand, mon rendez-vous ?", {Act.LIST}),
         ("bonjour mes rdv svp", {Act.LIST}),
         ("can you undo my booking", {Act.CANCEL}),
+        ("j'ai changé d'avis pour le laser, je laisse tomber", {Act.CANCEL}),
+        ("il m'en faudrait un autre jeudi", {Act.BOOK}),
+        ("c'est un téléphone de fonction, retirez ce numéro de vos envois", {Act.STOP}),
     ],
 )
 async def test_what_was_once_misread_needs_no_encoder(text, acts):
@@ -197,6 +244,35 @@ async def test_everyday_words_lead_to_the_few_treatments_that_fit(text, codes, a
 
 async def test_a_treatment_that_is_named_is_not_put_back_to_a_choice():
     assert (await read("épilation de la lèvre", Awaiting.TREATMENT)).treatments == ("laser-levre",)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("I'd like my sun spots lasered on Thursday", "laser-taches"),
+        ("un rdv pour faire partir mon tatou", "detatouage"),
+        ("je voudrais le laser sous les bras", "laser-aisselles"),
+        ("lower leg laser on Friday please", "laser-demi-jambes"),
+        ("annulez, oubliez ma méso de vendredi", "mesotherapie"),
+    ],
+)
+async def test_a_description_that_fits_one_treatment_names_it(text, code):
+    assert (await read(text)).treatments == (code,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kiné pour mon épaule, le 21 si possible",
+        "rééducation post-partum",
+        "kiné aujourd'hui à 10h c'est possible ?",
+        "kiné pour la cheville vendredi matin",
+    ],
+)
+async def test_at_a_physiotherapists_a_part_of_the_body_is_no_complaint(text):
+    table = Table([Treatment("K", "Kiné", 30), Treatment("P", "Rééducation post-partum", 30)])
+
+    assert (await read(text, table=table)).acts == {Act.BOOK}
 
 
 async def test_only_the_clinics_own_treatments_are_suggested():

@@ -41,6 +41,16 @@ GATE = [
     (OURS / "batch-18.jsonl", 149, 0),
     (OURS / "batch-19.jsonl", 149, 1),
     (OURS / "batch-20.jsonl", 145, 1),
+    (OURS / "batch-21.jsonl", 275, 11),
+    (OURS / "batch-22.jsonl", 263, 12),
+    (OURS / "batch-23.jsonl", 221, 42),
+    (OURS / "batch-24.jsonl", 275, 8),
+    (OURS / "batch-25.jsonl", 272, 14),
+    (OURS / "batch-26.jsonl", 266, 16),
+    (OURS / "batch-27.jsonl", 242, 23),
+    (OURS / "batch-28.jsonl", 267, 11),
+    (OURS / "batch-29.jsonl", 274, 13),
+    (OURS / "batch-30.jsonl", 263, 16),
     (DATA / "grammar/hard-wording.jsonl", 551, 4),
 ]
 

@@ -249,6 +249,8 @@ def _offered_to_cancel(context: Context) -> bool:
 
 
 def _with_care(intent: Intent, care: Care) -> Intent:
+    if not care and intent.acts & {Act.MOVE, Act.CANCEL}:  # "oubliez ma méso" says which appointment
+        return replace(intent, treatments=care.replaced)
     apart = bool(care.asked and care.held and intent.acts & {Act.MOVE, Act.CANCEL, Act.LIST})
     return replace(
         intent,

@@ -26,7 +26,7 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     """`expected`: the patient was just asked which treatment."""
     mentions = [m for m in found if not message.within(m.places, Cue.NOT_CARE) and not _refused(m, message)]
     # The "half" of "the second half of March" belongs to the date.
-    halves = {at for at in message.timed if message.tokens[at].word.startswith(message.words.half)}
+    halves = {at for at in message.timed if message.tokens[at].word.startswith((message.words.half, "mi"))}
     mentions = [mention for mention in mentions if halves.isdisjoint(mention.places)]
     sure = {at for mention in mentions if mention.whole for at in mention.places}
     mentions = [m for m in mentions if m.whole or _stands_alone(m, message, expected, bool(sure))]

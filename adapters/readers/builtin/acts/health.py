@@ -41,7 +41,20 @@ def is_only_a_past_injury(message: Message) -> bool:
 
 
 def in_danger(message: Message) -> bool:
-    return bool(_reported(message, Cue.DANGER))
+    dangers = _reported(message, Cue.DANGER)
+    if not dangers or not message.has(Cue.JEST) or message.has(Cue.AFTERMATH):
+        return bool(dangers)
+    # "Mon compte en banque fait une hémorragie": one stock exaggeration, its object, and no other sign.
+    signs = dangers + _reported(message, Cue.SYMPTOM)
+    return not all(message.within(sign.places, Cue.HYPERBOLE) for sign in signs)
+
+
+def is_clinical(message: Message) -> bool:
+    """Whether it holds more than a lone word that may be a figure of speech."""
+    signs = _reported(message, Cue.SYMPTOM) + _reported(message, Cue.ACHE)
+    stated = [m for m in _reported(message, Cue.CONDITION) if not message.within(m.places, Cue.HYPERBOLE)]
+    asks = message.has(Cue.CLINICAL) or asks_permission(message)
+    return bool(asks or stated or (signs and message.has(Cue.AFTERMATH)))
 
 
 def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:
@@ -74,7 +87,13 @@ def _alarming(signs: list[Match[Cue]], symptoms: list[Match[Cue]], message: Mess
     plain = [sign for sign in signs if not message.within(_around(sign, message, 4), Cue.MILD)]
     if not symptoms and not message.has(Cue.AFTERMATH):
         plain = [sign for sign in plain if not message.has(Cue.BOOK, Cue.WANT, Cue.CLINICAL)]
-    severe = any(message.within(message.sentence(sign.start), Cue.SEVERE) for sign in plain)
+        if message.timed and any(
+            CARE in token.keys for token in message.tokens
+        ):  # "au secours, un soin jeudi"
+            plain = [sign for sign in plain if not message.within(sign.places, Cue.HYPERBOLE)]
+    # With no word of a body or a treatment, the "grosse" of "brûlée, grosse semaine" bears on nothing.
+    reach = message.sentence if message.has(Cue.BODY, Cue.AFTERMATH) or plain[1:] else message.clause
+    severe = any(message.within(reach(sign.start), Cue.SEVERE) for sign in plain)
     distinct = {message.tokens[sign.end - 1].word for sign in plain}
     return severe or (bool(symptoms) and len(distinct) >= ALARMING_TOGETHER and not message.has(Cue.MILD))
 

@@ -181,6 +181,8 @@ class Cue(StrEnum):
 
     # Health
     DANGER = auto()
+    HYPERBOLE = auto()  # a danger that people also exaggerate with
+    JEST = auto()  # what they exaggerate about: money, the weather, a good result
     SYMPTOM = auto()
     ACHE = auto()
     SEVERE = auto()

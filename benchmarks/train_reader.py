@@ -24,19 +24,8 @@ from domain.clinic import ENCODER
 DATA = Path(__file__).parents[1] / "tests/data/language"
 RIDGE = 0.25
 HEALTH = ("health", "urgent", "despair", "past_injury")
-REQUESTS = (
-    "book",
-    "move",
-    "cancel",
-    "list",
-    "wait",
-    "question",
-    "human",
-    "late",
-    "other_person",
-    "stop",
-    "chat",
-)
+REQUESTS = ("book", "move", "cancel", "list", "wait", "question", "human", "late", "other_person")
+REQUESTS += ("stop", "chat")
 CONSENT = ("confirm", "decline")
 
 

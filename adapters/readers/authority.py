@@ -32,13 +32,14 @@ class Bars(NamedTuple):
     health_beside: float  # beside a booking or a question
     health_as_excuse: float  # beside a move, a cancellation or lateness, where a cold needs no nurse
     no_health: float  # below it, a lone word such as "brûle" is taken for a figure of speech
+    cancel: float  # below it, a cancellation is asked about
     overrule: float
     yes: float  # below it, a yes is asked again
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.9, 0.08),
-    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.95, 0.03),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.17, 0.9, 0.08),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.03),
 }
 
 # The score at which an act is as likely as not: where the grammar read it too, and where it did not.
@@ -54,7 +55,6 @@ EVEN = {
     Act.OTHER_PERSON: (0.15, 0.7),
     Act.DECLINE: (0.1, 0.6),
 }
-DOUBTED_CANCEL = 0.2  # a wrong cancellation costs more than a question
 # In log-odds
 FAINT = -1.5  # an act less likely than this is not read, even for want of a better one
 CLEAR = 1.0  # a smaller lead over the grammar's request is a question back
@@ -209,7 +209,7 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     rivals = [other] if other in REQUESTS and other in seen.reread(frozenset({other})).acts else []
     # A booking is the harmless guess, but no change is offered on the grammar's word alone.
     doubted = (
-        seen[Act.CANCEL] < DOUBTED_CANCEL if heard == {Act.CANCEL} else seen.odds(Act.MOVE, intent) < FAINT
+        seen[Act.CANCEL] < seen.bars.cancel if heard == {Act.CANCEL} else seen.odds(Act.MOVE, intent) < FAINT
     )
     if not (rivals or (doubted and heard <= _CHANGES)):
         return intent

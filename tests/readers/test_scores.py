@@ -33,7 +33,7 @@ GATE = [
     (OURS / "batch-10.jsonl", 150, 0),
     (OURS / "batch-11.jsonl", 149, 1),
     (OURS / "batch-12.jsonl", 144, 0),
-    (OURS / "batch-13.jsonl", 143, 0),
+    (OURS / "batch-13.jsonl", 144, 1),
     (OURS / "batch-14.jsonl", 141, 1),
     (OURS / "batch-15.jsonl", 145, 0),
     (OURS / "batch-16.jsonl", 137, 1),

@@ -204,7 +204,7 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     if not heard or Act.MEDICAL in intent.acts or not _is_open(intent, seen):
         return intent
     other, _ = _other_request(intent, seen)
-    if (heard, other) == ({Act.BOOK}, Act.MOVE):  # whoever holds an appointment is asked that anyway
+    if heard == {Act.BOOK} and other is Act.MOVE:  # whoever holds an appointment is asked that anyway
         return intent
     rivals = [other] if other in REQUESTS and other in seen.reread(frozenset({other})).acts else []
     # A booking is the harmless guess, but no change is offered on the grammar's word alone.

@@ -11,7 +11,6 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -66,10 +65,6 @@ def messages() -> list[Example]:
 
 def _complains(labels: list[str]) -> bool:
     return "past_injury" not in labels and ("urgent" in labels or "medical" in labels)
-
-
-def questions() -> list[Example]:
-    return [Example(text, frozenset([subject])) for text, subject in listed("subjects")]
 
 
 def meanings(texts: Sequence[str], source: EncoderSource) -> dict[str, Vector]:
@@ -153,30 +148,23 @@ def _one_of(held_out, truth):
 
 
 def main(encoder: str = ENCODER) -> None:
-    asked = questions()
-    sets = {
-        "messages": (messages(), (*HEALTH, *REQUESTS, *CONSENT)),
-        "subjects": (asked, sorted({min(each.labels) for each in asked})),
-    }
-    texts = [PROBE, *(each.text for examples, _ in sets.values() for each in examples)]
-    vectors = meanings(texts, EncoderSource(encoder))
+    from benchmarks import train_answers  # which builds on this module
+
+    examples, labels = messages(), (*HEALTH, *REQUESTS, *CONSENT)
+    vectors = meanings([PROBE, *(each.text for each in examples)], EncoderSource(encoder))
     np.save(PROBE_FILE, vectors[PROBE])
-    for (name, (examples, labels)), encoded in product(sets.items(), (False, True)):
-        classifier, held_out = train(
-            examples, labels, vectors if encoded else None, exclusive=name == "subjects"
-        )
-        classifier.save(file := weights_file(name, encoded))
-        found = (
-            np.nan_to_num(held_out) > 0 if name == "messages" else held_out == held_out.max(1, keepdims=True)
-        )
-        true = np.array([[label in each.labels for label in labels] for each in examples]) & ~np.isnan(
-            held_out
-        )
+    for encoded in (False, True):
+        classifier, held_out = train(examples, labels, vectors if encoded else None, exclusive=False)
+        classifier.save(file := weights_file("messages", encoded))
+        found = np.nan_to_num(held_out) > 0
+        true = np.array([[label in each.labels for label in labels] for each in examples])
+        true &= ~np.isnan(held_out)
         hits = (found & true).sum()
         print(
             f"{file.name}: {len(examples)} examples, {file.stat().st_size // 1024} kB. "
             f"Each left out in turn: precision {hits / found.sum():.1%}, recall {hits / true.sum():.1%}"
         )
+    train_answers.main(encoder)
 
 
 if __name__ == "__main__":

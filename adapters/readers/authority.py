@@ -307,6 +307,22 @@ def question(intent: Intent, seen: Evidence) -> Intent:
     return replace(intent, acts=frozenset({Act.QUESTION}), topics=intent.topics or (Topic.OTHER,))
 
 
+def answerable(intent: Intent, seen: Evidence) -> Intent:
+    """What an approved answer fits is a question. A request that both readers heard stays beside it."""
+    asks = "?" in seen.text or seen["question"] >= LIKELY
+    if not (seen.opinion.answers and asks) or seen.context.awaiting or Act.QUESTION in intent.acts:
+        return intent
+    heard = intent.acts - _NOTHING_ASKED
+    if not heard <= {*REQUESTS, Act.OTHER_PERSON, Act.LATE} or intent.unsure or intent.asks_remaining:
+        return intent
+    if any(seen.odds(act, intent) >= 0 for act in heard):
+        # "Une place jeudi ?" asks for a slot and nothing else, whatever the keywords.
+        both = replace(intent, acts=heard | {Act.QUESTION}, topics=(Topic.OTHER,))
+        return both if seen["question"] >= LIKELY else intent
+    asked = replace(seen.reread(frozenset()), relation=None, person="", then=None)
+    return replace(asked, acts=frozenset({Act.QUESTION}), topics=asked.topics or (Topic.OTHER,))
+
+
 def approved_answer(intent: Intent, seen: Evidence) -> Intent:
     """ "Parking" alone is a question too. "Où laisser ma voiture ?" does not also ask for the address."""
     answers = seen.opinion.answers
@@ -336,7 +352,7 @@ BESIDE_THE_GRAMMAR = (
     *(waiting_list, kind_of_request, no_request, second_request),
     *(figure_of_speech, medical, past_injury, yes_or_no, doubtful_yes),
     *(for_whom, for_a_person, no_more_messages, question, small_talk),
-    *(disagreement, approved_answer),
+    *(answerable, disagreement, approved_answer),
 )
 
 

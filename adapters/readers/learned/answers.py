@@ -1,18 +1,18 @@
-"""Which approved answers a question gets. A wrong answer is worse than none, so doubt gives none.
-
-Nearness of meaning alone confuses "la carte vitale" with "la carte bleue". So a classifier also sorts
-both the question and each answer into the subjects that clinics are asked about, and the two must agree.
-"""
+"""Which approved answers a question gets. A wrong answer is worse than none, so doubt gives none."""
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from math import inf
 
-from adapters.readers.learned.classifier import Scores, Vector, trained
+import numpy as np
+
+from adapters.readers.learned.classifier import Vector, trained, weights_file
 from adapters.readers.learned.encoder import Encoder
+from adapters.readers.learned.fit import UNANSWERED, Gist, Scope, sentences
 from domain.clinic import Answer
 from domain.intent import Topic
-from domain.text import words
+from domain.text import mentions, words
 
 # The cosine of two questions
 SAME_QUESTION = 0.75  # whatever the subject
@@ -22,57 +22,52 @@ MARGIN = 0.05
 SURE = 0.65
 LIKELY = 0.5
 UNLIKELY = 0.1
+# The judge's score, which is 0 at the bar
+LEAD = 0.5
 
-MOST_SENTENCES = 2
-OTHER = "other"
-_FACTS = {topic.value for topic in Topic} - {
-    OTHER
-}  # answered from the table, the grid and the clinic's identity
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
-
-
-@dataclass(frozen=True)
-class Gist:
-    text: str
-    meaning: Vector | None
-    subjects: Scores
-
-    def subject(self, at_least: float) -> str | None:
-        best = max(self.subjects, key=self.subjects.__getitem__)
-        return best if self.subjects[best] >= at_least else None
-
-    def nearness(self, other: "Gist") -> float:
-        if self.meaning is None or other.meaning is None:
-            ours, theirs = set(words(self.text)), set(words(other.text))
-            return len(ours & theirs) / (len(ours | theirs) or 1)
-        return float(self.meaning @ other.meaning)
+MOST_PARTS = 3
+# "Combien coûte le parking ?" is on parking, and a booking may ask about it too.
+_FITS_ANY_SUBJECT = {topic.value for topic in Topic} - {Topic.OTHER.value} | {"own_booking"}
+_CLAUSE_BREAK = re.compile(r"[,;] | et | and ")
 
 
 @dataclass(frozen=True)
 class _Studied:
     answer: Answer
+    scope: Scope | None  # reception's "Oui, bien sûr" has no keywords, and shows none
     questions: tuple[Gist, ...]
-    wordings: tuple[Gist, ...]
-    subjects: frozenset[str]
-
-    def nearness(self, question: Gist) -> float:
-        return max(map(question.nearness, self.questions + self.wordings))
-
-    def share(self, question: Gist) -> float:
-        return sum(question.subjects[subject] for subject in self.subjects)
+    keywords: tuple[Gist, ...]
 
     def by_keyword(self, question: Gist) -> bool:
-        """A keyword is obeyed, unless the question is plainly on another subject."""
-        elsewhere = question.subject(LIKELY) not in (None, *_FACTS) and self.share(question) < UNLIKELY
-        return self.answer.has_keyword(question.text) and not (self.subjects and elsewhere)
+        """Whether a keyword settles it with no judge."""
+        held = [each for each in self.keywords if mentions(question.text, each.text)]
+        if not (held and self.scope):
+            return False
+        if len(words(question.text)) <= max(len(words(each.text)) for each in held) + 1:  # "le parking ?"
+            return True
+        subject = question.subject(LIKELY)
+        if question.meaning is not None:
+            # The judge knows little of a rare word on a subject of the manager's own, such as "aquarium".
+            own = [] if self.scope.has_known_subject else [each for each in held if each.unfamiliar]
+            return any(subject in (None, Topic.OTHER, each.subject(LIKELY)) for each in own)
+        # N-grams judge poorly, so the keyword stands unless the question is plainly on another subject.
+        if subject is None or subject in _FITS_ANY_SUBJECT or not self.scope.has_known_subject:
+            return True
+        subjects = np.max([self.scope.covered, *(each.chances for each in (*held, *self.questions))], axis=0)
+        return bool(question.chances @ subjects >= UNLIKELY)
 
-    def by_meaning(self, question: Gist) -> bool:
-        examples = (each for each in self.questions if _particulars(each.text) <= set(words(question.text)))
+    def by_example(self, question: Gist) -> float:
+        """Its nearness to the answer's own questions, or 0 if it asks something else."""
+        said, subject = set(words(question.text)), question.subject(SURE)
+        examples = [each for each in self.questions if _particulars(each.text) <= said]
         nearness = max(map(question.nearness, examples), default=0)
         if nearness >= SAME_QUESTION:
-            return question.subject(SURE) in (None, OTHER, *(each.subject(0) for each in self.questions))
-        # Written for one question, it may not cover its whole subject.
-        return self.share(question) >= SURE and (bool(self.answer.keywords) or nearness >= RELATED)
+            same = subject in (None, *UNANSWERED, *(each.subject(0) for each in examples))
+        else:
+            # Written for one question, an answer may not cover its whole subject.
+            shared = {each.subject(LIKELY) for each in examples} - {None, *UNANSWERED, *_FITS_ANY_SUBJECT}
+            same = subject in shared and nearness >= RELATED
+        return nearness if same else 0
 
 
 def _particulars(question: str) -> set[str]:
@@ -82,33 +77,59 @@ def _particulars(question: str) -> set[str]:
 
 class Matcher:
     def __init__(self, encoder: Encoder | None, answers: tuple[Answer, ...] = ()) -> None:
-        self._encoder, self._subjects = encoder, trained("subjects", encoded=encoder is not None)
+        self._encoder = encoder
         self._studied = lru_cache(maxsize=None)(self._study)
         for answer in answers:  # now, so that no patient waits for it
             self._studied(answer)
 
-    def gist(self, text: str) -> Gist:
-        meaning = self._encoder.encode(text) if self._encoder else None
-        return Gist(text, meaning, self._subjects.scores(text, meaning))
-
-    def match(self, message: Gist, answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
+    def match(self, text: str, answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
         studied = [self._studied(answer) for answer in answers]
-        sentences = [each.strip() for each in _SENTENCE.findall(message.text)]
-        asked = [each for each in sentences if "?" in each] if studied and sentences[1:] else []
-        questions = [message, *map(self.gist, asked[-MOST_SENTENCES:])]
+        questions = [self._gist(part) for part in _parts(text, answers)]
         found = [each.answer for each in studied if any(map(each.by_keyword, questions))]
-        for question in questions[1:] if found else questions:
-            fitting = [each for each in studied if each.by_meaning(question)]
-            fitting.sort(key=lambda each: -each.nearness(question))
-            tied = fitting[1:] and fitting[0].nearness(question) - fitting[1].nearness(question) < MARGIN
-            if fitting and not tied and not any(each.answer in found for each in fitting):
-                found.append(fitting[0].answer)
-        return tuple(found)
+        for question in questions:
+            if not any(each.has_keyword(question.text) for each in found):
+                found += self._best(question, studied)
+        return tuple(each for each in dict.fromkeys(answers) if each in found)
+
+    def _best(self, question: Gist, studied: list[_Studied]) -> list[Answer]:
+        """One answer, or none if two fit equally."""
+        by_example = {each.answer: each.by_example(question) for each in studied}
+        if any(by_example.values()):
+            return _leader(by_example, MARGIN)
+        judge = _judge(encoded=self._encoder is not None)
+        signs = {each.answer: [*each.scope.signs(question).values(), 1] for each in studied if each.scope}
+        return _leader({answer: float(judge @ found) for answer, found in signs.items()}, LEAD)
+
+    def _gist(self, text: str) -> Gist:
+        return Gist(text, trained("subjects", encoded=self._encoder is not None), self._encoder)
 
     def _study(self, answer: Answer) -> _Studied:
-        questions = tuple(map(self.gist, answer.questions))
-        wordings = tuple(self.gist(text) for text in (answer.fr, answer.en) if text)
-        # Reception's "Oui, bien sûr" shows no subject, and a keyword such as "frais" shows the wrong one.
-        telling = questions or (*wordings, self.gist(f"{', '.join(answer.keywords)} ? {wordings[0].text}"))
-        subjects = {each.subject(LIKELY) or OTHER for each in telling} - {OTHER, *_FACTS}
-        return _Studied(answer, questions, wordings, frozenset(subjects))
+        scope = Scope.of(answer, self._gist) if answer.keywords else None
+        questions, keywords = (tuple(map(self._gist, each)) for each in (answer.questions, answer.keywords))
+        return _Studied(answer, scope, questions, keywords)
+
+
+def _leader(scores: dict[Answer, float], margin: float) -> list[Answer]:
+    best, second, *_ = [*sorted(scores.values(), reverse=True), -inf, -inf]
+    alone = best > 0 and (second <= 0 or best - second >= margin)
+    return [answer for answer, score in scores.items() if alone and score == best]
+
+
+def _parts(text: str, answers: tuple[Answer, ...]) -> list[str]:
+    """The message, then what it may ask beside something else: "un peeling jeudi, il y a un parking ?"."""
+    whole = sentences(text)
+    asked = [each for each in whole if "?" in each]
+    for sentence in asked[-MOST_PARTS:] or whole[-1:]:
+        clauses = _CLAUSE_BREAK.split(sentence)
+        several = sum(each.has_keyword(sentence) for each in answers) > 1
+        last = clauses[-MOST_PARTS:] if several else clauses[-1:]
+        asked += [clause for clause in last if any(each.has_keyword(clause) for each in answers)]
+    return [text, *[each for each in dict.fromkeys(asked) if each != text.strip()][-MOST_PARTS:]]
+
+
+@cache
+def _judge(encoded: bool) -> Vector:
+    """A weight for each of a scope's signs, then the bias."""
+    with np.load(weights_file("judge", encoded), allow_pickle=False) as arrays:
+        weights: Vector = arrays["weights"]
+    return weights

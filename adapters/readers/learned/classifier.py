@@ -68,15 +68,27 @@ class Classifier:
 
     def scores(self, text: str, meaning: Vector | None = None) -> Scores:
         """Each label's probability."""
+        odds = np.exp(self.logits(text, meaning).astype(float))
+        chances = odds / (odds.sum() if self.exclusive else 1 + odds)
+        return dict(zip(self.labels.tolist(), chances.tolist(), strict=True))
+
+    def logits(self, text: str, meaning: Vector | None = None) -> Vector:
         places, values = weigh(ngrams(text), self.known, self.rarity)
         # Unlike `@`, einsum stays on one thread.
-        logits = np.einsum("n,nl->l", values, self.by_ngram[places]) * self.scale + self.bias
+        logits: Vector = np.einsum("n,nl->l", values, self.by_ngram[places]) * self.scale + self.bias
         if meaning is not None:
             cosines = np.einsum("ed,d->e", self.examples, meaning) / self._lengths
             logits += np.einsum("e,el->l", likeness(cosines), self.by_example)
-        odds = np.exp(logits.astype(float))
-        chances = odds / (odds.sum() if self.exclusive else 1 + odds)
-        return dict(zip(self.labels.tolist(), chances.tolist(), strict=True))
+        return logits
+
+    def rarity_of(self, word: str) -> float:
+        found = _ngrams_of_word(word)[0]
+        at = min(int(np.searchsorted(self.known, np.uint32(found))), len(self.known) - 1)
+        return float(self.rarity[at] if self.known[at] == found else self.most_rarity)
+
+    @cached_property
+    def most_rarity(self) -> float:
+        return float(self.rarity.max())
 
     @cached_property
     def _lengths(self) -> Vector:

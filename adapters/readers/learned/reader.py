@@ -16,6 +16,8 @@ from domain.clinic import Answer
 
 DEADLINE_SECONDS = 2.0
 RETRY_SECONDS = 900.0
+# Most messages ask nothing, and are spared the search for an answer.
+MAY_ASK, PLAIN_BOOKING = 0.1, 0.9
 
 log = structlog.get_logger()
 
@@ -79,9 +81,8 @@ class _Models:
         self._messages = trained("messages", encoded=encoder is not None)
 
     def read(self, text: str, answers: tuple[Answer, ...]) -> Opinion:
-        question = self._matcher.gist(text)
-        return Opinion(
-            "encoder" if self._encoder else "ngrams",
-            self._messages.scores(text, question.meaning),
-            self._matcher.match(question, answers),
-        )
+        scores = self._messages.scores(text, self._encoder.encode(text) if self._encoder else None)
+        may_ask = scores["question"] >= MAY_ASK or ("?" in text and scores["book"] < PLAIN_BOOKING)
+        wanted = answers and (may_ask or any(each.has_keyword(text) for each in answers))
+        found = self._matcher.match(text, answers) if wanted else ()
+        return Opinion("encoder" if self._encoder else "ngrams", scores, found)

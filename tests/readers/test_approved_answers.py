@@ -1,0 +1,113 @@
+"""Which approved answer a question gets, with n-grams alone and with the encoder."""
+
+from dataclasses import replace
+
+import pytest
+
+from adapters.readers.combined import CombinedReader
+from adapters.readers.learned import reader as learned
+from adapters.readers.learned.answers import Matcher
+from adapters.readers.learned.reader import LearnedReader
+from adapters.readers.learned.source import EncoderSource
+from domain.clinic import ENCODER, Answer
+from domain.intent import Act
+from tests.readers.test_learned import CARDS, CONTEXT, PARKING, Scripted, read
+
+GIFTS = Answer(
+    keywords=("cadeau", "gift"),
+    fr="Nos bons cadeaux sont en vente à l'accueil.",
+    en="Gift vouchers are sold at reception.",
+)
+OWN = Answer(keywords=("aquarium",), fr="Il est nettoyé chaque lundi, et les poissons viennent de Nice.")
+SAVED = Answer(questions=("Est-ce que vous prêtez des parapluies ?",), fr="Oui, bien sûr.")
+ON_LEAVE = Answer(questions=("Le docteur Roy est-elle revenue de congé ?",), fr="Elle reprend en mars.")
+ANSWERS = (CARDS, PARKING, GIFTS, OWN, SAVED, ON_LEAVE)
+
+
+@pytest.fixture(scope="module")
+def by_meaning(encoder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CRENEAU_CACHE", encoder["CRENEAU_CACHE"])
+        patch.setattr(learned, "DEADLINE_SECONDS", 600)
+        yield LearnedReader(EncoderSource(ENCODER).load())
+
+
+@pytest.fixture(params=["ngrams", "encoder"])
+def either(request):
+    return request.getfixturevalue("by_meaning") if request.param == "encoder" else LearnedReader()
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("parking", (PARKING,)),
+        ("Bonjour, avez-vous un parking ?", (PARKING,)),
+        ("il est payant, le parking ?", (PARKING,)),
+        ("je pourrai stationner ma voiture dans le coin ?", (PARKING,)),
+        ("je voudrais un peeling jeudi, il y a un parking ?", (PARKING,)),
+        ("vous prenez la carte et il y a un parking ?", (CARDS, PARKING)),
+        ("c'est quoi les poissons de votre aquarium ?", (OWN,)),
+        ("qui s'occupe de l'aquarium ?", (OWN,)),
+        ("est-ce que vous prêtez des parapluies", (SAVED,)),
+        ("Le docteur Roy est-elle revenue de son congé ?", (ON_LEAVE,)),
+        ("Le docteur Ray est-elle revenue de congé ?", ()),
+        ("vous avez une carte de fidélité pour les habituées ?", ()),
+        ("j'ai oublié mon parapluie chez vous, vous l'avez ?", ()),
+        ("🙂 ?", ()),
+    ],
+)
+async def test_keywords_subjects_and_saved_questions_work_with_or_without_the_encoder(either, text, answers):
+    assert (await read(text, learned=either, answers=ANSWERS)).answers == answers
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("I'm coming in my own car, where does it go?", (PARKING,)),
+        ("je pourrais payer un soin à ma cousine pour Noël ?", (GIFTS,)),
+        ("Can I borrow an umbrella from you?", (SAVED,)),
+        ("il y a un parking pour mon vélo ?", ()),
+        ("on m'a embouti l'aile sur le parking, vous avez une caméra ?", ()),
+        ("je peux étaler sur trois mois avec ma carte ?", ()),
+    ],
+)
+async def test_with_the_encoder_a_keyword_is_neither_needed_nor_enough(by_meaning, text, answers):
+    assert (await read(text, learned=by_meaning, answers=ANSWERS)).answers == answers
+
+
+async def test_two_answers_that_fit_equally_are_left_to_reception():
+    twin = PARKING.model_copy(update={"fr": PARKING.fr.replace("derrière", "devant")})
+
+    assert not (await read("où laisser ma voiture ?", answers=(PARKING, twin))).answers
+
+
+async def test_an_answer_with_no_words_in_it_breaks_nothing(either):
+    wordless = Answer(keywords=("wifi",), fr="👍")
+
+    assert (await read("le wifi ?", learned=either, answers=(wordless,))).answers == (wordless,)
+
+
+@pytest.mark.parametrize("text", ["je voudrais un peeling jeudi", "un peeling jeudi ?", "Camille Durand"])
+async def test_no_answer_is_looked_for_in_a_message_that_asks_nothing(monkeypatch, text):
+    monkeypatch.setattr(Matcher, "match", lambda *_: pytest.fail("looked for"))
+
+    assert not (await CombinedReader().read(text, replace(CONTEXT, answers=ANSWERS))).intent.answers
+
+
+@pytest.mark.parametrize(
+    ("book", "question", "acts"),
+    [(0.05, 0.1, {Act.QUESTION}), (0.7, 0.7, {Act.BOOK, Act.QUESTION}), (0.7, 0.1, {Act.BOOK})],
+)
+async def test_what_an_answer_fits_is_a_question_but_a_likely_booking_stays(book, question, acts):
+    intent = await read("un peeling en italien ?", learned=Scripted((GIFTS,), book=book, question=question))
+
+    assert intent.acts == acts
+    assert bool(intent.answers) is (Act.QUESTION in acts)
+
+
+async def test_a_keyword_in_a_request_for_a_slot_brings_no_answer(either):
+    spaces = PARKING.model_copy(update={"keywords": ("place",)})
+
+    intent = await read("il vous reste une place mardi matin ?", learned=either, answers=(spaces,))
+
+    assert (intent.acts, intent.answers) == ({Act.BOOK}, ())

@@ -49,5 +49,6 @@ def _fixed_runs(key: str, template: str, values: dict[str, object]) -> list[str]
 
 
 def _whole(run: str) -> str:
-    """So that "1 sur 4" is not found in "11 sur 42"."""
-    return r"(?<!\d)" * run[0].isdigit() + re.escape(run) + r"(?!\d)" * run[-1].isdigit()
+    """So that "1 sur 4" is not found in "11 sur 42". A channel may turn a line break into something else."""
+    words = r"\W+".join(map(re.escape, run.split("\n")))
+    return r"(?<!\d)" * run[0].isdigit() + words + r"(?!\d)" * run[-1].isdigit()

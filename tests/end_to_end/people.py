@@ -2,7 +2,27 @@
 
 import inspect
 
+from bot.testing import count_phrase
 from tests.end_to_end.waiting import PATIENCE, eventually
+
+
+class Phrase:
+    """By its key in the catalogues, where a plain fragment would be a fact: a time, a name, a price."""
+
+    def __init__(self, key, **values):
+        self.key, self.values = key, values
+
+    def __repr__(self):
+        return f"Phrase({self.key!r})"
+
+    def is_in(self, text):
+        return count_phrase(text, self.key, **self.values) > 0
+
+
+def holds(message, *fragments):
+    return all(
+        each.is_in(message.text) if isinstance(each, Phrase) else each in message.text for each in fragments
+    )
 
 
 class Patient:
@@ -26,15 +46,15 @@ class Patient:
             message = await self.app.next(PATIENCE)
         except TimeoutError:
             raise AssertionError(f"{self.phone} got no message with {fragments}") from None
-        assert all(fragment in message.text for fragment in fragments), (fragments, message.text)
+        assert holds(message, *fragments), (fragments, message.text)
         return message
 
     async def is_told(self, *fragments):
         """The outcome of a write. After a slow recovery, word that the request is noted may come first."""
         message = await self.reads()
-        if "pas encore enregistrée" in message.text:
+        if holds(message, Phrase("delayed.sheet")):
             message = await self.reads()
-        assert all(fragment in message.text for fragment in fragments), (fragments, message.text)
+        assert holds(message, *fragments), (fragments, message.text)
 
     async def asks(self, text, *fragments):
         await self.writes(text)
@@ -48,7 +68,7 @@ class Patient:
         """Take the first slot offered. A new patient gives `name`."""
         await self.asks(request, "1. ")
         if name:
-            await self.asks("1", "À quel nom")
+            await self.asks("1", Phrase("ask.name"))
         return await self.asks(name or "1", "Je récapitule")
 
     async def is_owed_nothing(self):
@@ -57,13 +77,13 @@ class Patient:
 
 
 class Reception:
-    """She looks through the group for what she needs, since other patients' cards come in between."""
+    """Looks through the group for what is needed, since other patients' cards come in between."""
 
     def __init__(self, app):
         self.app = app
 
     def messages(self, *fragments):
-        return [each for each in self.app.received if all(fragment in each.text for fragment in fragments)]
+        return [each for each in self.app.received if holds(each, *fragments)]
 
     async def sees(self, *fragments):
         try:

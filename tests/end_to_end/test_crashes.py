@@ -6,6 +6,7 @@ import pytest
 import pytest_asyncio
 
 from tests.end_to_end.clinic import open_clinic
+from tests.end_to_end.people import Phrase
 from tests.end_to_end.waiting import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -71,13 +72,13 @@ async def test_a_booking_and_then_a_move_survive(clinic, moment, weekday, column
 
     await patient.gets_to_the_read_back(f"un drainage le {first}", "Jade Moulin")
     await says_yes_and_the_worker_dies(clinic, patient, moment)
-    await patient.is_told("C'est réservé", first)
+    await patient.is_told(Phrase("booked"), first)
     await patient.is_owed_nothing()
     assert cells_of(clinic, patient) == [f"Sem 3!{column}"] * 3
 
     await patient.gets_to_the_read_back(f"je voudrais déplacer mon rendez-vous au {second}")
     await says_yes_and_the_worker_dies(clinic, patient, moment)
-    await patient.is_told("C'est déplacé", second)
+    await patient.is_told(Phrase("moved"), second)
     await patient.is_owed_nothing()
     assert cells_of(clinic, patient) == [f"Sem 4!{column}"] * 3
     await clinic.reception.sees("🔁", patient.dialled)

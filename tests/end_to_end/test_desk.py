@@ -4,7 +4,7 @@ import pytest
 import pytest_asyncio
 
 from tests.end_to_end.clinic import open_clinic
-from tests.end_to_end.people import Reception
+from tests.end_to_end.people import Phrase, Reception
 from tests.end_to_end.waiting import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -19,15 +19,17 @@ async def clinic(tmp_path_factory):
 
 async def handed_over(clinic, phone):
     patient = clinic.on_whatsapp(phone)
-    await patient.asks("je voudrais parler à une personne", "je transmets notre conversation")
+    await patient.asks("je voudrais parler à une personne", Phrase("handoff.human"))
     return patient, await clinic.reception.sees("🔔", patient.dialled)
 
 
 async def medical_question_then_booking(clinic, topic=None):
     """`topic` is where reception chats with her colleagues, in a forum."""
     sarah, reception = clinic.on_whatsapp("+33612345621"), clinic.reception
-    await sarah.asks("Est-ce que je peux faire une LED si je suis enceinte ?", "équipe soignante", "112")
-    card = await reception.sees("Question médicale", sarah.dialled, "si je suis enceinte")
+    await sarah.asks(
+        "Est-ce que je peux faire une LED si je suis enceinte ?", Phrase("handoff.medical"), "112"
+    )
+    card = await reception.sees(Phrase("desk.reason.medical"), sarah.dialled, "si je suis enceinte")
 
     reception.app.say("Docteur, vous avez vu cette question ?", topic=topic)
     answer = reception.app.reply(card, "Oui, le médecin confirme que c'est possible.")
@@ -42,9 +44,9 @@ async def medical_question_then_booking(clinic, topic=None):
     assert sarah.dialled in (await reception.commands("/open")).text
 
     reception.app.tap(card, "Rendre la main")
-    await sarah.reads("L'accueil me repasse la main")
+    await sarah.reads(Phrase("handed_back"))
     await sarah.gets_to_the_read_back("une LED le 26 janvier à 10h", "Sarah Lemoine")
-    await sarah.asks("oui", "C'est réservé", "mardi 26 janvier à 10h00")
+    await sarah.asks("oui", Phrase("booked"), "mardi 26 janvier à 10h00")
     await reception.sees("✅ Sarah Lemoine")
     assert sarah.dialled not in (await reception.commands("/open")).text
     return clinic.cells_with(sarah.dialled)
@@ -68,8 +70,8 @@ async def test_a_medical_question_in_a_forum(tmp_path):
 async def test_files_pass_both_ways(clinic):
     emma, reception = clinic.on_whatsapp("+33612345622"), clinic.reception
     await emma.app.send_photo(b"her photo", "voici la photo")
-    await emma.reads("Je ne peux pas lire les photos")
-    card = await reception.sees("🔔", "Photo ou document", emma.dialled)
+    await emma.reads(Phrase("handoff.attachment"))
+    card = await reception.sees("🔔", Phrase("desk.reason.attachment"), emma.dialled)
     await emma.app.send_document(b"%PDF her prescription")
     await emma.app.send_voice(b"her voice")
 
@@ -86,7 +88,7 @@ async def test_files_pass_both_ways(clinic):
         (reception.app.send_voice, b"hello"),
     ):
         sent = send(content, reply_to=card)
-        await emma.reads("De la part de l'accueil")
+        await emma.reads(Phrase("relayed_file"))
         assert (await emma.reads()).file == content
         await eventually(lambda sent=sent: sent.reaction == "👍", "the mark on her file")
 
@@ -104,7 +106,7 @@ async def test_a_voice_note_is_read_like_text_on_each_channel(clinic):
     assert heard[-2:] == [b"first recording", b"second recording"]
 
     on_telegram.app.send_voice(b"only wind")
-    await on_telegram.reads("Pouvez-vous me l'écrire")
+    await on_telegram.reads(Phrase("oddity.unheard"))
 
 
 async def test_another_group_has_no_authority(clinic):
@@ -136,7 +138,7 @@ async def test_a_new_card_appears_when_the_first_was_deleted(clinic):
     alice, card = await handed_over(clinic, "+33612345628")
     clinic.reception.app.delete(card)
     await alice.writes("il y a quelqu'un ?")
-    again = await clinic.reception.sees(alice.dialled, "Demande une personne", "il y a quelqu'un ?")
+    again = await clinic.reception.sees(alice.dialled, Phrase("desk.reason.human"), "il y a quelqu'un ?")
     clinic.reception.app.reply(again, "Oui, pardon pour l'attente.")
     await alice.reads("Accueil : Oui, pardon pour l'attente.")
 
@@ -145,7 +147,7 @@ async def test_reception_sees_a_reply_that_whatsapp_accepted_and_then_failed(cli
     yann, card = await handed_over(clinic, "+33612345629")
     yann.app.block()
     reply = clinic.reception.app.reply(card, "Bonjour Yann.")
-    assert (await clinic.reception.sees("Message non remis", yann.dialled)).reply_to == reply.id
+    assert (await clinic.reception.sees(Phrase("desk.delivery.failed"), yann.dialled)).reply_to == reply.id
 
 
 async def test_the_group_becomes_a_supergroup(tmp_path):

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from tests.end_to_end.clinic import MONDAY, open_clinic
+from tests.end_to_end.people import Phrase
 from tests.end_to_end.process import Worker
 from tests.end_to_end.waiting import eventually
 from tests.servers.instance import CRENEAU, environment
@@ -30,9 +31,9 @@ async def test_one_worker_serves_while_the_operator_looks_on(tmp_path):
         worker = await clinic.start()
         camille = clinic.on_whatsapp("+33612345601")
         await camille.gets_to_the_read_back("un peeling jeudi matin")
-        await camille.asks("oui", "C'est réservé")
+        await camille.asks("oui", Phrase("booked"))
         await clinic.on_telegram("+33612345651").asks("/reception", "je transmets")
-        await clinic.reception.sees("Demande une personne")
+        await clinic.reception.sees(Phrase("desk.reason.human"))
 
         assert await worker.health() == {"status": 200, "ok": True, "role": "active", "trouble": None}
         assert await worker.metric("creneau_turn_seconds_count") == 4
@@ -86,11 +87,11 @@ async def test_a_worker_that_starts_without_its_sheet_still_answers(tmp_path):
     async with open_clinic(tmp_path, whatsapp=False, google=True) as clinic:
         clinic.google.fail(403, times=1000)
         await clinic.start()
-        await clinic.on_telegram("+33612345654").asks("un drainage le 27 janvier", "pas accès au planning")
-        await clinic.reception.sees("🔔", "Planning inaccessible")
+        await clinic.on_telegram("+33612345654").asks("un drainage le 27 janvier", Phrase("handoff.sheet"))
+        await clinic.reception.sees("🔔", Phrase("desk.reason.sheet"))
 
         clinic.google.recover()
-        await clinic.reception.sees("Le planning répond de nouveau")
+        await clinic.reception.sees(Phrase("desk.service.up", service="Le planning"))
         await clinic.on_telegram("+33612345655").asks("un drainage le 27 janvier", "mercredi 27 janvier")
 
 

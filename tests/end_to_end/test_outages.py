@@ -9,6 +9,7 @@ import pytest
 import pytest_asyncio
 
 from tests.end_to_end.clinic import open_clinic
+from tests.end_to_end.people import Phrase
 from tests.end_to_end.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -54,7 +55,7 @@ async def test_one_slow_conversation_does_not_hold_up_another(clinic, monkeypatc
     assert slow.app.received == []
     downloaded.set()
     await slow.reads("mercredi 27 janvier")
-    await slow.reads("Écrivez-moi simplement")
+    await slow.reads(Phrase("help"))
 
 
 async def test_a_sheet_that_hangs_delays_only_the_write(clinic):
@@ -65,10 +66,10 @@ async def test_a_sheet_that_hangs_delays_only_the_write(clinic):
     try:
         await booking.writes("oui")
         await other.asks("un drainage le 28 janvier", "jeudi 28 janvier")
-        await booking.reads("notée, mais pas encore enregistrée")
+        await booking.reads(Phrase("delayed.sheet"))
     finally:
         back.set()
-    await booking.reads("C'est réservé")
+    await booking.reads(Phrase("booked"))
     assert len(clinic.cells_with(booking.dialled)) == 1
 
 
@@ -79,19 +80,19 @@ async def test_google_and_mistral_fail_together(clinic):
     mistral.down = 503
     others = [clinic.on_whatsapp(f"+3361234567{n}") for n in range(4)]
     await asyncio.gather(*(each.asks("un drainage le 29 janvier", "vendredi 29 janvier") for each in others))
-    await reception.sees("Mistral ne répond plus")
+    await reception.sees(Phrase("desk.service.down", service="Mistral"))
     assert await worker.metric("creneau_model_fallbacks_total") == fallbacks + 4
 
     eva = clinic.on_whatsapp("+33612345665")
     await eva.gets_to_the_read_back("un drainage le 26 janvier", "Eva Rousset")
     google.fail(503, times=1000)
-    await eva.asks("oui", "notée, mais pas encore enregistrée")
-    await reception.sees("Le planning ne répond plus")
+    await eva.asks("oui", Phrase("delayed.sheet"))
+    await reception.sees(Phrase("desk.service.down", service="Le planning"))
     assert clinic.cells_with(eva.dialled) == {}
     assert (await worker.health())["ok"]  # a restart would not mend it
 
     google.recover()
-    await eva.reads("C'est réservé", "mardi 26 janvier")
+    await eva.reads(Phrase("booked"), "mardi 26 janvier")
     assert len(clinic.cells_with(eva.dialled)) == 1
     assert await told_once(reception, "Le planning")
 
@@ -152,7 +153,7 @@ async def test_a_file_that_twilio_cannot_serve_holds_up_no_other_card(clinic):
     clinic.twilio.fail("error", times=math.inf, on="download")
     try:
         await with_photo.app.send_photo()
-        await with_photo.reads("Je ne peux pas lire les photos")
+        await with_photo.reads(Phrase("handoff.attachment"))
         await other.asks("je voudrais parler à une personne, de la part de Gaël", "je transmets")
         await clinic.reception.sees("🔔", "de la part de Gaël")
     finally:

@@ -10,6 +10,7 @@ import pytest
 import pytest_asyncio
 
 from tests.end_to_end.clinic import open_clinic
+from tests.end_to_end.people import Phrase
 from tests.end_to_end.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -64,7 +65,7 @@ async def test_the_standby_accepts_webhooks_and_takes_over_after_a_kill(clinic):
     await camille.writes("oui")
     await on_telegram.writes("quelle est votre adresse ?")
     await takes_over(standby, "a kill")
-    await camille.is_told("C'est réservé", "mardi 26 janvier")
+    await camille.is_told(Phrase("booked"), "mardi 26 janvier")
     await on_telegram.reads("12 allée des Exemples")
     assert len(clinic.cells_with("Camille Martin\nPeeling\n06 12 34 56 01\narrivée")) == 1
 
@@ -90,9 +91,9 @@ async def test_a_frozen_worker_changes_nothing_once_woken(clinic):
         await jade.writes("oui")
         await eventually(held.is_set, "the batch")
         await takes_over(standby, "a freeze")
-        await jade.is_told("C'est réservé")
-        await jade.asks("finalement j'annule mon rendez-vous", "J'annule ce rendez-vous ?")
-        await jade.asks("oui", "C'est annulé")
+        await jade.is_told(Phrase("booked"))
+        await jade.asks("finalement j'annule mon rendez-vous", Phrase("read_back.cancel"))
+        await jade.asks("oui", Phrase("cancelled"))
     finally:
         late.set()
     await eventually(answered.is_set, "the late batch")
@@ -115,7 +116,7 @@ async def test_a_frozen_worker_changes_nothing_once_woken(clinic):
     # It takes a new lease, and is still fit to serve.
     await jade.reads("12 allée des Exemples")
     await jade.gets_to_the_read_back("un drainage le 21 janvier")
-    await jade.asks("oui", "C'est réservé")
+    await jade.asks("oui", Phrase("booked"))
     assert len(clinic.cells_with("Jade Moulin")) == 1
 
 

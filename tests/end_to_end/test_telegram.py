@@ -6,6 +6,7 @@ import pytest
 import pytest_asyncio
 
 from tests.end_to_end.clinic import open_clinic
+from tests.end_to_end.people import Phrase
 from tests.end_to_end.waiting import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -25,7 +26,7 @@ async def test_a_new_patient_books_with_buttons_and_shares_her_number(clinic):
     await ines.reads("Pour quel soin")
     offer = await ines.asks("une LED le 26 janvier à 10h", "mardi 26 janvier à 10h00")
     await ines.taps(offer, "mar. 26 janv. 10h00")
-    await ines.reads("À quel nom")
+    await ines.reads(Phrase("ask.name"))
     question = await ines.asks("Inès Carpentier", "numéro de téléphone")
     assert question.keyboard[0] == {"text": "Partager mon numéro", "request_contact": True}
     ines.app.share_contact()
@@ -33,7 +34,7 @@ async def test_a_new_patient_books_with_buttons_and_shares_her_number(clinic):
     assert clinic.cells_with("Inès Carpentier") == {}
 
     await ines.taps(read_back, "Oui")
-    await ines.reads("C'est réservé", "mardi 26 janvier à 10h00", "9h55", "12 allée des Exemples")
+    await ines.reads(Phrase("booked"), "mardi 26 janvier à 10h00", "9h55", "12 allée des Exemples")
 
     ((address, text),) = clinic.cells_with("Inès Carpentier").items()
     assert address in ("Sem 4!E8", "Sem 4!F8")  # Tuesday at 9:45, in either room that has the lamp
@@ -56,9 +57,9 @@ async def test_a_typed_yes_books_however_fast_it_comes(clinic):
     """Telegram dates messages in whole seconds, so this one seems older than the read-back."""
     remi = clinic.on_telegram("+33612345618")
     remi.app.share_contact()
-    await remi.reads("votre numéro est enregistré")
+    await remi.reads(Phrase("phone_noted"))
     await remi.gets_to_the_read_back("un drainage le 25 janvier", "Rémi Colin")
-    await remi.asks("oui", "C'est réservé")
+    await remi.asks("oui", Phrase("booked"))
     assert len(clinic.cells_with("Rémi Colin")) == 1
 
 
@@ -67,27 +68,27 @@ async def test_someone_elses_contact_gives_no_hold_on_their_appointment(clinic):
     stranger = clinic.on_telegram("+33612345612")
     await stranger.asks("je veux annuler mon rendez-vous", "partager votre numéro")
     stranger.app.share_contact("+33612345602")
-    answer = await stranger.reads("Je ne peux pas vérifier que ce numéro est le vôtre")
+    answer = await stranger.reads(Phrase("handoff.not_owner"))
     assert "19 janvier" not in answer.text
-    await clinic.reception.sees("Numéro non vérifié")
+    await clinic.reception.sees(Phrase("desk.reason.not_owner"))
     assert before and clinic.cells_with("BENALI Nadia") == before
 
 
 async def test_an_old_yes_books_nothing(clinic):
     paul = clinic.on_telegram("+33612345613")
     paul.app.share_contact()
-    await paul.reads("votre numéro est enregistré")
+    await paul.reads(Phrase("phone_noted"))
     wednesday = await paul.gets_to_the_read_back("un drainage le 27 janvier", "Paul Aubert")
     thursday = await paul.gets_to_the_read_back("plutôt le 28 janvier")
 
     await paul.taps(wednesday, "Oui")
-    await paul.reads("Ce bouton n'est plus d'actualité", "jeudi 28 janvier")
+    await paul.reads(Phrase("old_button"), "jeudi 28 janvier")
     assert clinic.cells_with("Paul Aubert") == {}
 
     await paul.taps(thursday, "Oui")
     await paul.taps(thursday, "Oui")
-    await paul.reads("C'est réservé", "jeudi 28 janvier")
-    await paul.reads("Ce bouton n'est plus d'actualité")
+    await paul.reads(Phrase("booked"), "jeudi 28 janvier")
+    await paul.reads(Phrase("old_button"))
     assert len(clinic.cells_with("Paul Aubert")) == 1
 
 
@@ -96,7 +97,7 @@ async def test_an_edit_is_not_acted_on(clinic):
     request = await lea.writes("un drainage le 27 janvier")
     await lea.reads("mercredi 27 janvier")
     lea.app.edit(request, "un drainage le 29 janvier")
-    answer = await lea.reads("Je ne tiens pas compte des messages modifiés")
+    answer = await lea.reads(Phrase("oddity.edited"))
     assert "29 janvier" not in answer.text
 
 
@@ -107,7 +108,7 @@ async def test_reception_learns_that_a_patient_has_blocked_the_bot(clinic):
 
     hugo.app.block()
     lost = reception.app.reply(card, "Bonjour, je vous écoute.")
-    warning = await reception.sees("Message non remis", "a bloqué l'assistant")
+    warning = await reception.sees(Phrase("desk.delivery.failed"), Phrase("desk.delivery.unreachable"))
     assert (warning.reply_to, lost.reaction) == (lost.id, None)
 
     hugo.app.unblock()

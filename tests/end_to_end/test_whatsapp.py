@@ -8,6 +8,7 @@ import pytest
 import pytest_asyncio
 
 from tests.end_to_end.clinic import open_clinic
+from tests.end_to_end.people import Phrase
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -27,10 +28,10 @@ def is_stored(clinic, sid):
 async def test_a_sender_with_no_number_is_asked_for_one(clinic):
     hidden = clinic.on_whatsapp("FR.13491208655302741918")
     await hidden.asks("un drainage le 27 janvier", "1. ")
-    await hidden.asks("1", "À quel nom")
+    await hidden.asks("1", Phrase("ask.name"))
     await hidden.asks("Maud Vernier", "numéro de téléphone")
     await hidden.asks("06 12 34 56 31", "Je récapitule")
-    await hidden.asks("oui", "C'est réservé")
+    await hidden.asks("oui", Phrase("booked"))
     (text,) = clinic.cells_with("Maud Vernier").values()
     assert "06 12 34 56 31 (non vérifié)" in text
     assert "1349" not in text
@@ -42,7 +43,7 @@ async def test_two_patients_on_two_channels_accept_one_slot(clinic):
     await first.asks("je m'appelle Anna Weber", "C'est noté")
     await second.asks("je m'appelle Boris Klein", "C'est noté")
     second.app.share_contact()
-    await second.reads("votre numéro est enregistré")
+    await second.reads(Phrase("phone_noted"))
     offers = [await each.asks(request, "1. ") for each in (first, second)]
     assert offers[0].text.splitlines()[1] == offers[1].text.splitlines()[1]
 
@@ -50,9 +51,9 @@ async def test_two_patients_on_two_channels_accept_one_slot(clinic):
     winner, loser = (first, second) if "Je récapitule" in answers[0].text else (second, first)
     assert sorted("Je récapitule" in each.text for each in answers) == [False, True]
     assert any("vient de devenir indisponible" in each.text and "1. " in each.text for each in answers)
-    await winner.asks("oui", "C'est réservé")
+    await winner.asks("oui", Phrase("booked"))
     await loser.asks("1", "Je récapitule")
-    await loser.asks("oui", "C'est réservé")
+    await loser.asks("oui", Phrase("booked"))
 
     (won,), (other,) = (clinic.cells_with(each.dialled) for each in (winner, loser))
     assert won != other
@@ -96,6 +97,6 @@ async def test_a_patient_books_although_meta_refuses_every_button_and_once_limit
         camille = clinic.on_whatsapp("+33612345601")
 
         await camille.gets_to_the_read_back("un peeling le 26 janvier")
-        await camille.asks("oui", "C'est réservé")
+        await camille.asks("oui", Phrase("booked"))
 
         assert {63018, 63021} <= {sent.error for sent in clinic.twilio.messages.values()}

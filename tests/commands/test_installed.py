@@ -35,7 +35,9 @@ def installed(request, tmp_path_factory):
         (requirement,) = folder.glob("*.whl")
     run(uv, "venv", "--quiet", "venv", cwd=folder)
     run(uv, "pip", "install", "--quiet", "--python", "venv", requirement, cwd=folder)
-    yield folder / "venv" / "bin" / "creneau"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or every start compiles the SDKs again
+        yield folder / "venv" / "bin" / "creneau"
     shutil.rmtree(folder)
 
 

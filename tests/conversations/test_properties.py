@@ -181,6 +181,7 @@ def test_the_property_fails_with_the_guard_removed(monkeypatch):
         holds()
 
 
+@pytest.mark.slow
 @settings(SEEDED, max_examples=60)
 @given(grids(), st.sampled_from(["peeling", "led", "suivi", "drainage", "laser-jambes"]))
 def test_the_search_lists_exactly_the_slots_that_can_be_booked(grid, code):

@@ -153,6 +153,7 @@ def books_a_correction(monkeypatch):
     monkeypatch.setattr(requests, "_second_thought", as_new)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plant", "caught"),
     [

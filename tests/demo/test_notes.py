@@ -7,6 +7,7 @@ import pytest
 
 from bot.demo.words import words
 from tests.demo.visitor import visiting
+from tests.marks import slow_after
 
 ROOT = Path(__file__).parents[2]
 # A message is told as what was understood, and these two take their rule's words from reception's cards.
@@ -43,7 +44,9 @@ def test_every_type_and_rule_has_plain_words():
 
 @pytest.mark.parametrize(
     ("text", "detail"),
-    [("un peeling jeudi avec Inès", "avec Inès"), ("un peeling jeudi, pas avec Hugo", "pas avec Hugo")],
+    slow_after(
+        1, [("un peeling jeudi avec Inès", "avec Inès"), ("un peeling jeudi, pas avec Hugo", "pas avec Hugo")]
+    ),
 )
 async def test_the_practitioner_asked_for_is_shown_as_understood(sample, text, detail):
     async with visiting(sample) as visitor:

@@ -62,16 +62,19 @@ async def test_the_sample_books_and_reminds_whatever_the_day(now, tmp_path):
 @pytest.mark.parametrize("language", slow_after(1, LANGUAGES))
 @pytest.mark.parametrize(
     ("path", "decided"),
-    [
-        ("same", "recalled"),
-        ("medical", "handoff"),
-        ("human", "handoff"),
-        ("book price", "answered"),
-        ("book afternoon", "offered"),
-        ("book other_day", "offered"),
-        ("book first duration", "answered"),
-        ("book first yes cancel keep", "dropped"),
-    ],
+    slow_after(
+        2,
+        [
+            ("same", "recalled"),
+            ("medical", "handoff"),
+            ("human", "handoff"),
+            ("book price", "answered"),
+            ("book afternoon", "offered"),
+            ("book other_day", "offered"),
+            ("book first duration", "answered"),
+            ("book first yes cancel keep", "dropped"),
+        ],
+    ),
 )
 async def test_a_suggestion_does_what_it_says(sample, language, path, decided):
     async with visiting(sample, language) as visitor:

@@ -37,6 +37,7 @@ def outcomes(found):
     return [(each["before"], each["after"]) for each in found["requests"]]
 
 
+@pytest.mark.slow
 def test_a_copy_whose_grid_has_aged_changes_nothing(trial, week, creneau):
     result = creneau("compare", week, trial, now="2027-01-14T09:00")
 
@@ -93,6 +94,7 @@ def test_requests_meet_the_other_rules(tilleuls, trial, creneau):
     assert "l'accueil (Soin non réservable" in creneau("compare", tilleuls, trial).said
 
 
+@pytest.mark.slow
 def test_a_request_is_not_held_against_its_own_booking_or_its_past_date(tilleuls, trial, creneau):
     lines = says(ZOE, "un peeling le 21 janvier", "1", "Zoé Marchal", "oui")
     creneau("chat", tilleuls, "--jsonl", stdin=lines)

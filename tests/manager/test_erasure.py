@@ -35,6 +35,7 @@ def test_forgetting_patients_changes_no_figure(folder, creneau, january):
     assert "Leur texte a été effacé" in january(folder).said
 
 
+@pytest.mark.slow
 def test_the_retention_period_changes_no_figure_as_it_passes(folder, creneau, january):
     before = figures(january(folder, "--json").json)
 

@@ -235,7 +235,7 @@ def test_the_clinics_number_picks_among_a_countrys_time_zones():
     assert guesses.time_zones("US", "+1 415 555 0100") == ["America/Los_Angeles"]
 
 
-@pytest.mark.parametrize("command", ["init planning.xlsx --yes --folder new", "sample new"])
+@pytest.mark.parametrize("command", slow_after(1, ["init planning.xlsx --yes --folder new", "sample new"]))
 def test_a_new_clinic_has_every_ability(creneau, tmp_path, command):
     small_book().save(tmp_path / "planning.xlsx")
 

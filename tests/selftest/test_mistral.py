@@ -42,6 +42,7 @@ async def test_a_slow_model_is_named(rig, mistral, monkeypatch):
     assert "smaller MISTRAL_MODEL" in (await rig.run("mistral")).failure("latency")
 
 
+@pytest.mark.slow
 async def test_a_voice_model_that_the_region_lacks_is_named(rig, mistral):
     mistral.elsewhere = {"voxtral-mini-transcribe-3-0"}
 
@@ -50,12 +51,14 @@ async def test_a_voice_model_that_the_region_lacks_is_named(rig, mistral):
     assert "voice" in (await rig.run("mistral", MISTRAL_TRANSCRIPTION_MODEL="other")).having("passed")
 
 
+@pytest.mark.slow
 async def test_a_misheard_voice_note_is_named(rig, mistral):
     mistral.will_transcribe("Sous-titres réalisés par la communauté")
 
     assert "Sous-titres" in (await rig.run("mistral")).failure("voice")
 
 
+@pytest.mark.slow
 async def test_a_model_that_misreads_is_named(rig, mistral):
     mistral.reader = lambda message: form(acts=["cancel"])
 

@@ -3,6 +3,7 @@ import pytest
 from bot.cli.run import connected
 from bot.testing.contracts.channel import RecordingHost
 from tests.channels.conftest import site_for, whatsapp_at
+from tests.marks import slow_after
 from tests.selftest.conftest import STAFF
 
 
@@ -67,13 +68,16 @@ async def test_a_phone_that_never_writes_is_named(rig, twilio):
 
 @pytest.mark.parametrize(
     ("step", "name", "code"),
-    [
-        ("text", "None", 63024),
-        ("buttons", "buttons3", 63021),
-        ("list", "list4", 63005),
-        ("template reminder fr", "reminder_fr", 63049),
-        ("template reopen en", "reopen_en", 63013),
-    ],
+    slow_after(
+        1,
+        [
+            ("text", "None", 63024),
+            ("buttons", "buttons3", 63021),
+            ("list", "list4", 63005),
+            ("template reminder fr", "reminder_fr", 63049),
+            ("template reopen en", "reopen_en", 63013),
+        ],
+    ),
 )
 async def test_a_message_that_fails_late_comes_with_its_code(rig, twilio, step, name, code):
     twilio.late_error = lambda message: code if name in str(message.template) else None

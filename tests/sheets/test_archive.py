@@ -10,6 +10,7 @@ from adapters.sheets.memory import MemorySheet
 from adapters.sheets.opening import open_sheet
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots
 from tests.command_line import NOW, invoke
+from tests.marks import slow_after
 from tests.servers.sheets import SheetsServer
 from tests.sheets.clinics import TODAY, a_clinic
 from tests.sheets.workbooks import small_book, small_clinic
@@ -44,12 +45,15 @@ def opened(folder, archive, **options):
 
 @pytest.mark.parametrize(
     "label",
-    [
-        lambda day: datetime.combine(day, time()),
-        "{:%a %d %b}".format,
-        "{:%A %d %B %Y}".format,
-        "{:%d/%m/%Y}".format,
-    ],
+    slow_after(
+        1,
+        [
+            lambda day: datetime.combine(day, time()),
+            "{:%a %d %b}".format,
+            "{:%A %d %B %Y}".format,
+            "{:%d/%m/%Y}".format,
+        ],
+    ),
 )
 def test_the_archive_answers_as_a_whole_reading_does(tmp_path, label):
     whole, recent = (opened(long_diary(tmp_path, label), archive).read() for archive in (False, True))

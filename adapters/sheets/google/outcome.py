@@ -39,7 +39,7 @@ def as_landed(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> l
         if swap is None or swap.at is None:
             return None
         text = mirror.pages[swap.at.sheet].tab.at(*swap.at[1:]).text
-        # She is free to use a cell that we freed.
+        # Reception is free to use a cell that we freed.
         if text != edit.stored and (edit.after or text == edit.before):
             return None
         landed.append(replace(edit, place=Place(edit.place.tab, *swap.at[1:])))
@@ -62,7 +62,7 @@ def undoing(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap], entrie
     """What would leave each cell as reception last had it. Nothing, once the operation is undone."""
     wanted = {at: _wanted(mirror, at, history) for at, history in _histories(swaps).items()}
     if reference := displaced(mirror, swaps, entries):
-        # Nor does the rest of its record go back: its number would land beside her patient's name.
+        # Nor does the rest of its record go back: its number would land beside another patient's name.
         blanks = {edit.before: edit.blank for edit in edits if edit.before}
         for at, text in [(at, _text(state)) for at, state in wanted.items()]:
             if reference_in(text) == reference or text in blanks:
@@ -76,7 +76,7 @@ def undoing(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap], entrie
         if state.span != live.span and any(
             wanted.get(each, state_at(mirror, each)).value or each[1:] in merged for each in inside
         ):
-            state = state._replace(span=None)  # merging would wipe out what she has put there since
+            state = state._replace(span=None)  # merging would wipe out what reception has put there since
         if state.span != live.span and live.span:
             unmerges.append((at.sheet, at.area(live.span)))
             puts = {each: Put(each, State(), "") for each in _cells(*unmerges[-1])} | puts
@@ -107,7 +107,7 @@ def displaced(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -
 
 
 def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> tuple[Surprise, ...]:
-    """After an undo: whatever of hers we ran into, or else just where it happened."""
+    """After an undo: whatever of reception's we ran into, or else just where it happened."""
     ours = {edit.stored for edit in edits}
     expected = {text for edit in edits for text in (edit.before, edit.blank)}
     met: dict[tuple[str, str], bool] = {}
@@ -128,22 +128,22 @@ def _wanted(mirror: Mirror, at: Address, history: list[Swap]) -> State:
     value = _hers([(swap.found.value, swap.wrote.value) for swap in history], live.value)
     span = _hers([(swap.found.span, swap.wrote.span) for swap in history], live.span)
     since = [*(swap.cell for swap in history[1:]), mirror.pages[at.sheet].tab.at(*at[1:])]
-    # She painted it once we had freed it, so our text has no place there any more.
+    # Reception painted it once we had freed it, so our text has no place there any more.
     painted = any(not cell.text and cell.fill != was.fill for cell in since)
     ours = reference_in(was.text) and value == history[0].found.value
     return State(None if painted and ours else value, span)
 
 
 def _hers(history: list[tuple[T, T]], live: T) -> T:
-    """Whatever stands in a cell that we did not put there last is hers, and her latest counts.
+    """Whatever stands in a cell that we did not put there last is reception's, and the latest counts.
 
-    If she only cleared our text, she never saw what it was covering, and did not mean to clear that.
+    If they only cleared our text, they never saw what it was covering, and did not mean to clear that.
     """
-    hers = ours = history[0][0]
+    theirs = ours = history[0][0]
     for found, wrote in [*history, (live, live)]:
-        cleared_ours = found is None and ours != hers
-        hers, ours = hers if found == ours or cleared_ours else found, wrote
-    return hers
+        cleared_ours = found is None and ours != theirs
+        theirs, ours = theirs if found == ours or cleared_ours else found, wrote
+    return theirs
 
 
 def _text(state: State) -> str:

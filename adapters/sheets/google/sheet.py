@@ -23,7 +23,7 @@ from domain.guard import Change, Edit
 from domain.ports import Finding, Surprise, Written
 from domain.schedule import Schedule
 
-_CHASES = 3  # tries at taking back a write that she has pasted elsewhere
+_CHASES = 3  # tries at taking back a write that reception has pasted elsewhere
 _SWEEP_SECONDS = 60  # how long a checked journal waits for a write to carry it away
 
 log = structlog.get_logger()

@@ -112,7 +112,11 @@ class Planner:
     def _on_weekdays(self, days: list[date]) -> Iterator[_Pattern]:
         """For each set of weekdays: those days, or the nearest in the week where one has no slot."""
         rhythm, open_on = self.rhythm, sorted({day.weekday() for day in days})
-        weeks = {week: list(group) for week, group in groupby(days, week_of)}
+        nearest: dict[int, list[date]] = {}  # by ordinal: the open days of its week, nearest first
+        for week, group in groupby(days, week_of):
+            theirs = list(group)
+            for ideal in (week * WEEK + 1 + weekday for weekday in open_on):
+                nearest[ideal] = [day for _, day in sorted((abs(d.toordinal() - ideal), d) for d in theirs)]
         size, first, done = min(rhythm.weekly, len(open_on)), days[0].toordinal(), len(self.earlier)
         for weekdays in combinations(open_on, size):
             closest = min(b - a for a, b in pairwise((*weekdays, weekdays[0] + WEEK)))
@@ -122,12 +126,12 @@ class Planner:
                 for ideal in (week * WEEK + 1 + weekday for weekday in weekdays):
                     if ideal < first or len(chosen) == done + self.count:
                         continue
-                    near = sorted((abs(day.toordinal() - ideal), day) for day in weeks.get(week, ()))
-                    later = (day for _, day in near if not chosen or day > chosen[-1])
-                    if day := next((day for day in later if rhythm.allows(chosen, day)), None):
-                        cost += _OTHER_DAY * (day.toordinal() != ideal)
-                        skipped += missed + (rhythm.weekly - size) * (len(chosen) - done == size)
-                        chosen, missed = [*chosen, day], 0
+                    for day in nearest.get(ideal, ()):
+                        if (not chosen or day > chosen[-1]) and rhythm.allows(chosen, day):
+                            cost += _OTHER_DAY * (day.toordinal() != ideal)
+                            skipped += missed + (rhythm.weekly - size) * (len(chosen) - done == size)
+                            chosen, missed = [*chosen, day], 0
+                            break
                     else:
                         missed += len(chosen) > done
             yield _Pattern(cost, chosen[done:], skipped)

@@ -297,6 +297,8 @@ def question(intent: Intent, seen: Evidence) -> Intent:
         return intent
     if intent.courtesy is Courtesy.THANKS and seen.context.just_booked and "?" not in seen.text:
         return intent
+    if {Act.CANCEL, Act.QUESTION} <= intent.acts:  # the grammar heard both, and a read-back comes first
+        return intent
     besides = intent.acts - misheard - _NOTHING_ASKED - {Act.QUESTION}
     if besides or intent.asks_remaining or any(seen[act] > UNLIKELY for act in misheard):
         return intent

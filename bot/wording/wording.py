@@ -218,6 +218,10 @@ class Wording(Formatter):
         parts += [self.say("form.except", option=self._option(option)) for option in wanted.excluded[:6]]
         return ", ".join(filter(None, [*parts, self.say("form.soonest") if wanted.soonest else ""]))
 
+    def looked_for(self, wanted: Wanted) -> str:
+        """Said with "no room", which is then true even if we misread the wish, and shows that we did."""
+        return self.say("form.looked_for", wanted=wanted) if wanted else ""
+
     def _option(self, option: Option) -> str:
         days, hours, parts = option.days, option.hours, []
         if days.first and days.first == days.last:

@@ -41,6 +41,13 @@ def set_course(request: Book | Move, said: SetCourse) -> None:
 
 def set_time(request: Book | Move, course: Course, said: SetTime, facts: Facts) -> None:
     timing, lines = request.timing, request.lines
+    hours = {each.start.time() for each in lines}
+    if (
+        said.shift
+        and said.wish.options
+        and all(w == When(at=w.at) and w.at in hours for w in said.wish.options)
+    ):
+        said = replace(said, wish=Wish())  # "9 h, c'est trop tôt" names the hour to get away from
     if said.doubt:
         timing.doubt = said.doubt
     elif course.change and timing.offered:

@@ -121,13 +121,13 @@ def _next_best(turn: Turn, planner: Planner, asked: Search) -> Plan:
         names
         and (plan := planner.plan(replace(asked, preference=Preference((), asked.preference.refused)))).lines
     ):
-        turn.say("none.busy", names=names)
+        turn.say("none.busy", names=names, wanted=wanted)
         return plan
     any_hour = [replace(each, hours=ANY_HOUR) for each in wanted.options]
     any_day = [Option(Days(each.days.first), each.hours) for each in wanted.options]
     for options in (any_hour, any_day, [replace(each, hours=ANY_HOUR) for each in any_day]):
         if (plan := replace(planner, wanted=replace(wanted, options=tuple(options))).plan(asked)).lines:
-            turn.say("none.full")
+            turn.say("none.full", wanted=wanted)
             return plan
     return Plan()
 
@@ -241,6 +241,7 @@ def _say_why_not(turn: Turn, search: Search, wanted: Wanted, taken: set[date]) -
         f"none.{'full' if why == 'own_overlap' else cause}",
         last_day=search.schedule.last_day,
         interval=interval,
+        wanted=wanted,
     )
 
 

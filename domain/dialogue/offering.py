@@ -158,7 +158,9 @@ def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Sear
     if why or not turn.explained:
         interval = max(treatment.interval_days for treatment in asked.visit.treatments)
         cause = why or ("closed" if shortage.is_closed(asked, wanted) else "busy" if names else "full")
-        turn.say(f"none.{cause}", last_day=asked.schedule.last_day, interval=interval, names=names)
+        turn.say(
+            f"none.{cause}", last_day=asked.schedule.last_day, interval=interval, names=names, wanted=wanted
+        )
     listed = (*nearest[: offers.MOST - bool(with_another)], *with_another)[: offers.MOST]
     offer_slots(turn, request, listed, "offer.nearest", why or "nearest", waitable)
 
@@ -196,9 +198,12 @@ def _shift(turn: Turn, request: Book | Move, anyone: Search, shift: Shift) -> No
     tries = [timing.wanted] if timing.wanted.options and not had_chosen else []
     tries += [that_day] if shift in (Shift.EARLIER, Shift.LATER) else [timing.wanted]
     slots = next(filter(None, (offers.spread(search, wanted, keep) for wanted in tries)), ())
+    if not slots and not timing.preference and search is not anyone:  # a colleague, before another day
+        slots = next(filter(None, (offers.spread(anyone, wanted, keep) for wanted in tries)), ())
+        search = anyone if slots else search
     nearest = slots or offers.nearest(search, timing.wanted if timing.wanted.options else that_day, keep)
     if nearest and not slots and shift in (Shift.EARLIER, Shift.LATER):
-        turn.say(f"none.{shift}_that_day")
+        turn.say(f"none.{shift}_that_day", names=timing.preference.wanted if timing.preference else ())
     if slots := nearest:
         offer_slots(turn, request, offers.placed(search, slots), "offer.other", shift)
     else:

@@ -67,7 +67,8 @@ def ask_treatment(
 ) -> None:
     codes = codes or tuple(treatment.code for treatment in turn.facts.table)
     few = len(codes) <= MOST_BUTTONS
-    turn.say("ask.treatment" if few else "ask.treatment_of_many", treatments=codes)
+    key = "ask.treatment_of_many" if not few else "ask.treatment" if codes[1:] else "ask.this_treatment"
+    turn.say(key, treatments=codes)
     turn.ask(Ask.TOPIC if topics else Ask.TREATMENT, list(map(option, codes if few else ())), topics=topics)
 
 

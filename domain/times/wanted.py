@@ -128,7 +128,8 @@ class Wanted:
         if not new.options:
             options = () if new.soonest else self.options
             return Wanted(options, self.excluded + new.excluded, new.soonest or self.soonest)
-        days = tuple(dict.fromkeys(option.days for option in self.options)) or (ANY_DAY,)
+        left = (option.days for option in self.options if not new._rules_out_all(option.days))
+        days = tuple(dict.fromkeys(left)) or (ANY_DAY,)
         hours = tuple(dict.fromkeys(option.hours for option in self.options)) or (ANY_HOUR,)
         options = tuple(
             Option(day, hour)
@@ -144,6 +145,15 @@ class Wanted:
             and not (new.names_hours and old.hours != ANY_HOUR)
         )
         return replace(new, options=options, excluded=kept + new.excluded)
+
+    def _rules_out_all(self, days: Days) -> bool:
+        """After "le samedi", "en semaine après 18 h" keeps no day of the earlier wish."""
+        whole = [option.days for option in self.excluded if option.hours == ANY_HOUR]
+        if days.first and days.last and (days.last - days.first).days < 7:
+            dates = (days.first + timedelta(n) for n in range((days.last - days.first).days + 1))
+            return all(any(day in each for each in whole) for day in dates if day in days)
+        weekly = {day for each in whole if not (each.first or each.last) for day in each.weekdays}
+        return bool(days.weekdays) and weekly >= set(days.weekdays)
 
     def windows(self, now: datetime, days_ahead: int) -> list[tuple[datetime, datetime]]:
         """The wanted times from `now` on, in order. A wish with no last day runs for `days_ahead`."""

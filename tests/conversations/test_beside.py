@@ -272,3 +272,57 @@ def test_a_remark_after_booking_changes_nothing_and_raises_no_card(paul, text):
     reply = paul.says(text)
 
     assert not reply.handoff and reply.awaiting is None
+
+
+def test_no_room_says_what_was_looked_for(camille):
+    assert "jeudi 14 janvier 22h00" in camille.says("kiné jeudi à 22h").text
+
+
+def test_weekdays_replace_the_day_that_they_rule_out(camille):
+    camille.says("kiné le samedi")
+
+    assert camille.says("et en semaine après 16h ?").event("offered")["rule"] == "fits_wish"
+
+
+def test_later_that_day_is_with_a_colleague_before_it_is_another_day(clinic, paul):
+    clinic.sheet.fill("Thu 15:30", "Thu 23:00", GREY, ["Marie"])
+    clinic.wait()
+
+    assert {(s.room, s.start.weekday()) for s in paul.says("un peu plus tard le même jour ?").offered} == {
+        ("Thomas", 3)
+    }
+
+
+def test_the_one_that_is_kept_is_no_new_time(clinic, paul):
+    paul.says("et aussi un botox vendredi à 10h")
+    agree(paul)
+    paul.says("finalement annulez celui du vendredi, je garde le jeudi")
+
+    assert paul.says("oui").event("cancelled") and starts(clinic) == [at("Thu 15:00")]
+
+
+def test_saying_which_appointment_keeps_the_new_time(clinic, paul):
+    paul.says("et aussi un botox vendredi à 10h")
+    agree(paul)
+    assert paul.says("je voudrais déplacer mon rdv au mardi 19").awaiting == "appointment"
+
+    assert {slot.start.day for slot in paul.says("celui du 14").offered} == {19}
+
+
+def test_a_move_ends_when_its_own_hour_is_kept(paul):
+    paul.says("je voudrais décaler")
+
+    assert paul.says("non c'est bon, je garde 15h, merci").event("dropped")
+
+
+def test_a_practitioner_is_chosen_beside_a_question(camille):
+    camille.says("un drainage avec une femme")
+
+    assert camille.says("Marie alors. Ça dure combien de temps ?").event("offered")
+
+
+def test_a_surname_is_no_symptom(camille):
+    camille.says("kiné jeudi")
+    camille.says("1")
+
+    assert camille.says("Noé Blanchet").awaiting == "confirmation"

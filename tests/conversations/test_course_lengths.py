@@ -1,6 +1,6 @@
 """How many sessions a course has, before the yes and after it."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 
@@ -129,3 +129,10 @@ def test_a_session_named_ahead_of_the_verb_moves_alone(camille):
     reply = play(camille, SIX, "oui", "la dernière séance, c'est possible de l'avancer ?")
 
     assert reply.awaiting == "choice"
+
+
+@pytest.mark.parametrize("text", ["9h c'est trop tôt pour moi, plutôt l'après-midi", "9h c'est trop tôt"])
+def test_an_hour_that_is_too_early_is_left(clinic, camille, text):
+    play(camille, SIX.replace("17h", "9h"), text, "oui")
+
+    assert len(starts(clinic)) == 6 and all(start.time() > time(9) for start in starts(clinic))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from adapters.readers.builtin.acts.beside import read_beside, read_one_more
+from adapters.readers.builtin.acts.beside import read_beside, read_one_more, read_the_one_kept
 from adapters.readers.builtin.acts.care import Care, adds_to_the_last, read_care
 from adapters.readers.builtin.acts.changes import (
     keeps_it,
@@ -99,6 +99,7 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     choice = read_practitioners(prepared.message, prepared.staff, context.practitioners)
     course = read_course(prepared.message, context, bool(choice))
     (beside, placed), first = read_beside(prepared.message), read_one_more(prepared.message)
+    placed += read_the_one_kept(prepared.message)
     spans = [prepared.message.span([at]) for at in (*choice.said, *course.said, *placed, *(first or ()))]
     asked = asked if first is None else frozenset({Act.BOOK})
     rest = without(prepared, spans, context)

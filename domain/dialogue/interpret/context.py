@@ -13,7 +13,9 @@ from domain.text import words
 from domain.times.resolve import describes
 from domain.wish import Day, When, Wish
 
+_CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
 _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
+_KEEPS = re.compile(r"\b(garde|keep)\b", re.IGNORECASE)
 _HAS_ONE = re.compile(r"\b(ai|a|have|got) (une?|a) (ordonnance|prescription|referral)\W*$", re.IGNORECASE)
 
 
@@ -27,6 +29,9 @@ def in_context(message: Message) -> Message:
         _same_question,
         _together,
         _the_same_practitioner,
+        _one_more_practitioner,
+        _its_own_day,
+        _keeps_its_hour,
         _a_spelling,
         _only_a_prescription,
         _someone_known,
@@ -116,6 +121,43 @@ def _the_same_practitioner(message: Message) -> Intent:
     return replace(intent, refused_practitioners=(name,), shift=None)
 
 
+def _one_more_practitioner(message: Message) -> Intent:
+    """ "Avec Thomas ça m'irait aussi" widens the choice."""
+    intent, request = message.intent, message.request
+    if not (isinstance(request, Book | Move) and intent.adds and intent.practitioners) or intent.one_more:
+        return intent
+    if message.names_care or message.says(Act.OTHER_PERSON):
+        return intent
+    asked, old = request.timing.preference, request.appointment
+    had = asked.wanted if asked else (old.practitioner,) if old and old.practitioner else ()
+    return replace(intent, practitioners=tuple(dict.fromkeys((*had, *intent.practitioners))), adds=False)
+
+
+def _its_own_day(message: Message) -> Intent:
+    """In "à modifier, je serai à Paris le 26", the date is that of the appointment."""
+    intent, facts = message.intent, message.facts
+    day = intent.wish.options[0].day if intent.wish.options else None
+    if message.request or not message.says(Act.MOVE) or intent.appointment or message.names_practitioner:
+        return intent
+    if not (day and day.day and not day.span and intent.wish == Wish.of(day)) or intent.shift:
+        return intent
+    only = not facts.upcoming[1:] and any(describes(intent.wish, e.start, facts.now) for e in facts.upcoming)
+    return replace(intent, appointment=intent.wish, wish=Wish()) if only else intent
+
+
+def _keeps_its_hour(message: Message) -> Intent:
+    """In the middle of a move, "non, je garde 17 h" is the appointment as it stands."""
+    intent, old = message.intent, message.request.appointment if message.request else None
+    if (
+        not (old and intent.wish.options and _KEEPS.search(message.heard.text))
+        or intent.waiting
+        or intent.then
+    ):
+        return intent
+    same = all(describes(Wish.of(when), old.start, message.facts.now) for when in intent.wish.options)
+    return replace(intent, keeps=True) if same and message.says(Act.DECLINE) else intent
+
+
 def _a_spelling(message: Message) -> Intent:
     """At the read-back, "c'est Durant avec un t" mends one word of the name and keeps the rest."""
     intent, request = message.intent, message.request
@@ -176,7 +218,7 @@ def _question_or_not(message: Message) -> Intent:
     if arranging and proposes and not apart and set(intent.topics) <= {Topic.OTHER}:
         return replace(intent, acts=intent.acts - {Act.QUESTION})
     if arranging and proposes and message.says(Act.QUESTION) and not message.goal and not apart:
-        return replace(intent, acts=intent.acts | {Act.BOOK}) if message.asked is Ask.SLOT else intent
+        return replace(intent, acts=intent.acts | {Act.BOOK}) if message.asked in _CHOOSING else intent
     return intent
 
 

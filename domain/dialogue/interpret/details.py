@@ -31,7 +31,8 @@ def details(message: Message, goal: Goal, request: Request | None = None) -> tup
     elif goal is not Goal.LIST:
         swaps = goal is Goal.MOVE and _swaps(message, request)
         when = intent.appointment
-        if not when and (goal is Goal.CANCEL or (request and message.asked is Ask.APPOINTMENT)):
+        answers = request and message.asked is Ask.APPOINTMENT
+        if (not when and (goal is Goal.CANCEL or answers)) or (answers and when == intent.wish):
             when, intent = intent.wish, replace(intent, wish=Wish(), doubt=None)
         if (
             goal is Goal.MOVE
@@ -78,6 +79,9 @@ def _swaps(message: Message, request: Request | None) -> bool:
 
 def _time(intent: Intent) -> SetTime | None:
     whens = intent.wish.options
+    if intent.shift and any(when.at and when.part for when in whens):  # "9 h c'est tôt, plutôt l'après-midi"
+        whens = tuple(replace(when, at=None) for when in whens)
+        intent = replace(intent, wish=replace(intent.wish, options=whens), shift=None)
     if any(when.later_by or (when.names_days and intent.shift is Shift.OTHERS) for when in whens):
         intent = replace(intent, shift=None)  # "une heure plus tard" and "aucun, jeudi ?" say it exactly
     named = intent.wish or intent.doubt or intent.shift or intent.beside

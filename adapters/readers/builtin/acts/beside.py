@@ -31,6 +31,20 @@ def read_one_more(message: Message) -> list[int] | None:
     return None if any(match.end - 1 not in said for match in changes) else said
 
 
+def read_the_one_kept(message: Message) -> list[int]:
+    """In "annulez vendredi, je garde mardi", the last words ask for no new time."""
+    cancel = min((match.start for match in message.all(Cue.CANCEL)), default=len(message.tokens))
+    for match in (m for m in message.all(Cue.FIRST_STAYS) if m.start > cancel):
+        clause = range(match.start, message.clause(match.start).stop)
+        gone, kept = (
+            {message.tokens[at].word for at in places if message.tokens[at].values and at in message.timed}
+            for places in (range(cancel, match.start), clause)
+        )
+        if gone and kept and gone.isdisjoint(kept) and not message.has(Cue.MOVE):
+            return list(clause)
+    return []
+
+
 def _is_a_rank(at: int, message: Message) -> bool:
     """ "Un deuxième" and "les deux" are not the 2nd of the month."""
     token, before = message.tokens[at], message.tokens[at - 1]

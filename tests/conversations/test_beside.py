@@ -304,6 +304,7 @@ def test_the_one_that_is_kept_is_no_new_time(clinic, paul):
 def test_saying_which_appointment_keeps_the_new_time(clinic, paul):
     paul.says("et aussi un botox vendredi à 10h")
     agree(paul)
+    clinic.wait(at("Mon 23:00"))
     assert paul.says("je voudrais déplacer mon rdv au mardi 19").awaiting == "appointment"
 
     assert {slot.start.day for slot in paul.says("celui du 14").offered} == {19}

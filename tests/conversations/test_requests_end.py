@@ -9,7 +9,7 @@ import pytest
 
 from bot.testing import Harness
 from domain.dialogue import agenda, writes
-from domain.dialogue.interpret import requests
+from domain.dialogue.interpret import subject
 from domain.planning.resources import Resources
 from tests.clinic import NOW
 from tests.marks import slow_after
@@ -142,15 +142,15 @@ def books_a_correction(monkeypatch):
         )
         return (
             [
-                requests.Start(
-                    requests.Goal.BOOK, requests.details(replace(message, intent=intent), requests.Goal.BOOK)
+                subject.Start(
+                    subject.Goal.BOOK, subject.details(replace(message, intent=intent), subject.Goal.BOOK)
                 )
             ]
             if old
             else []
         )
 
-    monkeypatch.setattr(requests, "_second_thought", as_new)
+    monkeypatch.setattr(subject, "_second_thought", as_new)
 
 
 @pytest.mark.slow

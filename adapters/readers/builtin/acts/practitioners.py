@@ -14,7 +14,7 @@ from adapters.readers.builtin.text.tokens import Chunk
 from domain.text import words
 
 _TITLES = frozenset({"dr", "docteur", "doctor", "pr", "m", "mr", "mme", "mrs", "ms", "madame", "monsieur"})
-_DOES = frozenset({"a", "aurait", "est", "serait", "peut", "pourrait", "travaille", "is", "has"})
+_AFTER_A_NAME = frozenset(words("a aurait est serait peut pourrait travaille alors svp is has then please"))
 _LEADS = _TITLES | {"avec", "with", "chez", "sauf", "ou", "or"}
 
 
@@ -47,7 +47,7 @@ def named_staff(text: str, found: Sequence[Chunk], staff: tuple[str, ...]) -> di
         ]
         led = at > 0 and (found[at - 1].text in _LEADS or found[at - 1].text == ".")
         capital = any(map(str.isupper, text[chunk.start : chunk.end])) and (
-            at > 0 or len(found) < 8 or found[1].text in _DOES
+            at > 0 or len(found) < 8 or found[1].text in _AFTER_A_NAME
         )
         plain = not is_everyday(word) or led or capital or len(found) <= 2
         if plain and all(each in known for each in joined):

@@ -24,6 +24,7 @@ class Ability(NamedTuple):
 ABILITIES = (
     Ability("policy.relatives", True, "Réserver pour un proche, à son nom.", "Book for someone else, in their name."),
     Ability("policy.swaps", True, "Changer le soin d'un rendez-vous pris.", "Change the treatment of a booked appointment."),
+    Ability("policy.rehabilitation", True, "Réserver une rééducation même si le patient parle d'une blessure ou d'une opération passée. L'accueil en est informé.", "Book rehabilitation even if the patient mentions a past injury or operation. Reception is told."),
     Ability("reception.digest", time(8), "L'heure du résumé du matin, dans le groupe de l'accueil.", "When the morning's summary is posted in reception's group."),
     Ability("policy.max_no_shows", 2, "Avec autant d'absences en un an, un patient passe par l'accueil.", "With this many missed in a year, a patient books through reception."),
     Ability("waiting_list.enabled", True, "Proposer les places libérées à une liste d'attente.", "Offer freed slots to a waiting list."),

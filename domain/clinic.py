@@ -122,6 +122,7 @@ class Policy(Section):
     max_sessions: int = Field(1, ge=1, le=60)  # the longest course; with 1, reception plans them
     relatives: bool = False  # book for someone else
     swaps: bool = False  # change the treatment of a booked appointment
+    rehabilitation: bool = False  # book physiotherapy after an injury, and only tell reception
 
 
 class Reception(Section):

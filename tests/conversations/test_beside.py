@@ -14,7 +14,7 @@ WEEKS = [day for n in range(40) if (day := NOW.date() + timedelta(n)).weekday() 
 
 @pytest.fixture
 def clinic():
-    grid = practice(days=WEEKS, max_sessions=20, combinations=[["drainage", "botox"]])
+    grid = practice(days=WEEKS, max_sessions=20, rehabilitation=True, combinations=[["drainage", "botox"]])
     settings = grid.clinic.waiting_list.model_copy(update={"enabled": True})
     with Harness(grid.clinic.model_copy(update={"waiting_list": settings}), grid, NOW) as harness:
         yield harness
@@ -174,6 +174,14 @@ def test_an_injury_holds_up_no_physiotherapy_and_reception_is_told(clinic, camil
 
     assert reply.event("offered") and not reply.handoff
     assert any(each.to == "reception" and "entorse" in each.text for each in reply.messages)
+
+
+def test_an_older_clinic_still_hands_an_injury_over():
+    grid = practice(max_sessions=20)
+    with Harness(grid.clinic, grid, NOW) as clinic:
+        reply = clinic.patient(CAMILLE).says("j'ai une ordonnance pour de la kiné suite à une entorse")
+
+    assert reply.handoff == "past_injury"
 
 
 def test_a_repeated_yes_is_always_answered(camille):

@@ -48,7 +48,8 @@ def in_context(message: Message) -> Message:
 def _rehabilitation(message: Message) -> Intent:
     """An old injury is what physiotherapy is for, so it holds up no booking. Reception is still told."""
     intent = message.intent
-    expected = intent.past_injury and intent.prescribed and not message.facts.with_reception
+    allowed = message.facts.clinic.policy.rehabilitation and not message.facts.with_reception
+    expected = allowed and intent.past_injury and intent.prescribed
     return replace(intent, acts=intent.acts - {Act.MEDICAL}) if expected else intent
 
 

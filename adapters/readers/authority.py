@@ -33,13 +33,14 @@ class Bars(NamedTuple):
     health_as_excuse: float  # beside a move, a cancellation or lateness, where a cold needs no nurse
     no_health: float  # below it, a lone word such as "brûle" is taken for a figure of speech
     cancel: float  # below it, a cancellation is asked about
+    only_list: float  # in place of a request that names a time
     overrule: float
     yes: float  # below it, a yes is asked again
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.17, 0.9, 0.05),
-    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.03),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.17, 0.6, 0.9, 0.05),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.95, 0.03),
 }
 
 # The score at which an act is as likely as not: where the grammar read it too, and where it did not.
@@ -240,7 +241,7 @@ def _other_request(intent: Intent, seen: Evidence) -> tuple[Act | None, float]:
         return (None, 0) if has_topic or only_talks else (best, CLEAR)
     # Low scores all round show a wording that it does not know. And a list in place of a wish loses it.
     loses_wish = best is Act.LIST and intent.wish
-    if seen[best] < (seen.bars.overrule if loses_wish else LIKELY) or (loses_wish and seen[Act.BOOK] > SURE):
+    if seen[best] < (seen.bars.only_list if loses_wish else LIKELY) or (loses_wish and seen[Act.BOOK] > SURE):
         return None, 0
     return best, odds - max(seen.odds(act, intent) for act in heard)
 

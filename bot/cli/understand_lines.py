@@ -48,14 +48,14 @@ async def answer_line(
         replace(context, practitioners=Resources.of(schedule).practitioners, answers=clinic.answers),
     )
     intent = reading.intent
-    wanted = intent.doubt or _wanted(intent, now)
+    wanted = intent.doubt or wanted_by(intent, now)
     windows = [] if isinstance(wanted, Doubt) else wanted.windows(now, clinic.policy.horizon_days)
     # A yes that names a time holds only for that very slot, and there is none here to compare with.
     acts = intent.acts - {Act.CONFIRM} if intent.wish else intent.acts
     treatments, following = intent.treatments + intent.appointment_treatments, intent.then
     while following:  # the message's other requests
         acts, treatments = acts | following.acts, treatments + following.treatments
-        if isinstance(also := _wanted(following, now), Wanted):
+        if isinstance(also := wanted_by(following, now), Wanted):
             windows = sorted({*windows, *also.windows(now, clinic.policy.horizon_days)})
         following = following.then
     extras = {
@@ -77,7 +77,7 @@ async def answer_line(
     } | {name: value for name, value in extras.items() if value}
 
 
-def _wanted(intent: Intent, now: datetime) -> Wanted | Doubt:
+def wanted_by(intent: Intent, now: datetime) -> Wanted | Doubt:
     """With no ledger at hand, the appointment is wherever the message says it is."""
     wish, anchor = intent.wish, None
     held = resolve(intent.appointment, now)

@@ -16,13 +16,9 @@ from tests.readers.test_builtin import NOW, read
         "a peel on Thursday after the school run",
         "mon mariage est le 20 février, je voudrais un peeling deux semaines avant",
         "un peeling jeudi, je récupère les enfants à 16h30",
-        "my kids are at school from 9 to 3, can I get a peel on Tuesday?",
         "un peeling mardi ou kamis",
         "a peel on 3/5",
-        "je voudrais un peeling lundi non attendez mardi j'ai piscine",
-        "je télétravaille souvent les mardis et les jeudis, un peeling en mars un de ces jours ?",
         "décaler mon rdv de jeudi à jeudi",
-        "Something on Tuesday I need to rearrange",
         "a peel next week, Tuesday at the earliest",
     ],
 )

@@ -14,6 +14,7 @@ class Cue(StrEnum):
     SEVERAL = auto()  # of the appointments held
     MOVE = auto()
     MOVES_IT = auto()  # the appointment is a pronoun, so a time after it is the new one
+    GOES = auto()  # moves it only with "de … à"
     POSTPONE = auto()
     ADVANCE = auto()
     RATHER = auto()
@@ -160,6 +161,9 @@ class Cue(StrEnum):
     PAST = auto()
     AHEAD_OF_IT = auto()
     AFTER_IT = auto()
+    BEFORE_ERRAND = auto()  # brings in something whose hour is the limit
+    AFTER_ERRAND = auto()
+    BETWEEN_THEM = auto()
     NOT_THEN = auto()
     POINTS_BACK = auto()
     ALTERS = auto()  # changes a time that it touches, in a way that the grammar does not work out

@@ -104,6 +104,9 @@ class Message:
         """Matches that touch these tokens, in the order of the tokens."""
         return [match for at in places for match in self._covering[at] if match.label in cues]
 
+    def cues_at(self, places: Iterable[int]) -> list[Cue]:
+        return list(dict.fromkeys(match.label for at in places for match in self._covering[at]))
+
     def clause(self, at: int) -> range:
         return _near(self._clause.get(at, range(at, at)), at)
 

@@ -36,7 +36,10 @@ def has_leftovers(times: Times, phrases: Sequence[Phrase], wish: Wish, message: 
     if any(_is_altered(p, placed, message) or _is_cut_short(p, message) or _is_two_dates(p) for p in wanted):
         return True
     margins = (match.start - 1 for match in message.all(Cue.AHEAD_OF_IT, Cue.AFTER_IT))  # "dix jours avant"
-    if wanted and message.within((at for at in margins if at not in placed), Cue.ALTERS):
+    dated = max(
+        (phrase.start for phrase in wanted if phrase.precise and not phrase.terms[0].bound), default=0
+    )
+    if wanted and message.within((at for at in margins if at not in placed and at > dated), Cue.ALTERS):
         return True
     if any(phrase.end in times.vague for phrase in wanted):
         return True
@@ -46,7 +49,8 @@ def has_leftovers(times: Times, phrases: Sequence[Phrase], wish: Wish, message: 
         exact = second.terms[0].kind is Kind.HOUR and not second.terms[0].bound
         if exact and second.start in message.clause(first.start) and _hangs(first, placed, message):
             return True
-    if any(when.day and (when.day.day or when.day.days is not None) for when in wish.options):
+    days = (day for when in wish.options for day in (when.day, when.since, when.until) if day)
+    if any(day.day or day.days is not None or day.nth for day in days):
         return False
     return any(
         not message.within(message.leading(at), *_ASIDES)
@@ -132,4 +136,6 @@ def _counts(at: int, message: Message) -> bool:
     """Whether a number is followed by the thing that it counts."""
     word, typed = message.tokens[at + 1].word, message.typed(at + 1)
     plural = word.isalpha() and typed.endswith(("s", "x"))
-    return plural and word not in message.words.common and not message.within([at + 1], Cue.SUITS, Cue.THANKS)
+    grammar = message.within([at + 1], Cue.SUITS, Cue.THANKS, Cue.BREAK, Cue.BECAUSE)
+    noun = plural or (word.isalpha() and not message.words.knows(word))
+    return noun and word not in message.words.common and not grammar

@@ -1,17 +1,26 @@
 """A lone "avant" or "après" points back at a time: "je pars le 26, il me faut ma séance avant"."""
 
+from itertools import pairwise
+
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.tokens import PUNCTUATION
 from adapters.readers.builtin.times.roles import Phrase, Role
 from adapters.readers.builtin.times.terms import Kind
 
+ERRAND = 8  # tokens from "avant" to the hour of what it names
+
 
 def apply_limits(phrases: list[Phrase], message: Message) -> None:
+    _limit_by_an_errand(phrases, message)
+    if message.has(Cue.BETWEEN_THEM):
+        _limit_both_ways(phrases)
     for cue, bound in ((Cue.AHEAD_OF_IT, "before"), (Cue.AFTER_IT, "after")):
         for match in message.all(cue)[:1]:
-            if any(p.start <= match.start < p.end and p.terms[-1].relative for p in phrases):
+            if any(t.start <= match.start < t.end and t.relative for p in phrases for t in p.terms):
                 continue
-            if any(p.role is Role.WANTED and p.cue and p.precise for p in phrases):
+            dates = [p for p in phrases if p.role is Role.WANTED and (p.precise or "nth" in p.terms[0].facts)]
+            if any(p.cue or p.start > match.start for p in dates):
                 return
             earlier = [p for p in phrases if p.end <= match.start]
             events = [p for p in phrases if p.role is Role.EVENT and p.names(Kind.DAY)]
@@ -20,6 +29,34 @@ def apply_limits(phrases: list[Phrase], message: Message) -> None:
                 dated = [p for p in told if p.names(Kind.DAY) and p.role is not Role.WANTED]
                 for phrase in (events or dated)[-1:]:
                     _limit_the_day(phrase, bound, cue)
+
+
+def _limit_by_an_errand(phrases: list[Phrase], message: Message) -> None:
+    """ "Avant mon dentiste à 14 h" is before two."""
+    for before, phrase in pairwise(phrases):
+        hour = phrase.terms[0]
+        if len(phrase.terms) > 1 or "hour" not in hour.facts or hour.bound or hour.link == "or":
+            continue
+        reach = range(max(before.end, phrase.start - ERRAND), phrase.start - 1)
+        words = [message.tokens[at].word for at in range(reach.start, phrase.start)]
+        for match in message.within(reach, Cue.BEFORE_ERRAND, Cue.AFTER_ERRAND)[-1:]:
+            if not PUNCTUATION.intersection(words[max(match.start - reach.start, 0) :]):
+                hour.bound = "before" if match.label is Cue.BEFORE_ERRAND else "after"
+                hour.start, hour.link = max(match.start, before.end), None
+                phrase.role, phrase.cue = Role.WANTED, Cue.WANT
+
+
+def _limit_both_ways(phrases: list[Phrase]) -> None:
+    """ "Mon car arrive à 10 h et repart à 12 h 30, donc entre les deux"."""
+    hours = [(phrase, term) for phrase in phrases for term in phrase.terms if "hour" in term.facts]
+    if len(hours) not in (2, 4):
+        return
+    inner = hours[len(hours) // 2 - 1 :][:2]
+    for (phrase, term), bound in zip(inner, ("after", "before"), strict=True):
+        term.bound, term.link = bound, None
+        phrase.role, phrase.cue = Role.WANTED, Cue.BETWEEN_THEM
+    for phrase, _ in inner:
+        phrase.terms = [t for t in phrase.terms if t.kind is Kind.DAY or any(t is term for _, term in inner)]
 
 
 def _is_no_request(phrase: Phrase) -> bool:

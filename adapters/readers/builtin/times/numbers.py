@@ -15,16 +15,15 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
             continue
         if term.kind is Kind.NUMBER and english and term.hint != "day" and at == 0:
             _become(term, "hour")  # "two in the afternoon", "nine tomorrow"
-        elif term.kind is following.kind is Kind.NUMBER and (term.bound, following.bound) == (
-            "from",
-            "until",
-        ):
+        elif _opens_hours(term, following, message):
             _become(term, "hour")
         elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
             after_weekday = at > 0 and "weekday" in phrase[at - 1].facts and not (term.hint or term.bound)
             opens_range = term.bound == "from" or term.hint == "range" or "part" in phrase[-1].facts
+            # No run of days goes "12-2".
+            opens_range |= int(following.facts.get("number", 12)) < 8 <= int(term.facts["number"]) <= 12
             from_to = following.kind is Kind.NUMBER and following.link == "to" and opens_range
-            if "day" in following.facts:
+            if "day" in following.facts or (term.hint == "list" and following.kind is Kind.NUMBER):
                 _become(term, "day")
             elif from_to or ("hour" in following.facts and not (after_weekday and following.hint == "hour")):
                 _become(term, "hour")
@@ -32,6 +31,19 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
         if term.kind is Kind.NUMBER:
             _become(term, _guess(term, before, message))
     return [term for term in phrase if term.kind is not Kind.NUMBER]
+
+
+def _opens_hours(term: Term, following: Term, message: Message) -> bool:
+    """ "From 2 until 5", "9 till 12", "2 to 4"."""
+    if not term.kind is following.kind is Kind.NUMBER or "day" in (term.hint, following.hint):
+        return False
+    clock = (
+        message.words.language == "en" and max(int(each.facts["number"]) for each in (term, following)) <= 12
+    )
+    spans = following.bound == "until" or (
+        following.link == "to" and message.tokens[following.start].word != "-"
+    )
+    return (term.bound, following.bound) == ("from", "until") or (clock and spans and not term.link)
 
 
 def is_a_word(at: int, message: Message) -> bool:
@@ -55,7 +67,7 @@ def _guess(term: Term, before: Term | None, message: Message) -> Value | None:
             following.word.isalpha()
             and (not message.words.knows(following.word) or message.typed(term.end).endswith("s"))
             and following.word not in message.words.common
-            and not message.within([term.end], Cue.SUITS, Cue.THANKS, Cue.FINE)
+            and not message.within([term.end], Cue.SUITS, Cue.THANKS, Cue.FINE, Cue.BREAK, Cue.BECAUSE)
         )
         swapped = message.within((term.start - 1, term.end), Cue.INSTEAD_OF)  # "11 instead of 3"
         hint = term.hint or ("hour" if swapped else None)

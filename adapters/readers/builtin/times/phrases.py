@@ -43,7 +43,8 @@ def read_times(message: Message, now: datetime) -> Times:
         facts = _echoed(facts, said)
         if facts.keys() >= {"soonest", "trailing"}:  # "16 h au plus tôt" is a limit
             del facts["soonest" if phrase and phrase[-1].end == piece.start else "trailing"]
-        said |= {"week"} if facts.get("span") == "week" else facts.keys() & {"weekday"}
+        weekly = facts.get("span") == "week" or message.tokens[piece.end - 1].word in ("semaine", "week")
+        said |= {"week"} if weekly else facts.keys() & {"weekday"}
         if phrase and _listed(phrase[-1], piece, facts, message):
             lead = {"link": "or"}
         elif piece.start > end or facts.keys() & {"noise", "vague", "soonest", "firm"}:
@@ -68,6 +69,7 @@ def read_times(message: Message, now: datetime) -> Times:
                 bound, link = (str(lead[name]) if name in lead else None for name in ("bound", "link"))
                 phrase.append(Term(kind, own, start, end, bound, link, lead.get("hint"), "firm" in lead))
                 phrase[-1].either_way = kind is Kind.DAY and _reads_either_way(piece, message, now)
+                phrase[-1].follows = int(facts.get("follows", 0))
                 lead, start = {}, end
     times.phrases.append(phrase)
     settled = [settle_numbers(phrase, message) for phrase in times.phrases]
@@ -75,6 +77,9 @@ def read_times(message: Message, now: datetime) -> Times:
     times.strays = [term.end - 1 for term in numbers if 2 <= int(term.facts["number"]) <= 31]
     times.strays = [at for at in times.strays if not is_a_word(at, message)]
     times.phrases = [merged for terms in settled if (merged := _merged(terms))]
+    for term in (term for terms in times.phrases for term in terms):
+        if term.facts.keys() >= {"part", "hour"} and message.tokens[term.start].word == "by":
+            term.bound = None  # "by evening 4:15" is Indian English for that very time
     return times
 
 
@@ -84,13 +89,19 @@ def _echoed(facts: dict[str, Value], said: set[str]) -> dict[str, Value]:
         return facts | {"span": "week"}
     if facts.get("echoes") == "week" and "day" not in facts:  # "à la prochaine"
         return {"noise": 1}
+    if facts.get("echoes") == "weekday" and said == {"week"}:  # "not this week, the one after"
+        return {"from_anchor": 1, "weeks": 1, "span": "week"}
     return {"noise": 1} if facts.get("echoes") == "weekday" and "weekday" not in said else facts
 
 
 def _listed(last: Term, piece: Match[Facts], facts: dict[str, Value], message: Message) -> bool:
     """A comma ends a phrase, but not in "les 8, 10 et 11 juin"."""
     comma = piece.start == last.end + 1 and message.tokens[last.end].word == ","
-    return comma and last.kind is Kind.NUMBER and bool(facts.keys() & {"number", "day"})
+    goes_on = message.within([piece.end], Cue.OTHERWISE, Cue.ALSO) and piece.end + 1 in message.timed
+    dated = (
+        "day" in last.facts and "weekday" not in last.facts and bool(goes_on) and piece.end == piece.start + 1
+    )
+    return comma and (last.kind is Kind.NUMBER or dated) and bool(facts.keys() & {"number", "day"})
 
 
 def _reads_either_way(piece: Match[Facts], message: Message, now: datetime) -> bool:
@@ -167,7 +178,7 @@ def _merged(phrase: list[Term]) -> list[Term]:
         else:
             terms.append(term)
     for term in terms:
-        if term.facts in ({"then": 1}, {"then": -1}):  # "not tomorrow, the day after"
+        if term.facts.keys() == {"then"} and abs(int(term.facts["then"])) < 7:  # "two days before"
             term.facts = {"from_anchor": 1, "days": term.facts["then"]}
-    # "À la prochaine" and "three days after" name no day.
+    # "À la prochaine" and "three weeks after" name no day.
     return [term for term in terms if term.facts.keys() not in ({"which"}, {"then"})]

@@ -7,9 +7,10 @@ from itertools import pairwise
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import REACH, Message
 from adapters.readers.builtin.times.doubts import is_unclear
+from adapters.readers.builtin.times.judge import judge
 from adapters.readers.builtin.times.phrases import Times
-from adapters.readers.builtin.times.roles import Phrase, Role, of_role
-from adapters.readers.builtin.times.terms import Kind, Term
+from adapters.readers.builtin.times.roles import Phrase, Role, from_old_to_new, of_role
+from adapters.readers.builtin.times.terms import Kind, Term, Value
 from adapters.readers.builtin.times.wishes import possibilities
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
 from domain.wish import SATURDAY, SUNDAY, Day, Span, When, Which, Wish
@@ -17,6 +18,7 @@ from domain.wish import SATURDAY, SUNDAY, Day, Span, When, Which, Wish
 SAME_DAY = Day(days=0, from_anchor=True)
 WEEKENDS = When(Day(span=Span.WEEKEND, which=Which.EVERY))
 MOST_PHRASES = 12
+_ABOUT_EXISTING = frozenset({Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
 
 
 def with_times(
@@ -29,9 +31,7 @@ def with_times(
 ) -> Intent:
     wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
     acts = intent.acts
-    about_existing = bool(acts & {Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE}) or (
-        Act.WAIT in acts and bool(held)
-    )
+    about_existing = bool(acts & _ABOUT_EXISTING) or (Act.WAIT in acts and bool(held))
     if awaiting is Awaiting.APPOINTMENT and not (held and wanted):
         which = _wish(held or wanted, message)
         return replace(intent, appointment=which, wish=which)
@@ -41,20 +41,86 @@ def with_times(
         if not _could_be_a_wish(acts, wanted, message, awaiting):
             return intent
     if not about_existing:
-        if not any(phrase.names(Kind.DAY) for phrase in wanted):
-            # "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down.
-            asked = [phrase for phrase in held if phrase.cue in (Cue.HELD, Cue.KEEP, Cue.MOVE)]
-            wanted, refused = asked + wanted, refused + [p for p in held[:MOST_PHRASES] if p not in asked]
-        elif awaiting:  # "mardi au lieu du lundi", which in a course leaves the other days alone
-            refused += [
-                p for p in held[:MOST_PHRASES] if p.cue is Cue.INSTEAD_OF and _is_another_weekday(p, wanted)
-            ]
-        anchored = bool(awaiting) or (just_booked and not intent.treatments[1:])
-        if not anchored:  # "le peeling et la LED le même jour"
+        _hold_nothing(held, wanted, bool(awaiting))
+    elif Act.MOVE in acts and not held:
+        phrases = [part for phrase in phrases for part in from_old_to_new(phrase, phrases, message)]
+    errand = "move" if about_existing else "answer" if awaiting else "book"
+    anchored = bool(awaiting) or (just_booked and not intent.treatments[1:])
+    return _judged(intent, phrases, times, message, errand, anchored)
+
+
+def _hold_nothing(held: list[Phrase], wanted: list[Phrase], under_way: bool) -> None:
+    """ "Je voudrais mon peeling jeudi" holds no appointment yet; "plutôt que jeudi" turns one down."""
+    dated = any(phrase.names(Kind.DAY) for phrase in wanted)
+    for phrase in held:
+        if not dated:
+            phrase.role = Role.WANTED if phrase.cue in (Cue.HELD, Cue.KEEP, Cue.MOVE) else Role.REFUSED
+        elif under_way and phrase.cue is Cue.INSTEAD_OF and _is_another_weekday(phrase, wanted):
+            phrase.role = (
+                Role.REFUSED
+            )  # "mardi au lieu du lundi", which in a course leaves the other days alone
+        else:
+            phrase.role = Role.STORY
+
+
+def _is_another_weekday(phrase: Phrase, wanted: Sequence[Phrase]) -> bool:
+    days = [term.facts for each in (phrase, *wanted) for term in each.terms]
+    bare = all(facts.keys() - {"which"} == {"weekday"} for facts in days)
+    return bare and len({facts["weekday"] for facts in days}) == len(days)
+
+
+def _judged(
+    intent: Intent,
+    phrases: Sequence[Phrase],
+    times: Times,
+    message: Message,
+    errand: str,
+    anchored: bool,
+) -> Intent:
+    two_errands = (
+        errand == "move" and Act.BOOK in intent.acts
+    )  # the judge has only learned from one at a time
+    sure = two_errands or judge(phrases, message, errand)
+    intent = placed(intent, phrases, times, message, anchored)
+    phrases = [phrase for phrase in phrases if phrase.terms]
+    unclear = (
+        not sure
+        or len(phrases) > MOST_PHRASES
+        or is_unclear(times, phrases, intent.wish, message, errand == "move")
+    )
+    return replace(intent, doubt=Doubt.UNCLEAR if unclear else None)
+
+
+def placed(
+    intent: Intent, phrases: Sequence[Phrase], times: Times, message: Message, anchored: bool
+) -> Intent:
+    """The wish and the appointment that these roles make. If `anchored`, a time is under discussion."""
+    wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
+    acts = intent.acts
+    _follow(phrases, wanted)
+    _share_the_month(phrases)
+    if not (held or acts & _ABOUT_EXISTING):
+        dated = any(
+            term.is_one_day and not term.relative for p in phrases if p not in wanted for term in p.terms
+        )
+        if not (anchored or dated):  # "le peeling et la LED le même jour"
             for phrase in wanted:
                 phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
-        phrases, wanted, held = [p for p in phrases if p.terms], [p for p in wanted if p.terms], []
+        phrases, wanted = [p for p in phrases if p.terms], [p for p in wanted if p.terms]
         _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], anchored)
+    elif not held and any(term.relative for phrase in wanted for term in phrase.terms):
+        # "Je suis prise jeudi. Le lendemain, même heure ?" counts from the day that was told.
+        earlier = [phrase for phrase in phrases if phrase.end <= wanted[0].start]
+        held = ([p for p in earlier if any(term.is_one_day for term in p.terms)] or earlier)[-1:]
+    for term in (term for phrase in held for term in phrase.terms):
+        if term.facts.get("which") == "every":  # "je garde le jeudi" is one Thursday
+            del term.facts["which"]
+    for term in (term for phrase in wanted for term in phrase.terms if held and term.kind is Kind.DAY):
+        if message.typed(term.start) == "dès" and not message.has(Cue.POSTPONE):  # as early as that
+            term.bound = None
+    _spell_out_the_hour(wanted)
+    _narrow([phrase for phrase in wanted if phrase.terms], refused)
+    wanted = [phrase for phrase in wanted if phrase.terms]
     if not held:
         _repeat_the_hour([term for phrase in wanted for term in phrase.terms if term.kind is Kind.HOUR])
     weekdays = [at for at in times.working_days if _is_wanted(at, message)]
@@ -74,10 +140,7 @@ def with_times(
         wish = replace(wish, excluded=(*wish.excluded, WEEKENDS))
     if Act.MOVE in acts:
         wish = _beside(wish, appointment, intent.shift)
-    unclear = len(wanted) > MOST_PHRASES or is_unclear(times, phrases, wish, message, about_existing)
-    return replace(
-        intent, wish=wish or Wish(), appointment=appointment, doubt=Doubt.UNCLEAR if unclear else None
-    )
+    return replace(intent, wish=wish or Wish(), appointment=appointment)
 
 
 def _could_be_a_wish(
@@ -85,7 +148,10 @@ def _could_be_a_wish(
 ) -> bool:
     """Of the times in a message that neither books nor moves."""
     asks = any(phrase.cue in (Cue.WANT, Cue.BOOK, Cue.RATHER, Cue.SUITS) for phrase in wanted)
-    if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or (message.has(Cue.WAIT, Cue.UNDECIDED) and not asks):
+    # "Attendez, je regarde… lundi c'est libre" has finished looking.
+    found = [p.start if p.names(Kind.HOUR) else message.clause(p.start).start for p in wanted]
+    looking = any(max(found, default=0) < match.end for match in message.all(Cue.WAIT))
+    if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or ((looking or message.has(Cue.UNDECIDED)) and not asks):
         return False
     wonders = message.has(Cue.INQUIRES) or bool(message.voided & {Cue.CANCEL, Cue.MOVE})
     recounts = message.has(Cue.PAST, Cue.AFTERMATH) and all(phrase.told for phrase in wanted)
@@ -124,17 +190,66 @@ def _working_days(at: int) -> Phrase:
     return Phrase([Term(Kind.DAY, {"weekday": day, "which": "every"}, at, at + 1, link="or") for day in days])
 
 
+def _narrow(wanted: list[Phrase], refused: list[Phrase]) -> None:
+    """In "la semaine prochaine, mais pas en début de semaine", the second week is the first again."""
+    wide = [(p, t) for p in wanted for t in p.terms if t.kind is Kind.DAY and not t.bound and _stretch(t)]
+    for host, frame in wide[:1]:
+        for phrase in (each for each in wanted + refused if each.start > frame.start):
+            first = phrase.terms[0]
+            if first.facts.keys() == {"span", "section"} and first.facts["span"] == _stretch(frame):
+                first.facts = frame.facts | first.facts
+                if phrase.role is Role.WANTED and first.link != "or" and frame in host.terms:
+                    host.terms.remove(frame)
+
+
+def _stretch(term: Term) -> Value | None:
+    return term.facts.get("span") or ("month" if term.facts.keys() == {"month"} else None)
+
+
+def _follow(phrases: Sequence[Phrase], wanted: list[Phrase]) -> None:
+    """ "Ma cure finit le 24, je voudrais le lundi qui suit" counts from the day named before."""
+    days = [term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY]
+    for before, term in pairwise(days):
+        host = next((phrase for phrase in wanted if term in phrase.terms), None)
+        if not (term.follows and host and before.is_one_day) or before.relative:
+            continue
+        weekday, way = int(term.facts["weekday"]), term.follows
+        known = {name: value for name, value in before.facts.items() if value != "every"}
+        if "weekday" in known:
+            gap = way * ((way * (weekday - int(known["weekday"])) - 1) % 7 + 1)
+            term.facts = known | {"then": int(known.get("then", 0)) + gap}
+        elif term.link != "or":
+            ends = zip(("since", "until"), sorted((way, 7 * way)), strict=True)
+            term.facts = {"weekday": weekday}
+            at = host.terms.index(term) + 1
+            host.terms[at:at] = [
+                replace(term, facts=known | {"then": n}, bound=b, link=None) for b, n in ends
+            ]
+
+
+def _share_the_month(phrases: Sequence[Phrase]) -> None:
+    """In "mes examens finissent le 18 juin, je voudrais la semaine du 21", both are in June."""
+    dates = [(phrase, term.facts) for phrase in phrases for term in phrase.terms if "day" in term.facts]
+    for (told, first), (asked, second) in pairwise(dates):
+        ahead = told.cue is not Cue.PAST and told.role is not Role.WANTED and asked.role is Role.WANTED
+        if ahead and "month" in first and "months" not in second and int(first["day"]) < int(second["day"]):
+            second.setdefault("month", first["month"])
+
+
+def _spell_out_the_hour(wanted: list[Phrase]) -> None:
+    """In "même heure, 9 h 45", the second says what the first is."""
+    for first, second in pairwise(wanted):
+        hour = second.terms[0]
+        if first.terms[-1].facts == {"later_by": 0} and "hour" in hour.facts and not hour.bound:
+            hour.link = None
+            first.terms.pop()
+
+
 def _repeat_the_hour(hours: Sequence[Term]) -> None:
     """In "mercredi 10 h, sinon jeudi même heure", it is the hour just named."""
     for before, term in pairwise(hours):
         if term.facts == {"later_by": 0} and "hour" in before.facts:
             term.facts, term.bound = dict(before.facts), before.bound
-
-
-def _is_another_weekday(phrase: Phrase, wanted: Sequence[Phrase]) -> bool:
-    days = [term.facts for each in (phrase, *wanted) for term in each.terms]
-    bare = all(facts.keys() - {"which"} == {"weekday"} for facts in days)
-    return bare and len({facts["weekday"] for facts in days}) == len(days)
 
 
 def _rebase(days: Sequence[Term], under_way: bool) -> None:
@@ -153,16 +268,27 @@ def _rebase(days: Sequence[Term], under_way: bool) -> None:
 def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
     for at, (before, phrase) in enumerate(pairwise(phrases[:MOST_PHRASES]), 1):
         between = range(max(before.end, phrase.start - REACH), phrase.start)
-        if message.within(between, Cue.OTHERWISE):
+        if message.within(between, Cue.OTHERWISE) or phrase.terms[0].link == "or":
             # "Samedi ? Sinon lundi soir": a second choice in a sentence of its own keeps its hours.
             apart = phrase.start not in message.sentence(before.end - 1)
             apart = (apart or bool(message.within(between, Cue.FAILING_THAT))) and phrase.names(Kind.HOUR)
+            # "Le 20, ou le 21 avant midi": so does one that is set off by a comma.
+            apart |= message.tokens[before.end].word == "," and phrase.names(Kind.HOUR) and at == 1
             if apart and before.names(Kind.DAY) and phrase.names(Kind.DAY):
                 return Wish(_wish(phrases[:at], message).options + _wish(phrases[at:], message).options)
             phrase.terms[0].link = "or"
+        elif at == 1 and _are_two_statements(before, phrase, message):
+            return Wish(_wish(phrases[:at], message).options + _wish(phrases[at:], message).options)
         elif phrase.terms[0].link == "to":  # a range does not reach across other words
             phrase.terms[0].link = None
     return Wish(possibilities([term for phrase in phrases for term in phrase.terms]))
+
+
+def _are_two_statements(first: Phrase, second: Phrase, message: Message) -> bool:
+    """In "I'm off Monday and I'm off Tuesday morning", the morning is Tuesday's alone."""
+    days = all(any(term.is_one_day for term in phrase.terms) for phrase in (first, second))
+    restarts = message.within([first.end], Cue.ALSO) and message.within([first.end], Cue.BREAK)
+    return days and bool(restarts) and second.names(Kind.HOUR)
 
 
 def _beside(wish: Wish, appointment: Wish, shift: Shift | None) -> Wish:

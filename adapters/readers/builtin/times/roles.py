@@ -26,6 +26,7 @@ class Phrase:
     role: Role = Role.WANTED
     cue: Cue | None = None  # what gave it the role
     told: bool = False  # found in a story, whatever role it has been given since
+    turned: bool = False  # wanted because its opposite was ruled out
 
     @property
     def start(self) -> int:
@@ -103,7 +104,7 @@ def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Messag
     if previous and previous.cue is Cue.RATHER and message.within([phrase.start - 1], Cue.THAN):
         phrase.role, phrase.cue = Role.HELD, Cue.INSTEAD_OF  # "plutôt vendredi que mercredi"
     elif phrase.terms[0].firm or _is_the_exception(before, message):
-        phrase.role, phrase.cue = Role.WANTED, Cue.WANT
+        phrase.role, phrase.cue, phrase.turned = Role.WANTED, Cue.WANT, True
     elif phrase.role is Role.HELD and _is_destination(phrase, previous, message):
         phrase.role, phrase.cue = Role.WANTED, Cue.ONTO
     elif phrase.role is Role.REFUSED and phrase.cue is not Cue.BUSY:
@@ -214,13 +215,33 @@ def _turn_round(phrase: Phrase) -> None:
         and last.bound in opposite
         and sum(t.kind is Kind.HOUR for t in phrase.terms) == 1
     ):
-        last.bound, phrase.role = opposite[last.bound], Role.WANTED
+        last.bound, phrase.role, phrase.turned = opposite[last.bound], Role.WANTED, True
+
+
+def from_old_to_new(phrase: Phrase, phrases: Sequence[Phrase], message: Message) -> list[Phrase]:
+    """Where a move names no other day, "du 6 au 13" is the move itself and no stretch of days."""
+    alone = all(other is phrase or not other.names(Kind.DAY) for other in phrases)
+    days = [at for at, term in enumerate(phrase.terms) if term.kind is Kind.DAY]
+    if not alone or len(days) != 2 or phrase.cue not in (None, Cue.VISIT, Cue.MOVE):
+        return [phrase]
+    new = phrase.terms[days[1]]
+    if new.link != "to" and (new.link or not message.within([new.start], Cue.ONTO)):
+        return [phrase]
+    phrase.terms[0].bound = phrase.terms[days[1]].link = None
+    return [
+        Phrase(phrase.terms[: days[1]], Role.HELD, Cue.MOVE),
+        Phrase(phrase.terms[days[1] :], cue=Cue.ONTO),
+    ]
 
 
 def _split(phrase: Phrase, message: Message) -> list[Phrase]:
     """In "mon rdv de mercredi à vendredi", the second half is where it goes."""
     leads_on = any((a.kind, b.kind, b.link) == (Kind.HOUR, Kind.DAY, "to") for a, b in pairwise(phrase.terms))
-    if leads_on and not phrase.cue and message.has(Cue.MOVE):  # "report : 14/01 10:00 -> 15/01 16:00"
+    drawn = any(message.tokens[term.start].word == "->" for term in phrase.terms[1:])
+    goes = message.within([phrase.start - 1], Cue.GOES) and message.within([phrase.start], Cue.SOURCE)
+    if (goes and phrase.terms[1:]) or (
+        phrase.role is Role.WANTED and (leads_on and (drawn or (not phrase.cue and message.has(Cue.MOVE))))
+    ):  # "passer de jeudi à samedi", "report : 14/01 10:00 -> 15/01 16:00"
         phrase.role, phrase.cue = Role.HELD, Cue.MOVE
     if phrase.role is Role.HELD and phrase.cue is not Cue.LIST:
         replaces = message.within([phrase.end], Cue.INSTEAD_OF)  # "de demain à 11 h plutôt qu'à 9 h"
@@ -230,6 +251,7 @@ def _split(phrase: Phrase, message: Message) -> list[Phrase]:
             repeats = any(earlier.kind is term.kind for earlier in phrase.terms[:at])
             arrow = term.link == "to" and term.hint != "hour" and message.tokens[term.start].word != "-"
             onto = term.link not in ("or", "and") and (repeats or term.relative or term.bound in _OPEN_ENDED)
+            onto &= term.start < term.end  # "ce matin" is a day and an hour in one piece
             onto |= bool(replaces) and term.kind is Kind.HOUR
             if (arrow or onto) and (message.has(Cue.MOVE) or not message.has(Cue.CANCEL)):
                 term.link = None

@@ -3,7 +3,7 @@
 "Mon train arrive mardi à 9 h 40, auriez-vous 11 h ?" asks for eleven, and takes only its day from the story.
 """
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import REACH, Message
@@ -116,13 +116,18 @@ def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
         listed = sum(term.kind is Kind.DAY for term in second.terms) > 1
         for named, dated in ((days[0].facts, date.facts), (date.facts, days[0].facts)):
             fixed = "day" in dated or ("days" in dated and "from_anchor" not in dated and not listed)
-            if named.keys() == {"month"} and dated.keys() == {"day"} and not listed:  # "en juillet, le 20"
+            if named.keys() == {"month"} and dated.keys() - {"span"} == {"day"} and not listed:
+                # "En juillet, le 20"
                 days[0].facts = named | dated
                 second.terms.pop(0)
                 break
             if named.keys() - {"which", "then"} == {"weekday"} and fixed and "weekday" not in dated:
                 days[0].facts = dated | {"weekday": named["weekday"]}
                 second.terms.pop(0)
+                if listed:  # "un mercredi après-midi, le 2 ou le 9"
+                    others = list(takewhile(lambda term: term.kind is Kind.DAY, second.terms))
+                    at = first.terms.index(days[0]) + 1
+                    first.terms[at:at], second.terms = others, second.terms[len(others) :]
                 break
     return [phrase for phrase in phrases if phrase.terms]
 
@@ -131,7 +136,10 @@ def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
     """In "mardi… non pardon, mercredi", the second takes the place of the first."""
     for old, new in pairwise(phrases):
         between = range(old.end, min(new.start + 1, old.end + REACH))
-        if new.start - old.end > 8 or not message.within(between, Cue.CORRECTION):
+        said = [
+            at for at in between if at not in message.timed
+        ]  # the "no" of "no later than" corrects nothing
+        if new.start - old.end > 8 or not message.within(said, Cue.CORRECTION):
             continue
         if old.role is not Role.WANTED and message.within([new.end], Cue.RATHER):
             continue  # "can't do tomorrow, sorry, Friday instead"

@@ -28,11 +28,20 @@ class Term:
     link: str | None = None  # to the term before: or, and, to
     hint: Value | None = None  # what a bare number would be here
     firm: bool = False  # "pas avant 17 h" is a wish whatever stands around it
+    follows: int = 0  # 1 in "le lundi d'après", -1 in "le lundi d'avant"
     either_way: bool = False  # a date in figures whose day and month could be swapped
 
     @property
     def relative(self) -> bool:
         return "from_anchor" in self.facts or "later_by" in self.facts
+
+    @property
+    def is_one_day(self) -> bool:
+        return (
+            bool(self.facts.keys() & {"weekday", "day", "days"})
+            and not self.bound
+            and "span" not in self.facts
+        )
 
     def takes(self, other: "Term") -> bool:
         mine, new = self.facts.keys(), other.facts.keys()

@@ -37,7 +37,7 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     terms = _same_day_of_a_week(terms)
     _mirror(terms)
     _share(terms)
-    terms = _framed(_ranged(terms))
+    terms = _framed(_ranged(_dated_by_month(terms)))
     if any(term.facts.keys() & {"day", "days"} and not (term.bound or term.relative) for term in terms):
         # Beside a date, "un samedi" or "une semaine plus tard" describes it and asks for no other.
         terms = [term for term in terms if term.link or not (_is_habit(term) or "from_anchor" in term.facts)]
@@ -115,7 +115,11 @@ def _share(terms: list[Term]) -> None:
             first.facts.setdefault("month", second.facts["month"])
     for first, second in pairwise(days):
         if "month" in first.facts and "month" not in second.facts:
-            wraps = int(second.facts["day"]) < int(first.facts["day"])
+            # "Du 28 mars au 2" ends in April, but "avant Noël, le 21" is in December.
+            wraps = int(second.facts["day"]) < int(first.facts["day"]) and first.bound not in (
+                "before",
+                "until",
+            )
             second.facts["month"] = (int(first.facts["month"]) + wraps - 1) % 12 + 1
     for first, second in pairwise(terms):
         if not second.link:
@@ -132,12 +136,29 @@ def _share(terms: list[Term]) -> None:
             second.facts |= {name: first.facts[name] for name in first.facts.keys() & (_FRAME | {"which"})}
 
 
+def _dated_by_month(terms: list[Term]) -> list[Term]:
+    """In "mi-octobre, du 13 au 15", the month only says which days those are."""
+    months = [term for term in terms if term.facts.keys() - {"section"} == {"month"} and not term.bound]
+    days = [term for term in terms if "day" in term.facts]
+    if len(months) != 1 or not days or days[0].link == "or" or months[0].link == "or":
+        return terms
+    if any(
+        day.facts.setdefault("month", months[0].facts["month"]) != months[0].facts["month"] for day in days
+    ):
+        return terms
+    limits_only = all(day.bound in _DAY_FIELDS for day in days)
+    return terms if limits_only else [term for term in terms if term is not months[0]]
+
+
 def _ranged(terms: list[Term]) -> list[Term]:
     ranged = terms[:1]
     for first, second in pairwise(terms):
         joined = second.link == "to" or (second.link == "and" and first.bound == "between")
         joined |= second.bound == "until" and first.bound in ("from", "since", None) and not second.link
         joined &= not (_is_habit(first) and "weekday" not in second.facts)  # "les mardis jusqu'à fin mars"
+        # "15h 17h": two hours with nothing between them are the ends of a stretch.
+        bare = all(t.facts.keys() >= {"hour"} and not t.bound for t in (first, second)) and not second.link
+        joined |= bare and first.end == second.start and len(terms) <= 3 and second.end - second.start <= 2
         if joined and first.kind is second.kind and "part" not in first.facts.keys() - second.facts.keys():
             if "weekday" in first.facts and "weekday" in second.facts and "day" not in first.facts:
                 start, stop = int(first.facts["weekday"]), int(second.facts["weekday"])
@@ -194,7 +215,9 @@ def _alternatives(run: list[Term]) -> list[Fields]:
             found.append({name: current[name] for name in limits} | fields)
         elif not clash:
             for alternative in found:
-                alternative |= {} if _slots(fields) & _slots(alternative) else fields
+                # "Le matin jusqu'à 11 h ou le soir après 17 h": a choice with its own hours takes no others.
+                whole = alternative is not current and alternative.keys() & {"at", *_HOUR_FIELDS.values()}
+                alternative |= {} if whole or _slots(fields) & _slots(alternative) else fields
         elif clash & {"at", "day", "part"} or current.keys() >= {"earliest", "latest"} or "until" in current:
             found.append(fields)
         else:
@@ -253,7 +276,7 @@ def _when(fields: Fields) -> When:
     if "earliest" in clocks and "latest" in clocks and clocks["latest"] < clocks["earliest"]:
         if clocks["earliest"].hour == 12 + fields["earliest"]["hour"] and clocks["latest"].hour > 8:
             clocks["earliest"] = clocks["earliest"].replace(hour=fields["earliest"]["hour"])  # "7 to 9"
-        elif clocks["latest"].hour < 12:
+        elif clocks["latest"].hour < 10:
             clocks["latest"] = clocks["latest"].replace(hour=clocks["latest"].hour + 12)  # "5 to 8"
     settled: Fields = {**fields, **clocks, "part": part}
     return When(**settled)

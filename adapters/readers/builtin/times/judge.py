@@ -1,0 +1,169 @@
+"""A trained second opinion on the roles that the rules gave, which also says when to ask.
+
+It scores every way of sharing the roles out, each phrase by its clues and each pair by theirs. It chooses
+among phrases that the grammar found, and never makes a day or an hour. `benchmarks/train_roles.py` fits it.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.patterns import CARE
+from adapters.readers.builtin.times.clues import Clues
+from adapters.readers.builtin.times.roles import Phrase, Role
+from adapters.readers.builtin.times.terms import Kind
+
+Scores = NDArray[np.float64]
+
+WEIGHTS = Path(__file__).with_name("judge.npz")
+MOST_JUDGED = 6  # phrases; the ways of sharing roles multiply
+PLAIN = 4  # words beside a lone time that leave no room for a story
+SURE = 0.55
+SURE_TO_OVERTURN = 0.8
+
+
+class Verdict(IntEnum):
+    WANTED = 0
+    DAY_WANTED = 1  # "mon train arrive mardi à 9 h 40, auriez-vous 11 h ?"
+    REFUSED = 2
+    HELD = 3
+    IGNORED = 4
+
+
+_BY_ROLE = {Role.WANTED: Verdict.WANTED, Role.REFUSED: Verdict.REFUSED, Role.HELD: Verdict.HELD}
+
+
+class Table:
+    """A row of weights for each clue that was met in training."""
+
+    def __init__(self, clues: Iterable[str], rows: Scores) -> None:
+        self._places, self._rows = {clue: at for at, clue in enumerate(clues)}, rows
+
+    def score(self, clues: Iterable[str]) -> Scores:
+        known = [self._places[clue] for clue in clues if clue in self._places]
+        return np.asarray(self._rows[known].sum(axis=0, dtype=np.float64))
+
+
+@cache
+def tables() -> dict[str, Table]:
+    with np.load(WEIGHTS) as arrays:
+        return {
+            name: Table(arrays[f"{name}_clues"].tobytes().decode().split("\n"), arrays[name])
+            for name in ("message", "phrase", "pair")
+        }
+
+
+def judge(phrases: Sequence[Phrase], message: Message, errand: str) -> bool:
+    """Gives each phrase its likeliest role, and says whether that reading is safe to act on."""
+    if not is_open(phrases, message):
+        return len(phrases) <= MOST_JUDGED or all(phrase.role is Role.WANTED for phrase in phrases)
+    clues, weights, places = Clues(phrases, message, errand), tables(), range(len(phrases))
+    own = [
+        weights["phrase"].score(clues.of_phrase(at)) + barred(phrases[at], message, errand) for at in places
+    ]
+    pairs = [weights["pair"].score(clues.of_pair(*pair)) for pair in combinations(places, 2)]
+    odds = chances(weights["message"].score(clues.of_message())[None], np.array([own]), np.array([pairs]))[0]
+    verdicts = [Verdict(each) for each in np.unravel_index(odds.argmax(), odds.shape)]
+    needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE
+    sure = float(odds[np.ix_(*_as_good(phrases, verdicts))].sum()) >= needed
+    enforce(phrases, verdicts, errand)
+    return sure
+
+
+def is_open(phrases: Sequence[Phrase], message: Message) -> bool:
+    """Whether there is anything to judge."""
+    if len(phrases) == 1 and phrases[0].role is Role.WANTED:
+        asked = phrases[0].cue is Cue.BOOK and not message.has(Cue.MOVE, Cue.HELD)
+        return not asked and len(message.tokens) - 2 > phrases[0].end - phrases[0].start + PLAIN
+    return 0 < len(phrases) <= MOST_JUDGED
+
+
+def ruled(phrase: Phrase) -> Verdict:
+    return _BY_ROLE.get(phrase.role, Verdict.IGNORED)
+
+
+def barred(phrase: Phrase, message: Message, errand: str) -> Scores:
+    """Minus infinity for each verdict that the grammar leaves no room for."""
+    scores = np.zeros(len(Verdict))
+    ordered = CARE in message.tokens[phrase.start - 1].keys and phrase.role is Role.WANTED
+    if ordered and errand == "book" and not message.has(Cue.CORRECTION):  # "un peeling jeudi"
+        scores[Verdict.REFUSED :] = -np.inf
+    if not (phrase.names(Kind.DAY) and phrase.names(Kind.HOUR)):
+        scores[Verdict.DAY_WANTED] = -np.inf
+    if phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT):
+        scores[Verdict.REFUSED] = -np.inf
+    if phrase.role is Role.REFUSED and phrase.cue is Cue.INSTEAD_OF:
+        scores[Verdict.IGNORED] = -np.inf
+    if errand != "move":
+        scores[Verdict.HELD] = -np.inf
+    return scores
+
+
+def chances(whole: Scores, own: Scores, pairs: Scores) -> Scores:
+    """For each of several messages, the chance of every way to share the roles: one axis a phrase."""
+    count, size = own.shape[1], len(Verdict)
+
+    def along(scores: Scores, *axes: int) -> Scores:
+        return scores.reshape(-1, *(size if axis in axes else 1 for axis in range(count)))
+
+    total = np.zeros((len(own), *[size] * count))
+    for at in range(count):
+        total += along(own[:, at], at)
+    for at, pair in enumerate(combinations(range(count), 2)):
+        total += along(pairs[:, at], *pair)
+    total[nothing_wanted(count)] += whole.reshape(-1, *[1] * count)
+    axes = tuple(range(1, count + 1))
+    odds = np.exp(total - total.max(axis=axes, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=axes, keepdims=True))
+
+
+def nothing_wanted(count: int) -> tuple[slice, ...]:
+    return (slice(None), *[slice(Verdict.REFUSED, None)] * count)
+
+
+def _overturns(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> bool:
+    """The worst slips: to offer a time that seemed ruled out, or lose the only day that seemed wanted."""
+    judged = list(zip(phrases, verdicts, strict=True))
+    days = [(ruled(phrase), verdict) for phrase, verdict in judged if phrase.names(Kind.DAY)]
+    lost = (Verdict.WANTED, Verdict.IGNORED) in days and all(new > Verdict.DAY_WANTED for _, new in days)
+    return lost or any(
+        phrase.role is Role.REFUSED and verdict is Verdict.WANTED for phrase, verdict in judged
+    )
+
+
+def _as_good(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> list[list[Verdict]]:
+    """For each phrase, the verdicts that lead to the same times as the one chosen."""
+    asked = [p for p, verdict in zip(phrases, verdicts, strict=True) if verdict <= Verdict.DAY_WANTED]
+    days = [term for phrase in asked for term in phrase.terms if term.kind is Kind.DAY]
+    pinned = bool(days) and all(term.is_one_day for term in days)
+    timed = any(phrase.names(Kind.HOUR) for phrase in asked)
+    alike = []
+    for phrase, verdict in zip(phrases, verdicts, strict=True):
+        # Ruling out a day changes nothing once other days are named.
+        idle = pinned if phrase.names(Kind.DAY) else timed
+        unwanted = [Verdict.HELD, Verdict.IGNORED, *[Verdict.REFUSED] * idle]
+        alike.append(unwanted if verdict in unwanted else [verdict])
+    return alike
+
+
+def enforce(phrases: Sequence[Phrase], verdicts: Sequence[Verdict], errand: str) -> None:
+    for phrase, verdict in zip(phrases, verdicts, strict=True):
+        if verdict is ruled(phrase):
+            continue
+        if verdict is Verdict.DAY_WANTED:
+            phrase.terms = [term for term in phrase.terms if term.kind is Kind.DAY]
+        if verdict <= Verdict.DAY_WANTED:
+            phrase.role, phrase.cue = Role.WANTED, Cue.ONTO if errand == "move" else Cue.WANT
+        elif verdict is Verdict.REFUSED:
+            phrase.role, phrase.cue = Role.REFUSED, Cue.UNABLE
+        elif verdict is Verdict.HELD:
+            phrase.role, phrase.cue = Role.HELD, Cue.HELD
+        else:
+            phrase.role, phrase.cue = Role.STORY, None

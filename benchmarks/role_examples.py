@@ -1,0 +1,159 @@
+"""Messages from which the judge of roles learns, each with the verdicts that would be right."""
+
+import json
+import re
+import tomllib
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import combinations, pairwise, product
+from random import Random
+from unittest.mock import patch
+
+import numpy as np
+
+from adapters.readers.builtin import BuiltinReader
+from adapters.readers.builtin.times import judge, placing
+from adapters.readers.builtin.times.clues import Clues
+from adapters.readers.builtin.times.doubts import compete
+from adapters.readers.builtin.times.judge import Verdict
+from benchmarks.accuracy import CLINIC, NOW, SCHEDULE
+from bot.cli.understand_lines import wanted_by
+from domain.intent import Act, Awaiting, Context, Doubt
+from tests.readers.clinics import DATA
+
+FILES = [*sorted((DATA / "language").glob("*.jsonl")), *sorted((DATA / "grammar").glob("*.jsonl"))]
+CLAUSES = DATA / "grammar/roles.toml"
+MOST_CHANGES = 3
+MADE_UP = 6000
+MADE_UP_WEIGHT = 0.3
+_VERDICTS = {
+    "w": {Verdict.WANTED},
+    "d": {Verdict.DAY_WANTED},
+    "r": {Verdict.REFUSED},
+    "h": {Verdict.HELD},
+    "x": {Verdict.REFUSED, Verdict.IGNORED},
+}
+
+
+@dataclass
+class Example:
+    clues: dict[str, list[list[str]]]  # by table
+    barred: np.ndarray
+    right: list[tuple[Verdict, ...]]
+    weight: float
+
+
+class Scene:
+    """A message at the moment when it reaches the judge."""
+
+    def __init__(self, text, now, awaiting, asked):
+        context = Context(now, SCHEDULE.table, awaiting, CLINIC.identity.language)
+        with patch.object(placing, "_judged", side_effect=lambda intent, *_: intent) as seen:
+            BuiltinReader().parse(text, context, asked or None)
+        self.open = seen.called
+        if seen.called:
+            self.intent, self.phrases, self.times, self.message, self.errand, self.anchored = (
+                seen.call_args_list[0].args
+            )
+            self.open = judge.is_open(self.phrases, self.message)
+            self.barred = np.array(
+                [judge.barred(phrase, self.message, self.errand) for phrase in self.phrases]
+            )
+            self.allowed = [[each for each in Verdict if row[each] == 0] for row in self.barred]
+
+    def read(self, verdicts):
+        phrases = deepcopy(self.phrases)
+        judge.enforce(phrases, verdicts, self.errand)
+        return placing.placed(self.intent, phrases, self.times, self.message, self.anchored)
+
+    def competes(self, verdicts):
+        wanted = [p for p, verdict in zip(self.phrases, verdicts, strict=True) if verdict is Verdict.WANTED]
+        return any(compete(first, second, self.message) for first, second in pairwise(wanted))
+
+    def example(self, right, weight):
+        clues, places = Clues(self.phrases, self.message, self.errand), range(len(self.phrases))
+        found = {
+            "message": [clues.of_message()],
+            "phrase": [clues.of_phrase(at) for at in places],
+            "pair": [clues.of_pair(*pair) for pair in combinations(places, 2)],
+        }
+        return Example(found, self.barred, right, weight)
+
+
+def examples():
+    cases = (json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines())
+    return [*filter(None, map(labelled, cases)), *made_up()]
+
+
+def labelled(case):
+    """The right roles are those that meet the case's instants with the fewest changes to the rules' own."""
+    now = datetime.fromisoformat(case["now"]) if "now" in case else NOW
+    asked = frozenset(map(Act, {"book", "move", "cancel", "list"}.intersection(case.get("acts", ()))))
+    if len(asked) > 1 or not (case.get("inside") or case.get("no_window")):
+        return None
+    scene = Scene(case["text"], now, Awaiting(case["awaiting"]) if case.get("awaiting") else None, asked)
+    if not scene.open:
+        return None
+    ruled = [judge.ruled(phrase) for phrase in scene.phrases]
+    right = []
+    for changes in range(MOST_CHANGES + 1):
+        near = (way for way in product(*scene.allowed) if np.not_equal(way, ruled).sum() == changes)
+        met = [way for way in near if _meets(case, wanted_by(scene.read(way), now), now)]
+        # A few instants do not catch every day too many, so roles that would make a question come last.
+        if clear := [way for way in met if not scene.competes(way)]:
+            return scene.example(clear, 1)
+        right = right or met
+    return scene.example(right, 1) if right else None
+
+
+def _meets(case, wanted, now):
+    windows = [] if isinstance(wanted, Doubt) else wanted.windows(now, CLINIC.policy.horizon_days)
+    if case.get("no_window"):
+        return not windows
+    probes = dict.fromkeys(case["inside"], True) | dict.fromkeys(case.get("outside", ()), False)
+    return all(
+        any(start <= datetime.fromisoformat(at) < end for start, end in windows) is inside
+        for at, inside in probes.items()
+    )
+
+
+def made_up():
+    """Labelled messages seldom hold the turns that mislead the rules, so more are built from clauses."""
+    lists, random = tomllib.loads(CLAUSES.read_text("utf-8")), Random(0)
+    for _ in range(MADE_UP):
+        errand = random.choice(["book", "book", "book", "move", "move", "answer"])
+        clauses = lists[random.choice(["fr", "en"])]
+        text, roles = _filled(_expanded(lists["shapes"][errand], clauses, random), clauses, random)
+        answers = errand == "answer"
+        scene = Scene(
+            text, NOW, Awaiting.TIME if answers else None, None if answers else frozenset({Act(errand)})
+        )
+        if not scene.open:
+            continue
+        choices = []
+        for phrase, allowed in zip(scene.phrases, scene.allowed, strict=True):
+            span = scene.message.span([phrase.start, phrase.end - 1])
+            said = {roles[at] for at in span if at in roles} or {"x"}
+            choices.append([each for each in allowed if all(each in _VERDICTS[role] for role in said)])
+        if right := list(product(*choices)):
+            yield scene.example(right, MADE_UP_WEIGHT)
+
+
+def _expanded(lines, clauses, random):
+    text = random.choice(lines.strip("\n").split("\n"))
+    while found := re.search(r"\(([^()]*)\)", text):
+        text = text[: found.start()] + random.choice(found[1].split("|")) + text[found.end() :]
+    return re.sub(r"<(\w+)>", lambda name: _expanded(clauses[name[1]], clauses, random), text)
+
+
+def _filled(frame, clauses, random):
+    """The text with its times written in, and the role at each of their characters."""
+    text, roles, time = "", {}, ""
+    for words, role, name in re.findall(r"([^{]*)(?:\{(\w):(\w+)\})?", frame):
+        text += words
+        if role:
+            time = time if name == "again" else _expanded(clauses[name], clauses, random)
+            roles |= dict.fromkeys(range(len(text), len(text + time)), role)
+            text += time
+    return text, roles

@@ -27,13 +27,7 @@ CLAUSES = DATA / "grammar/roles.toml"
 MOST_CHANGES = 3
 MADE_UP = 6000
 MADE_UP_WEIGHT = 0.3
-_VERDICTS = {
-    "w": {Verdict.WANTED},
-    "d": {Verdict.DAY_WANTED},
-    "r": {Verdict.REFUSED},
-    "h": {Verdict.HELD},
-    "x": {Verdict.REFUSED, Verdict.IGNORED},
-}
+_VERDICTS = dict(zip("wdrhx", Verdict, strict=True))
 
 
 @dataclass
@@ -135,9 +129,12 @@ def made_up():
         for phrase, allowed in zip(scene.phrases, scene.allowed, strict=True):
             span = scene.message.span([phrase.start, phrase.end - 1])
             said = {roles[at] for at in span if at in roles} or {"x"}
-            choices.append([each for each in allowed if all(each in _VERDICTS[role] for role in said)])
-        if right := list(product(*choices)):
-            yield scene.example(right, MADE_UP_WEIGHT)
+            right = {_VERDICTS[role] for role in said}
+            if said == {"x"} and judge.ruled(phrase) is Verdict.REFUSED:  # to be busy then is as good
+                right = {Verdict.REFUSED, Verdict.IGNORED}
+            choices.append([each for each in allowed if each in right and len(said) == 1])
+        if ways := list(product(*choices)):
+            yield scene.example(ways, MADE_UP_WEIGHT)
 
 
 def _expanded(lines, clauses, random):

@@ -129,7 +129,9 @@ def _limits(when: When, calendar: Calendar) -> tuple[date | None, date | None]:
         first = calendar.readings(when.after)[0].last + timedelta(1)
     onward = replace(calendar, floor=first or calendar.floor, focus=None)
     if when.until:
-        last = onward.readings(when.until)[-1].last
+        # Two ends counted from one same day, as in the week after the 23rd, look for it together.
+        shared = when.since and replace(when.since, then=when.until.then) == when.until != when.since
+        last = (calendar if shared else onward).readings(when.until)[-1].last
     elif when.before:
         found = onward.readings(when.before)[0]
         # "Avant la fin du mois" runs to its end; "avant mars" stops short of it.

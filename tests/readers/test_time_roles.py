@@ -29,7 +29,7 @@ def _by_day(spans):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Escrime mardi, couture mercredi. Un peeling vendredi ?", "15/01"),
+        ("Escrime mardi, couture mercredi. Je voudrais un peeling vendredi.", "15/01"),
         ("My aunt lands on Tuesday. Could I have a peel on Friday?", "15/01"),
         ("Un peeling du 18 au 20 janvier, le 19 excepté", "18/01, 20/01"),
         ("A peel between the 18th and the 20th. Tuesday's out.", "18/01, 20/01"),

@@ -99,8 +99,9 @@ def barred(phrase: Phrase, message: Message, errand: str) -> Scores:
         scores[Verdict.DAY_WANTED] = -np.inf
     if phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT):
         scores[Verdict.REFUSED] = -np.inf
-    if phrase.role is Role.REFUSED and phrase.cue is Cue.INSTEAD_OF:
-        scores[Verdict.IGNORED] = -np.inf
+    if phrase.role is Role.REFUSED and phrase.cue in (Cue.EXCEPT, Cue.INSTEAD_OF):  # "sauf mercredi"
+        scores[: Verdict.REFUSED] = -np.inf
+        scores[Verdict.IGNORED] = -np.inf if phrase.cue is Cue.INSTEAD_OF else 0
     if errand != "move":
         scores[Verdict.HELD] = -np.inf
     return scores

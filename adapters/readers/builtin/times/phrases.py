@@ -144,6 +144,9 @@ def _facts(piece: Match[Facts], message: Message, now: datetime) -> dict[str, Va
     facts: dict[str, Value] = dict(piece.label)
     if "noise" in facts or "vague" in facts:
         return facts
+    exclaimed = message.text.startswith("! ", message.tokens[1].end) and message.words.language == "en"
+    if "part" in facts and (piece.start, piece.end) == (1, 2) and exclaimed:  # "Evening! Could I…"
+        return {"noise": 1}
     for slot, value in piece.slots:
         name = slot.strip("{}")
         facts[_SLOT_NAMES.get(name, name)] = value + 2000 if name == "yy" else value

@@ -230,6 +230,8 @@ def _follow(phrases: Sequence[Phrase], wanted: list[Phrase]) -> None:
 def _share_the_month(phrases: Sequence[Phrase]) -> None:
     """In "mes examens finissent le 18 juin, je voudrais la semaine du 21", both are in June."""
     dates = [(phrase, term.facts) for phrase in phrases for term in phrase.terms if "day" in term.facts]
+    if any("month" in facts for phrase, facts in dates if phrase.role is Role.WANTED):
+        return
     for (told, first), (asked, second) in pairwise(dates):
         ahead = told.cue is not Cue.PAST and told.role is not Role.WANTED and asked.role is Role.WANTED
         if ahead and "month" in first and "months" not in second and int(first["day"]) < int(second["day"]):

@@ -79,7 +79,7 @@ def _is_overruled(when: When) -> bool:
 
 def _is_busy_for_a_while(phrases: Sequence[Phrase], wanted: list[Phrase], message: Message) -> bool:
     """With "je récupère les enfants à 16 h 30", nothing says which side of that hour is free."""
-    if any(phrase.names(Kind.HOUR) for phrase in wanted):
+    if any(phrase.names(Kind.HOUR) for phrase in wanted) or message.has(Cue.EARLIER, Cue.LATER):
         return False
     for phrase, following in pairwise([*phrases, *(wanted or phrases)[-1:]]):
         hours = [term for term in phrase.terms if "hour" in term.facts]

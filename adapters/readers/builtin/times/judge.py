@@ -64,6 +64,8 @@ def judge(phrases: Sequence[Phrase], message: Message, errand: str) -> bool:
     """Gives each phrase its likeliest role, and says whether that reading is safe to act on."""
     if not is_open(phrases, message):
         return len(phrases) <= MOST_JUDGED or all(phrase.role is Role.WANTED for phrase in phrases)
+    if len(phrases) == 1 and _is_ordered(phrases[0], message, errand):
+        return True
     clues, weights, places = Clues(phrases, message, errand), tables(), range(len(phrases))
     own = [
         weights["phrase"].score(clues.of_phrase(at)) + barred(phrases[at], message, errand) for at in places
@@ -85,6 +87,12 @@ def is_open(phrases: Sequence[Phrase], message: Message) -> bool:
     return 0 < len(phrases) <= MOST_JUDGED
 
 
+def _is_ordered(phrase: Phrase, message: Message, errand: str) -> bool:
+    """As in "un peeling jeudi"."""
+    follows = CARE in message.tokens[phrase.start - 1].keys and phrase.role is Role.WANTED
+    return follows and errand == "book" and not message.has(Cue.CORRECTION)
+
+
 def ruled(phrase: Phrase) -> Verdict:
     return _BY_ROLE.get(phrase.role, Verdict.IGNORED)
 
@@ -92,8 +100,7 @@ def ruled(phrase: Phrase) -> Verdict:
 def barred(phrase: Phrase, message: Message, errand: str) -> Scores:
     """Minus infinity for each verdict that the grammar leaves no room for."""
     scores = np.zeros(len(Verdict))
-    ordered = CARE in message.tokens[phrase.start - 1].keys and phrase.role is Role.WANTED
-    if ordered and errand == "book" and not message.has(Cue.CORRECTION):  # "un peeling jeudi"
+    if _is_ordered(phrase, message, errand):
         scores[Verdict.REFUSED :] = -np.inf
     if not (phrase.names(Kind.DAY) and phrase.names(Kind.HOUR)):
         scores[Verdict.DAY_WANTED] = -np.inf

@@ -90,6 +90,7 @@ def test_a_missed_appointment_is_no_history(opened):
     [
         ("y a un acompte pour le peeling ?", False),
         ("faut payer d'avance pour la LED ?", False),
+        ("l'acompte du peeling c'est combien ?", False),
         ("l'acompte est remboursé ?", True),
     ],
 )

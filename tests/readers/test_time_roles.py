@@ -84,6 +84,11 @@ def test_hours_go_with_their_own_day_and_limit(text, expected):
     assert windows(text) == expected
 
 
+@pytest.mark.parametrize("text", ["un peeling le samedi ou alors le soir", "un peeling le soir ou le samedi"])
+def test_a_day_and_an_hour_joined_by_or_are_two_choices(text):
+    assert {"14/01 17:00-22:00", "16/01"} <= set(windows(text).split(", "))
+
+
 @pytest.mark.parametrize(
     "text",
     [

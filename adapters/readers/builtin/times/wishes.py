@@ -44,9 +44,8 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
     groups: list[dict[Kind, list[Term]]] = [{}]
     for kind, each in groupby(terms, key=lambda term: term.kind):
         run = list(each)
-        hours_alone = list(groups[-1]) == [Kind.HOUR] and not groups[-1][Kind.HOUR][-1].bound
-        if hours_alone and run[0].link == "or":
-            groups.append({kind: run})  # "le matin ou le vendredi" is not Friday morning
+        if _is_another_choice(run, groups[-1]):
+            groups.append({kind: run})
         elif kind not in groups[-1]:
             groups[-1][kind] = run
         elif _narrows(run, groups[-1][kind], last=run[-1] is terms[-1]):
@@ -61,6 +60,15 @@ def possibilities(said: Sequence[Term]) -> tuple[When, ...]:
         for hours in _alternatives(group.get(Kind.HOUR, []))
     )
     return tuple(dict.fromkeys(whens))
+
+
+def _is_another_choice(run: list[Term], earlier: dict[Kind, list[Term]]) -> bool:
+    """ "Le matin ou le vendredi" is not Friday morning, nor "le samedi ou le soir" Saturday evening."""
+    if run[0].link != "or" or len(earlier) != 1 or run[0].kind in earlier:
+        return False
+    if Kind.HOUR in earlier:
+        return not earlier[Kind.HOUR][-1].bound
+    return all(term.link != "or" for term in run[1:])  # "jeudi, soit 10 h soit 15 h"
 
 
 def _same_day_of_a_week(terms: list[Term]) -> list[Term]:

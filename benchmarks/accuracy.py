@@ -67,8 +67,8 @@ async def score_messages(reader, files):
     return totals
 
 
-async def score_answers(reader):
-    cases = json.loads((TEST / "answers.json").read_text("utf-8"))
+async def score_answers(reader, file):
+    cases = json.loads(file.read_text("utf-8"))
     answers = {each.pop("id"): Answer(**each) for each in cases["answers"]}
     context, totals = Context(NOW, SCHEDULE.table, answers=tuple(answers.values())), Counter()
     for kind in ("paraphrases", "near_misses"):
@@ -81,7 +81,7 @@ async def score_answers(reader):
                 outcome == "wrong" and any(each.has_keyword(case["text"]) for each in given)
             )
             totals[f"{kind}: {outcome}{by}"] += 1
-    return dict(sorted(totals.items()))
+    return totals
 
 
 def readers():
@@ -94,8 +94,11 @@ def readers():
 
 async def main(files):
     for name, reader in readers().items():
-        totals = await score_messages(reader, files or sorted(TEST.glob("*.jsonl")))
-        print(f"{name}:", dict(sorted(totals.items())), *([] if files else [await score_answers(reader)]))
+        for file in files or sorted(TEST.iterdir()):
+            scoring = (
+                score_answers(reader, file) if file.suffix == ".json" else score_messages(reader, [file])
+            )
+            print(f"{name}, {file.stem}:", dict(sorted((await scoring).items())))
 
 
 if __name__ == "__main__":

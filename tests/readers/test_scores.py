@@ -101,7 +101,7 @@ async def test_nor_do_those_of_the_encoder(with_encoder, files, right, wrong):
 
 
 async def test_nor_those_of_approved_answers(with_encoder):
-    totals = await score_answers(with_encoder)
+    totals = await score_answers(with_encoder, TEST / "answers-a.json")
 
     assert totals["paraphrases: right"] >= 64 and totals["near_misses: silent"] >= 95, totals
 

@@ -101,3 +101,11 @@ def test_a_time_that_contradicts_itself_makes_a_question(text):
     intent = read(text)
 
     assert intent.doubt or isinstance(wanted_by(intent, NOW), Doubt)
+
+
+@pytest.mark.parametrize("frame", ["je voudrais {}", "Bonjour, {}", "je dois {}, merci"])
+@pytest.mark.parametrize("verb", ["déplacer", "reporter", "avancer"])
+def test_the_day_that_a_plain_move_leads_to_is_the_new_one(frame, verb):
+    for thing in ("mon rendez-vous", "mon peeling", "le rdv"):
+        for day in ("au 27", "au 27 janvier", "au mercredi 27", "au 27/01"):
+            assert windows(frame.format(f"{verb} {thing} {day}")) == "27/01"

@@ -88,9 +88,13 @@ def is_open(phrases: Sequence[Phrase], message: Message) -> bool:
 
 
 def _is_ordered(phrase: Phrase, message: Message, errand: str) -> bool:
-    """As in "un peeling jeudi"."""
-    follows = CARE in message.tokens[phrase.start - 1].keys and phrase.role is Role.WANTED
-    return follows and errand == "book" and not message.has(Cue.CORRECTION)
+    """As in "un peeling jeudi", or "déplacer mon rendez-vous au 27"."""
+    if phrase.role is not Role.WANTED or message.has(Cue.CORRECTION):
+        return False
+    if errand == "move" and phrase.cue is Cue.ONTO and phrase.names(Kind.DAY):
+        onto = message.within([phrase.start], Cue.ONTO)
+        return bool(onto and message.within(message.leading(phrase.start, 5), Cue.MOVE))
+    return errand == "book" and CARE in message.tokens[phrase.start - 1].keys
 
 
 def ruled(phrase: Phrase) -> Verdict:

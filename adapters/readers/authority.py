@@ -193,7 +193,8 @@ def second_request(intent: Intent, seen: Evidence) -> Intent:
         return seen.reread(frozenset({Act.BOOK}))
     if intent.acts & {*REQUESTS, Act.QUESTION} and seen[Act.LIST] >= SURE:
         intent = replace(intent, acts=intent.acts | {Act.LIST})
-    if intent.acts & REQUESTS and not intent.topics and seen[Act.QUESTION] >= seen.bars.overrule:
+    # To ask for one's appointments is a question already.
+    if intent.acts & REQUESTS - {Act.LIST} and not intent.topics and seen[Act.QUESTION] >= seen.bars.overrule:
         topics = seen.reread(frozenset()).topics
         intent = replace(intent, acts=intent.acts | {Act.QUESTION}, topics=topics) if topics else intent
     return intent

@@ -89,7 +89,7 @@ def is_open(phrases: Sequence[Phrase], message: Message) -> bool:
 
 def _is_ordered(phrase: Phrase, message: Message, errand: str) -> bool:
     """As in "un peeling jeudi", or "déplacer mon rendez-vous au 27"."""
-    if phrase.role is not Role.WANTED or message.has(Cue.CORRECTION):
+    if phrase.role is not Role.WANTED or message.within(message.everywhere[phrase.start :], Cue.CORRECTION):
         return False
     if errand == "move" and phrase.cue is Cue.ONTO and phrase.names(Kind.DAY):
         onto = message.within([phrase.start], Cue.ONTO)

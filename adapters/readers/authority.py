@@ -142,7 +142,8 @@ def past_injury(intent: Intent, seen: Evidence) -> Intent:
 
 
 def doubtful_yes(intent: Intent, seen: Evidence) -> Intent:
-    if seen.context.awaiting is Awaiting.CONFIRMATION and seen["confirm"] < seen.bars.yes and not intent.wish:
+    alone = not (intent.wish or intent.then)
+    if seen.context.awaiting is Awaiting.CONFIRMATION and seen["confirm"] < seen.bars.yes and alone:
         return replace(intent, acts=intent.acts - {Act.CONFIRM})
     return intent
 
@@ -213,6 +214,8 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     doubted = (
         seen[Act.CANCEL] < seen.bars.cancel if heard == {Act.CANCEL} else seen.odds(Act.MOVE, intent) < FAINT
     )
+    # In "annulez. Y a des frais ?", the question drowns the order, and a read-back comes first anyway.
+    doubted = doubted and not (seen.context.just_booked and {Act.CANCEL, Act.QUESTION} <= intent.acts)
     if not (rivals or (doubted and heard <= _CHANGES)):
         return intent
     return Intent(unsure=(*sorted(heard), *rivals), phone=intent.phone, language=intent.language)
@@ -233,7 +236,7 @@ def _other_request(intent: Intent, seen: Evidence) -> tuple[Act | None, float]:
     if best in heard or odds < FAINT or not _is_open(intent, seen):
         return None, 0
     if (best is Act.BOOK and intent.already_booked) or (
-        intent.keeps and (best is Act.CANCEL or odds < CLEAR)
+        intent.keeps and (best is Act.CANCEL or odds < CLEAR or (best is Act.BOOK and not intent.wish))
     ):
         return None, 0
     if not heard:

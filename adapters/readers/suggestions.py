@@ -24,7 +24,11 @@ def suggest(intent: Intent, text: str, context: Context) -> Intent:
     wants_one = idle or Act.BOOK in intent.acts or _OF_A_TREATMENT.intersection(intent.topics)
     if not wants_one or intent.same_as_last or intent.then or context.table.named_in(text):
         return intent
-    said, names = _plain(text), _names(context.table)
+    people = {
+        word for name in (*context.practitioners, intent.name, intent.person) for word in _plain(name).split()
+    }
+    said = f" {' '.join(_in_full(word) for word in _plain(text).split() if word not in people)} "
+    names = _names(context.table)
     fitting: list[str] = []
     for phrases, fits, surely in _concerns():
         for phrase in (phrase for phrase in phrases if phrase in said):
@@ -48,6 +52,17 @@ def suggest(intent: Intent, text: str, context: Context) -> Intent:
     return replace(
         intent, treatments=(), candidates=tuple(dict.fromkeys(fitting))[:MOST], unknown_treatment=False
     )
+
+
+@lru_cache(maxsize=4096)
+def _in_full(word: str) -> str:
+    """ "Rééduc" is as general a word as "rééducation"."""
+    if len(word) < _SHORTEST_SLIP or is_everyday(word):
+        return word
+    longer = {
+        phrase.split()[0] for said, *_ in _concerns() for phrase in said if phrase.startswith(f" {word}")
+    }
+    return longer.pop() if len(longer) == 1 else word
 
 
 def _resembles(word: str, names: str) -> bool:

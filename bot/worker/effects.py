@@ -50,6 +50,8 @@ def store(chat: Chat, decision: e.Decision, kind: Kind = Kind.REPLY, source: str
                 promise(chat, event)
             case e.Released():
                 chat.tx.holds.release(conversation.id)
+            case e.Joined(waiter) if waiter.id:  # already on the list, with a changed wish
+                chat.tx.waiting.save(waiter)
             case e.Joined(waiter):
                 chat.tx.waiting.add(waiter)
             case e.LeftList(waiter):

@@ -33,6 +33,7 @@ def start(command: c.Start, turn: Turn) -> None:
         booked = turn.dialogue.in_view(turn.facts.now)
         request.timing.anchor = booked[0].start if booked else None
         request.follows = command.later and isinstance(present, Book)
+        request.meanwhile = command.meanwhile
     elif isinstance(request, Move) and command.waits and isinstance(present, Book):
         request.timing.wanted, request.timing.preference = present.timing.wanted, present.timing.preference
     request.waits = command.waits

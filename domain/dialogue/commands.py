@@ -121,6 +121,7 @@ class Start:
     later: bool = False  # after those that are already on the agenda
     waits: bool = False  # for the waiting list
     instead: bool = False  # of the request under way, which the same message refuses
+    meanwhile: bool = False  # for want of what they wait for
     kind: Literal["start"] = "start"
 
 

@@ -1,7 +1,7 @@
 """Folding one detail into a request. Details come in any order, and a correction keeps the rest."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from domain.dialogue import course_details
 from domain.dialogue.commands import (
@@ -20,14 +20,14 @@ from domain.dialogue.commands import (
 from domain.dialogue.facts import Facts
 from domain.dialogue.groups import aim_at, visits
 from domain.dialogue.requests import Book, Cancel, Care, Move, Request, Target, Timing, Waiver, Who, aim
-from domain.intent import Doubt
+from domain.intent import Doubt, Shift
 from domain.people import known_as, same_name
 from domain.planning import rules
 from domain.planning.resources import Preference
 from domain.planning.visit import Placement
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import ANY_HOUR, Days, Fit, Option, Wanted
-from domain.wish import When, Wish
+from domain.wish import Day, When, Wish
 
 
 def fill(request: Request, detail: Detail, facts: Facts) -> None:
@@ -158,6 +158,8 @@ def _describe(request: Move | Cancel, said: Describe, facts: Facts) -> None:
 def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
     timing = request.timing
     timing.beside = said.beside
+    if not said.shift and _refuses_its_only_day(timing, said.wish, facts):
+        said = replace(said, shift=Shift.OTHER_DAY)
     if said.doubt:
         timing.doubt = said.doubt
         timing.reopen()
@@ -181,6 +183,14 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
         take_wish(request, said.wish, facts)
 
 
+def _refuses_its_only_day(timing: Timing, wish: Wish, facts: Facts) -> bool:
+    if not timing.chosen or wish.options or any(when.names_hours for when in wish.excluded):
+        return False
+    day = timing.chosen.start.date()
+    only = {option.days for option in timing.wanted.options} == {Days(day, day)}
+    return only and not describes(wish, timing.chosen.start, facts.now)
+
+
 def _without_the_hour_refused(request: Book | Move, wish: Wish) -> Wish:
     """In "9 h 30 c'est juste, plus tard ?", the hour is the one to get away from, and its day stays good."""
     hours = {each.start.time() for each in (*request.timing.discussed, request.appointment) if each}
@@ -197,7 +207,11 @@ def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:
         timing.doubt = wanted
         timing.reopen()
         return
-    if wanted.options and (chosen or any(not earlier.admits(each.slot) for each in discussed)):
+    if not chosen and earlier.options and all(_is_the_same_again(when) for when in wish.options or [When()]):
+        wanted = _carried_over(earlier, wanted)
+    in_general = any(each.days.weekdays and not each.days.last for each in wanted.excluded)  # "en semaine"
+    strayed = chosen or any(not earlier.admits(each.slot) for each in discussed)
+    if wanted.options and strayed and not in_general:
         # The days under discussion are then those that we proposed, not those first asked for.
         days = dict.fromkeys(each.start.date() for each in discussed)
         hours = dict.fromkeys(option.hours for option in earlier.options) or (ANY_HOUR,)
@@ -206,6 +220,30 @@ def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:
         earlier = Wanted.on(request.appointment.start.date())
     timing.wanted, timing.doubt = _not_before(earlier.amended(wanted), timing.wanted, wish), None
     timing.start_over()
+
+
+def _is_the_same_again(when: When) -> bool:
+    return when.later_by == 0 and bool(when.day and when.day.span)
+
+
+def _carried_over(old: Wanted, new: Wanted) -> Wanted:
+    """ "Les mêmes créneaux la semaine prochaine" are the weekdays and hours asked for, not those offered."""
+
+    def within(frame: Days, was: Days) -> Days:
+        weekdays = (was.first.weekday(),) if was.first and was.first == was.last else was.weekdays
+        days = replace(frame, weekdays=frame.weekdays or weekdays)
+        if not (days.first and days.last):
+            return days
+        dates = (days.first + timedelta(n) for n in range((days.last - days.first).days + 1))
+        found = [each for each in dates if each in days]
+        return Days(found[0], found[0]) if len(found) == 1 else days if found else frame
+
+    options = (
+        Option(within(each.days, was.days), was.hours if old.names_hours else each.hours)
+        for each in new.options
+        for was in old.options
+    )
+    return replace(new, options=tuple(dict.fromkeys(options)))
 
 
 def _not_before(new: Wanted, old: Wanted, wish: Wish) -> Wanted:
@@ -231,18 +269,42 @@ def _resolved(request: Book | Move, wish: Wish, facts: Facts) -> Wanted | Doubt:
     focus = discussed.start.date() if discussed else focus
     wanted = resolve(wish, now, anchor=anchor, focus=focus)
     # A bare "jeudi" or "le 27" may be near the day in view, or the coming one.
+    if old and not focus and wish.options and all(_is_the_following(when) for when in wish.options):
+        return _following(wish, old.start, now)
     if old and not focus:
         other = resolve(wish, now, anchor=old.start, focus=old.start.date())
         if isinstance(wanted, Wanted) and isinstance(other, Wanted):
             # "Le samedi d'après" is not one before the appointment.
             onward = all(when.day and when.day.then for when in wish.options)
-            both = tuple(dict.fromkeys(wanted.options + other.options))
+            # A session of a course stays near its place among the others.
+            both = other.options if old.session else tuple(dict.fromkeys(wanted.options + other.options))
             after = tuple(each for each in both if (each.days.first or date.max) > old.start.date())
             return replace(wanted, options=(onward and after) or both)
     elif focus and isinstance(wanted, Wanted) and _is_beyond(wanted, facts):
         other = resolve(wish, now, anchor=anchor)
         return other if isinstance(other, Wanted) and not _is_beyond(other, facts) else wanted
     return wanted
+
+
+def _is_the_following(when: When) -> bool:
+    return bool(when.day and when.day.weekday is not None and when.day == Day(when.day.weekday, then=7))
+
+
+def _following(wish: Wish, start: datetime, now: datetime) -> Wanted | Doubt:
+    """ "Le lundi suivant" is the first after the appointment. "Lundi en huit" may be a later one."""
+    after = Day(day=start.day, month=start.month, year=start.year)
+    until = replace(after, then=7)
+    whens = (
+        replace(when, day=Day(when.day.weekday), after=after, until=until)
+        for when in wish.options
+        if when.day
+    )
+    first = resolve(replace(wish, options=tuple(whens), postpones=False), now, anchor=start)
+    plain = resolve(replace(wish, postpones=False), now)
+    if not (isinstance(first, Wanted) and isinstance(plain, Wanted)):
+        return first
+    later = (each for each in plain.options if (each.days.first or date.min) > start.date() + timedelta(7))
+    return replace(first, options=(*first.options, *later))
 
 
 def _is_beyond(wanted: Wanted, facts: Facts) -> bool:

@@ -14,7 +14,7 @@ from domain.dialogue.requests import Book, Cancel, Care, Goal, Move, Request, Ti
 from domain.dialogue.state import PAUSE, Ask, Subject
 from domain.dialogue.steps import is_correction
 from domain.dialogue.turn import Turn
-from domain.dialogue.waiting_list import strike_off
+from domain.dialogue.waiting_list import after_a_change
 from domain.handoff import Reason, reason_for
 from domain.ledger import Edited, Standing, edit_of
 from domain.people import Link
@@ -50,7 +50,7 @@ def written(command: c.Written, turn: Turn) -> None:
     elif request.appointment:
         cancelled = (request.appointment, *turn.dialogue.cancelled)[:_CANCELLED_KEPT]
         turn.dialogue = replace(turn.dialogue, subject=None, cancelled=cancelled)
-    strike_off(turn, [each for each in facts.waiting if each.is_met_by(request)], "met")
+    after_a_change(turn, request, turn.dialogue.in_view(facts.now) if request.slot else ())
     turn.emit(Done(request, batch.done if batch else ()))
     turn.over = turn.request is not None
     if batch and batch.lost:

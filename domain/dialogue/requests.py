@@ -260,6 +260,7 @@ class Book(Base):
     timing: Timing = field(default_factory=Timing)
     in_place_of: Appointment | None = None  # displaced, and no longer on the sheet or to come
     follows: bool = False  # asked along with the one before it, which gives it what it lacks
+    meanwhile: bool = False  # for want of what they wait for
     kind: Literal["book"] = "book"
 
 

@@ -41,6 +41,10 @@ def advance(turn: Turn) -> None:
         if request.queued:
             if turn.facts.pending:
                 return
+            if isinstance(request, Move) and request.waits and not turn.facts.expected:
+                turn.drop([request], "patient_gave_up")  # along with the booking that it was to improve on
+                turn.say("waiting.none")
+                continue
             for_someone = isinstance(request, Book) and request.follows and request.who.relation
             turn.say("next_for" if for_someone else "next_request", who=request.who)
             request.queued, turn.thread = False, request.id
@@ -104,6 +108,9 @@ def _same_as_last(turn: Turn, request: Book | Move) -> None:
 
 
 def _treatment(turn: Turn, request: Book | Move) -> None:
+    if (care := request.care).candidates[1:]:  # "du laser avec Thomas" is the one that Thomas does
+        theirs = tuple(code for code in _done_by(turn, request) if code in care.candidates)
+        care.codes, care.candidates = (theirs, ()) if len(theirs) == 1 else ((), theirs or care.candidates)
     if request.treatments or (
         isinstance(request, Move) and not request.care.candidates and not request.swaps
     ):

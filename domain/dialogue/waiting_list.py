@@ -5,16 +5,18 @@ from copy import deepcopy
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.appointments import Appointment
 from domain.dialogue import checks
 from domain.dialogue import commands as c
 from domain.dialogue.events import Held, Joined, LeftList, Occasion, Record
 from domain.dialogue.facts import Facts
 from domain.dialogue.offering import asked_for, offer_slots
 from domain.dialogue.people import ask_name, ask_phone
-from domain.dialogue.requests import Book, ListOffer, Move, Timing
+from domain.dialogue.requests import Book, ListOffer, Move, Request, Timing, aim
 from domain.dialogue.state import Ask, Dialogue
 from domain.dialogue.turn import Turn
 from domain.ledger import HOLD
+from domain.people import same_name
 from domain.planning import offers
 from domain.planning.visit import Placement
 from domain.slot import Slot
@@ -55,6 +57,10 @@ def _enter(turn: Turn, request: Book | Move, passed: tuple[Slot, ...]) -> None:
     earlier = [each for each in facts.waiting if each.repeats(wish)]
     until = last_day(wish, facts.now.date() + timedelta(facts.clinic.policy.horizon_days))
     turn.end_request()
+    if repeats := [
+        e for e in turn.agenda if isinstance(e, Move) and e.queued and e.waits and not e.appointment
+    ]:
+        turn.drop(repeats, "replaced")  # they were to follow a booking, and this wish takes its place
     turn.dialogue = replace(turn.dialogue, mentioned=() if wish.appointment else wish.treatments)
     if facts.contact.stopped or len(facts.waiting) - len(earlier) >= _MOST_WISHES:
         turn.record("refused", "waiting_list")
@@ -93,6 +99,39 @@ def strike_off(turn: Turn, waiters: Iterable[Waiter], rule: str) -> None:
     for waiter in waiters:
         turn.emit(LeftList(waiter))
         turn.emit(Record("left_list", rule, {"treatment": waiter.request.treatments}, waiter.request.id))
+
+
+def after_a_change(turn: Turn, done: Request, booked: tuple[Appointment, ...]) -> None:
+    """What becomes of the patient's wishes once a change of theirs is on the sheet."""
+    left = tuple(Slot(each.room, each.due, each.start, each.end) for each in done.appointments)
+    for waiter in turn.facts.waiting:
+        if waiter.is_met_by(done):
+            strike_off(turn, [waiter], "met")
+            continue
+        changed = replace(waiter, passed=waiter.passed + left)
+        if len(booked) == 1 and isinstance(waiter.request, Book) and _stands_in(done, waiter, turn.facts):
+            wish = waiter.request
+            changed.request = move = Move(wish.id, care=replace(wish.care), timing=wish.timing)
+            aim(move, booked[0])
+            changed.last_day = min(waiter.last_day, booked[0].start.date())
+            turn.say("waiting.instead", waiter=changed)
+        if changed != waiter:
+            turn.emit(Joined(changed))
+
+
+def _stands_in(done: Request, waiter: Waiter, facts: Facts) -> bool:
+    """Booked "en attendant", or so near the days waited for that the treatment's interval forbids both."""
+    wish = waiter.request
+    if not (isinstance(done, Book) and isinstance(wish, Book) and done.slot) or wish.course:
+        return False
+    if done.treatments != wish.treatments or not same_name(done.name, wish.name):
+        return False
+    interval = max(
+        (facts.table[code].interval_days for code in wish.treatments if code in facts.table), default=0
+    )
+    firsts = [each.days.first or facts.now.date() for each in wish.timing.wanted.options]
+    ends = (min(firsts, default=facts.now.date()), waiter.last_day)
+    return done.meanwhile or all(abs((day - done.slot.start.date()).days) < interval for day in ends)
 
 
 def has_ended(waiter: Waiter, facts: Facts) -> bool:

@@ -122,8 +122,9 @@ def test_a_slot_that_the_clinic_withdrew_is_not_offered(clinic, camille):
 def test_the_persons_own_rules_still_run(clinic, camille):
     join(camille)
     book(camille, "je voudrais réserver un drainage vendredi à 15h")  # a week must part two sessions
+    free(clinic)
 
-    assert written_to(free(clinic)) == []
+    assert camille.says("oui").said("read_back.move")
 
 
 @pytest.mark.parametrize(

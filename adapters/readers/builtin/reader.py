@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 
-from adapters.readers.builtin.acts.beside import read_beside, read_one_more, read_the_one_kept
+from adapters.readers.builtin.acts.beside import (
+    read_beside,
+    read_one_more,
+    read_the_care_kept,
+    read_the_one_kept,
+)
 from adapters.readers.builtin.acts.care import Care, adds_to_the_last, read_care
 from adapters.readers.builtin.acts.changes import (
     keeps_it,
@@ -99,7 +104,9 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     choice = read_practitioners(prepared.message, prepared.staff, context.practitioners)
     course = read_course(prepared.message, context, bool(choice))
     (beside, placed), first = read_beside(prepared.message), read_one_more(prepared.message)
-    placed += read_the_one_kept(prepared.message)
+    placed += read_the_one_kept(prepared.message) or read_the_care_kept(
+        prepared.message, not context.awaiting
+    )
     spans = [prepared.message.span([at]) for at in (*choice.said, *course.said, *placed, *(first or ()))]
     asked = asked if first is None else frozenset({Act.BOOK})
     rest = without(prepared, spans, context)
@@ -265,6 +272,8 @@ def _with_care(intent: Intent, care: Care) -> Intent:
 
 def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) -> Intent:
     """Adds yes, no, or what is left when the message asks for nothing."""
+    if awaiting in (None, Awaiting.TREATMENT) and _is_satisfied(intent, message):
+        return Intent(frozenset({Act.DECLINE if awaiting else Act.CHAT}), courtesy=Courtesy.THANKS)
     acts, topics = set(intent.acts), intent.topics
     proposes = bool(intent.wish or intent.doubt or intent.shift or intent.ordinal)
     # "Je confirme mon rendez-vous de vendredi" may not be about what was read back.
@@ -291,6 +300,11 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
         acts = {Act.CHAT}
     gives_up = intent.gives_up and not proposes
     return replace(intent, acts=frozenset(acts), topics=topics, courtesy=courtesy, gives_up=gives_up)
+
+
+def _is_satisfied(intent: Intent, message: Message) -> bool:
+    asks = intent.acts or intent.wish or intent.treatments or intent.candidates or "?" in message.text
+    return message.has(Cue.SATISFIED) and not (asks or intent.keeps or message.has(Cue.YES, Cue.COMMITS))
 
 
 def _is_a_bare_no(intent: Intent, message: Message) -> bool:

@@ -2,20 +2,24 @@
 
 import re
 from dataclasses import replace
+from datetime import time
 
+from domain.dialogue.interpret import held
 from domain.dialogue.interpret.courses import first_session, of_the_course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import Ask
 from domain.intent import Act, Awaiting, Beside, Courtesy, Intent, Topic, Waiting
 from domain.people import known_as, mentioned_in, respelt
+from domain.planning.resources import Resources
 from domain.text import words
 from domain.times.resolve import describes
+from domain.treatment import without_title
 from domain.wish import Day, When, Wish
 
 _CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
 _CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
-_KEEPS = re.compile(r"\b(garde|keep)\b", re.IGNORECASE)
+_ADVISES = re.compile(r"conseill|recomm[ae]nd|prescri|advis|suggest", re.IGNORECASE)
 _HAS_ONE = re.compile(r"\b(ai|a|have|got) (une?|a) (ordonnance|prescription|referral)\W*$", re.IGNORECASE)
 
 
@@ -24,7 +28,16 @@ def in_context(message: Message) -> Message:
         first_session,
         _rehabilitation,
         _a_rank,
-        _a_day_held,
+        _an_hour,
+        _advised_by,
+        held.sooner,
+        held.a_day_held,
+        held.with_another,
+        held.one_day_kept,
+        held.only_waiting,
+        held.only_kept,
+        held.not_booked_yet,
+        held.insists_and_waits,
         of_the_course,
         _same_question,
         _together,
@@ -68,18 +81,39 @@ def _a_rank(message: Message) -> Intent:
     return replace(intent, wish=Wish(), ordinal=rank) if rank and not near else intent
 
 
-def _a_day_held(message: Message) -> Intent:
-    """ "Le 16 je suis en formation" says which of several appointments is to move."""
-    intent, facts = message.intent, message.facts
-    if message.request or intent.appointment or intent.several or intent.adds or not facts.upcoming[1:]:
+def _an_hour(message: Message) -> Intent:
+    """Among three offers, "10 works" is ten o'clock."""
+    intent, request, said = message.intent, message.request, words(message.heard.text)
+    numbers = [int(word) for word in said if word.isdecimal() and len(word) <= 2]
+    if not isinstance(request, Book | Move) or message.asked is not Ask.SLOT or len(numbers) != 1:
         return intent
-    if not (message.says(Act.MOVE) or (message.subject and not message.names_care)):
+    bare = replace(intent, acts=frozenset(), ordinal=None, courtesy=None, language=None) == Intent()
+    if not bare or intent.acts - {Act.CHAT, Act.CONFIRM} or intent.courtesy is Courtesy.WAIT or said[4:]:
         return intent
-    for when in (each for each in intent.wish.excluded if each.day and each.day.day and not each.day.span):
-        if any(describes(Wish.of(when), each.start, facts.now) for each in facts.upcoming):
-            acts = intent.acts - {Act.BOOK, Act.DECLINE} | {Act.MOVE}
-            return replace(intent, acts=acts, appointment=Wish.of(when))
-    return intent
+    number, hours = numbers[0], {each.start.hour for each in request.timing.offered}
+    hour = number + 12 if number + 12 in hours and number not in hours else number
+    takes = intent.acts or {"pour", "a", "at", "for"}.intersection(said[-2:-1])
+    if number <= len(message.dialogue.options) or not (hour in hours or (takes and 8 <= hour <= 19)):
+        return intent
+    starts = {each.start.time() for each in request.timing.offered if each.start.hour == hour}
+    return Intent(wish=Wish.of(When(at=min(starts, default=time(hour)))))
+
+
+def _advised_by(message: Message) -> Intent:
+    """ "Thomas m'a conseillé du laser" is the laser that Thomas does."""
+    intent, text = message.intent, message.heard.text
+    if not (intent.candidates[1:] and _ADVISES.search(text)) or message.names_practitioner:
+        return intent
+    demand, said = Resources.of(message.facts.schedule).demand, set(words(text))
+    theirs = tuple(
+        code
+        for code in intent.candidates
+        if code in message.facts.table
+        and any(said.intersection(without_title(name)) for name in demand((code,)).practitioners)
+    )
+    if len(theirs) == 1:
+        return replace(intent, treatments=theirs, candidates=())
+    return replace(intent, candidates=theirs or intent.candidates)
 
 
 def _same_question(message: Message) -> Intent:
@@ -150,7 +184,7 @@ def _keeps_its_hour(message: Message) -> Intent:
     """In the middle of a move, "non, je garde 17 h" is the appointment as it stands."""
     intent, old = message.intent, message.request.appointment if message.request else None
     if (
-        not (old and intent.wish.options and _KEEPS.search(message.heard.text))
+        not (old and intent.wish.options and held.KEEPS.search(message.heard.text))
         or intent.waiting
         or intent.then
     ):

@@ -1,17 +1,22 @@
 """What a message says of a course: its length and rhythm, one line of its plan, or what is left of it."""
 
+import re
 from dataclasses import replace
 
 from domain.dialogue import commands as c
 from domain.dialogue.groups import unbooked
+from domain.dialogue.interpret import held
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Goal, Move
 from domain.dialogue.state import Ask
-from domain.intent import Act, Intent
+from domain.intent import Act, Intent, Topic
 from domain.planning.resources import Preference
+from domain.text import fold
 from domain.times.resolve import describes
 from domain.wish import Day, When, Wish
 
+_QUESTION = re.compile(r"[^.!?]*\?")
+_COUNTS = re.compile(r"rest|combien|s[ée]ance|en suis|left|remain|how many|session", re.IGNORECASE)
 _NEXT_SESSION = 3  # days after a single appointment, for the course that follows it
 
 
@@ -82,14 +87,17 @@ def of_the_course(message: Message) -> Intent:
             return Intent(
                 frozenset({Act.CANCEL}), appointment_treatments=own[0].treatments, session_number=-spare
             )
-    if message.says(Act.CANCEL) or intent.session_number or intent.gives_up:
+    slows = intent.per_week and not (intent.several or held.CANCELS.search(fold(message.heard.text)))
+    if (message.says(Act.CANCEL) and not slows) or intent.session_number or intent.gives_up:
         return intent
     if intent.acts == {Act.CHAT} and not (
         intent.adds or intent.corrects or intent.per_week or intent.every_days
     ):
         return replace(intent, sessions=None)  # "merci pour les 6 séances"
     if session and not (intent.sessions or intent.weeks or intent.adds or message.names_care):
-        acts = intent.acts - {Act.BOOK, Act.QUESTION} | {Act.MOVE}  # "passer à une fois par semaine"
+        acts = intent.acts - {Act.BOOK, Act.CANCEL, Act.QUESTION} | {
+            Act.MOVE
+        }  # "passer à une fois par semaine"
         return replace(intent, acts=acts, series=False, several=True, all_remaining=True)
     if not (session or message.subject) or message.says(Act.MOVE):
         return intent
@@ -123,7 +131,11 @@ def what_is_left(message: Message) -> list[c.Command]:
     if not facts.courses or not facts.readable or not facts.contact.phone:
         return []
     if intent.asks_remaining and not message.goal:
-        return [c.CountSessions()]
+        others = [each for each in _QUESTION.findall(message.heard.text) if not _COUNTS.search(each)]
+        topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
+        asks_more = topics or (others and message.heard.text.count("?") > 1)
+        more = c.Reply(topics, intent.treatments, intent.candidates, intent.answers)
+        return [c.CountSessions(), *([more] if asks_more else [])]
     gone = next(iter(message.dialogue.cancelled), None)
     if (
         gone

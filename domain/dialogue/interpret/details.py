@@ -84,6 +84,8 @@ def _time(intent: Intent) -> SetTime | None:
         intent = replace(intent, wish=replace(intent.wish, options=whens), shift=None)
     if any(when.later_by or (when.names_days and intent.shift is Shift.OTHERS) for when in whens):
         intent = replace(intent, shift=None)  # "une heure plus tard" and "aucun, jeudi ?" say it exactly
+    if whens and all(when.names_days and when.earliest and when.latest for when in whens):
+        intent = replace(intent, shift=None)  # as does "mardi entre 12 h et 14 h, même plus tard"
     named = intent.wish or intent.doubt or intent.shift or intent.beside
     declines = Act.DECLINE in intent.acts
     return SetTime(intent.wish, intent.doubt, intent.shift, declines, intent.beside) if named else None

@@ -1,5 +1,6 @@
 """Whether a message begins a request, adds one, or is about the one under way."""
 
+import re
 from dataclasses import replace
 
 from domain.appointments import Appointment
@@ -23,7 +24,12 @@ from domain.dialogue.interpret.under_way import about_the_request, unasked
 from domain.dialogue.requests import Goal, Listing
 from domain.dialogue.state import PAUSE, Ask
 from domain.intent import Act
+from domain.text import fold
 from domain.wish import Wish
+
+_MEANWHILE = re.compile(
+    r"en attendant|quand meme|au cas ou|a defaut|securite|mean(while|time)|for now|in case"
+)
 
 
 def requests(message: Message) -> list[Command]:
@@ -105,7 +111,8 @@ def _fresh(message: Message) -> list[Command]:
         return [AskWhich("book_or_move", readings)]
     reminded = message.dialogue.subject and message.dialogue.subject.reminded
     in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
-    return [Start(goal, given, message.subject if in_view else ())]
+    meanwhile = bool(message.facts.waiting and _MEANWHILE.search(fold(message.heard.text)))
+    return [Start(goal, given, message.subject if in_view else (), meanwhile=meanwhile)]
 
 
 def _has_nothing_to_move(message: Message) -> bool:

@@ -212,6 +212,8 @@ def _the_rest(message: Message) -> list[c.Command]:
     commands: list[c.Command] = [tap] if tap and not isinstance(tap, c.Agree) else []
     commands += [] if isinstance(tap, c.Start) else requests(message)
     adds = any(isinstance(each, c.Start) and not each.waits for each in commands)
+    # A yes that stands by itself, before a further request, holds whatever that request comes to.
+    adds = adds and not (message.intent.then and message.intent.acts == {Act.CONFIRM})
     if message.intent.unknown_practitioner and commands:
         commands.append(c.Remark("unknown_practitioner"))
     commands += (

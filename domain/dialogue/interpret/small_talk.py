@@ -34,7 +34,8 @@ def _says_no(message: Message) -> list[c.Command]:
     if message.asked is Ask.REMINDER and message.subject:
         readings = tuple(c.Start(goal, among=message.subject) for goal in (Goal.MOVE, Goal.CANCEL))
         return [c.AskWhich("move_or_cancel", readings)]
-    if message.asked in (Ask.SLOT, Ask.READ_BACK) and message.request:
+    reopens = message.asked in (Ask.NAME, Ask.PHONE) and message.says(Act.MOVE)
+    if (reopens or message.asked in (Ask.SLOT, Ask.READ_BACK)) and message.request:
         return [c.Decline(message.request.terms)]
     if message.asked is Ask.APPOINTMENT:
         return [c.HandOver(Reason.NOT_FOUND)]

@@ -130,6 +130,7 @@ def _corrects_the_booking(message: Message, request: Book) -> bool:
     # Until a slot is chosen, "mon rendez-vous" can only be one that they already have.
     means_another = intent.already_booked and not request.slot
     changes = message.names_time or message.names_care or message.names_practitioner
+    changes = changes or bool(request.slot and message.says(Act.DECLINE) and not intent.already_booked)
     return not message.facts.upcoming or (changes and not means_another)
 
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 from adapters.readers.builtin.acts.topics import TOPICS
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.patterns import CARE
 from domain.intent import Beside
 
 _BESIDE = {Cue.SAME_TIME: Beside.SAME_TIME, Cue.RIGHT_AFTER: Beside.AFTER}
@@ -42,6 +43,19 @@ def read_the_one_kept(message: Message) -> list[int]:
         )
         if gone and kept and gone.isdisjoint(kept) and not message.has(Cue.MOVE):
             return list(clause)
+    return []
+
+
+def read_the_care_kept(message: Message, idle: bool) -> list[int]:
+    """What is kept is not what is asked for: "je supprime le drainage, mais je garde la kiné"."""
+    asked = message.all(Cue.CANCEL, Cue.MOVE, Cue.ABSENT, *[Cue.BOOK, Cue.WANT] * idle)
+    for match in message.all(Cue.STAYS)[:2]:
+        start, stop = message.clause(match.start).start, message.clause(match.end - 1).stop
+        start = match.start if any(start <= each.start < match.start for each in asked) else start
+        kept = range(start, min([stop, *(each.start for each in asked if each.start >= match.end)]))
+        other = any(CARE in token.keys and at not in kept for at, token in enumerate(message.tokens))
+        if other and any(each.start not in kept for each in asked):
+            return list(kept)
     return []
 
 

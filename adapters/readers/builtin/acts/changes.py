@@ -55,7 +55,9 @@ def retract_general(message: Message, timed: bool) -> None:
         return
     for match in message.all(Cue.CANCEL, Cue.ABSENT):
         general = message.within(message.sentence(match.start), Cue.SUPPOSES, Cue.PRACTICAL, Cue.INQUIRES)
-        if general and message.is_question(match.start):
+        orders = message.typed(match.start).endswith("ez") and not message.within(match.places, Cue.PRACTICAL)
+        orders = orders and match.label is Cue.CANCEL and message.tokens[match.start - 1].word != "vous"
+        if general and message.is_question(match.start) and not orders:  # "annulez, c'est payant ?"
             message.retract(match)
 
 

@@ -38,6 +38,11 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
+    if not counts:
+        due = message.all(Cue.STILL_DUE) if rhythms or message.has(Cue.BOOKS_THEM) else []
+        whole = [m for m in message.all(Cue.ALL_AT_ONCE) if _count(m, message) > 2]  # "les 2" may be offers
+        counts = [m for m in (*due, *whole) if _count(m, message) > 1 and not message.has(*_CHANGES)][:1]
+        said += [at for match in whole[:1] for at in match.places[1:] if counts]
     in_hand = context.shows_plan or context.asks_sessions
     if not counts and (in_hand or context.just_booked or context.read_back is Act.BOOK):
         counts = [m for m in message.all(Cue.THAT_MANY) if _count(m, message) > 1][:1]
@@ -114,5 +119,6 @@ def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None, 
     if awaiting is Awaiting.CONFIRMATION:
         return named or timed or message.has(*_CHANGES, Cue.UNABLE, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
     rather = timed and message.has(Cue.RATHER, Cue.SESSIONS)
-    near = message.sentence if message.within([match.end], Cue.VISIT) else message.clause
-    return awaiting is None and (rather or bool(message.within(near(match.start), *_CHANGES)))
+    set_off = message.clause(match.start).stop == match.end  # "la dernière, on peut la décaler ?"
+    near = message.sentence if set_off or message.within([match.end], Cue.VISIT) else message.clause
+    return awaiting is None and (rather or bool(message.within(near(match.start), *_CHANGES, Cue.UNABLE)))

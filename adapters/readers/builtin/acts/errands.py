@@ -44,6 +44,8 @@ def _is_errand(at: int, message: Message) -> bool:
 
 
 def with_errands(intent: Intent, message: Message) -> Intent:
+    if message.has(Cue.ASKS_REMAINING) and not (intent.wish or message.has(Cue.BOOK)):
+        intent = replace(intent, acts=intent.acts - {Act.BOOK})  # "c'est pour ma mutuelle" is only why
     return for_reception(
         replace(
             intent,

@@ -22,6 +22,8 @@ def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choo
     if whole.waiting and choosing:
         starts = {1, *(match.start for match in message.all(Cue.WAITS))}
         parts = _parts(message, starts, read, _takes_one_and_waits)
+    elif choosing and (parts := _yes_and_another(whole, message, read)):
+        return chained(parts)
     elif whole.doubt and choosing and message.has(Cue.COMMITS):  # "8 h c'est rude, je prends le 23"
         clause = message.span(message.clause(message.all(Cue.COMMITS)[-1].start))
         taken = read(message.text[clause.start :])
@@ -43,6 +45,23 @@ def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choo
     else:
         return whole
     return chained(parts) if parts else whole
+
+
+def _yes_and_another(whole: Intent, message: Message, read: Callable[[str], Intent]) -> list[Intent]:
+    """ "Oui ! Et pour moi aussi, mardi". With no other person or day, an addition may change the visit."""
+    if not (whole.adds or whole.relation) or not message.within([1], Cue.YES, Cue.FINE, Cue.COMMITS):
+        return []
+    joint = next((at for at, token in enumerate(message.tokens[:8]) if token.word in ("et", "and")), None)
+    if joint is None or message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.MISTAKE, Cue.CORRECTS, Cue.NO):
+        return []
+    cut = message.tokens[joint].start
+    yes, rest = read(message.text[:cut]), read(message.text[cut:])
+    care, dated = bool(rest.treatments or rest.candidates), _is_dated(rest)
+    further = rest.adds or message.tokens[joint + 1].word in ("un", "une", "a", "an")
+    for_someone = rest.relation and further and (care or dated or message.has(Cue.VISIT))
+    another = for_someone or (rest.adds and dated and (care or rest.one_more))
+    plain = yes.acts == {Act.CONFIRM} and not yes.wish and rest.acts <= {Act.BOOK, Act.OTHER_PERSON}
+    return [yes, replace(rest, acts=rest.acts | {Act.BOOK})] if plain and another and not rest.then else []
 
 
 def _bookings(parts: list[Intent]) -> list[Intent]:

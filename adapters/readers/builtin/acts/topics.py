@@ -24,6 +24,8 @@ def read_topics(message: Message, busy: bool) -> tuple[Topic, ...]:
     """`busy`: the message asks for something else, so a topic's word must stand in a question to count."""
     matches = sorted(message.all(*TOPICS), key=lambda match: match.start)
     asked = [match for match in matches if not busy or message.is_question(match.start)]
+    if any(match.label is not Cue.PRACTICAL and message.is_question(match.start) for match in asked):
+        asked = [match for match in asked if not message.within(match.places, Cue.WHAT_FOR)]
     # "Combien coûte le parking" is not answered by the price of a treatment.
     kept = [
         match

@@ -83,11 +83,15 @@ class Cue(StrEnum):
     ALL_BUT = auto()  # the first few
     LAST_FEW = auto()
     PRESCRIBED = auto()
+    STILL_DUE = auto()  # "il me reste 4 séances", which may only be news
+    BOOKS_THEM = auto()
+    ALL_AT_ONCE = auto()  # "réserver les 4"
 
     # One appointment beside another
     ONE_MORE = auto()  # and no change to the first
     IN_ITS_PLACE = auto()
     FIRST_STAYS = auto()
+    STAYS = auto()  # a treatment that is not to be touched
     AND_ANOTHER = auto()
     SAME_TIME = auto()
     RIGHT_AFTER = auto()
@@ -116,6 +120,7 @@ class Cue(StrEnum):
     PRACTITIONER = auto()
     ARRIVAL = auto()
     LANGUAGE = auto()
+    WHAT_FOR = auto()  # why a question is asked
     PRACTICAL = auto()  # parking, payment, insurance: for the clinic's own answers
 
     # Answers
@@ -130,6 +135,7 @@ class Cue(StrEnum):
     NEGATION = auto()
     FILLER = auto()
     GIVES_UP = auto()
+    SATISFIED = auto()  # "rien d'autre, merci"
     GREETING = auto()
     THANKS = auto()
     WAIT = auto()

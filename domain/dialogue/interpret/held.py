@@ -1,0 +1,195 @@
+"""What loose words mean, given the appointments that the patient holds or lacks."""
+
+import re
+from dataclasses import replace
+
+from domain.appointments import Appointment
+from domain.dialogue.interpret.message import Message
+from domain.dialogue.requests import Book, Move
+from domain.intent import Act, Intent, Shift, Topic, Waiting
+from domain.text import fold
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import Wanted
+from domain.wish import Day, Wish
+
+_SOONER = re.compile(r"(?<!\ble )(?<!\bau )\bplus tot\b|\b(sooner|earlier|venir avant|d.ici la)\b")
+_RATHER = re.compile(r"plutot|a la place|instead|rather")
+KEEPS = re.compile(r"\b(garde|keep)\b", re.IGNORECASE)
+CANCELS = re.compile(r"annul|cancel")
+_ITS_OWN = re.compile(r"\b(mon|mes|ma|my|celui|celle)\b")
+_A_VISIT = re.compile(r"\b(rdv|rendez|seances?|appointments?|bookings?|sessions?)\b")
+_A_DATE = re.compile(r"\b(?:le|du|\w+di|the|\w+day) (\d\d?)(?:er|st|nd|rd|th)?\b(?! ?(?:h\b|:))")
+
+
+def _like_it(message: Message) -> list[Appointment]:
+    """Those that are for the treatment named, if one is."""
+    named = {*message.intent.treatments, *message.intent.candidates}
+    return [each for each in message.facts.upcoming if not named or named & set(each.treatments)]
+
+
+def sooner(message: Message) -> Intent:
+    """From someone who is due on the 21st, "une place avant le 21" is to bring that appointment forward."""
+    intent, own, now = message.intent, _like_it(message), message.facts.now
+    waits = intent.waiting in (Waiting.JOIN, Waiting.EARLIER)
+    further = intent.adds or intent.series or intent.then or intent.unknown_treatment
+    if message.request or further or not own or message.says(Act.OTHER_PERSON, Act.MOVE, Act.CANCEL):
+        return intent
+    if not (waits or intent.acts <= {Act.BOOK}):
+        return intent
+
+    def is_held(wish: Wish) -> bool:
+        dated = wish.options and all(when.day and not when.day.span for when in wish.options)
+        return bool(dated) and any(describes(wish, each.start, now) for each in own)
+
+    limit = Wish.of(*(when.before for when in intent.wish.options if when.before))
+    says_so = _SOONER.search(fold(message.heard.text))
+    if waits and not intent.appointment and is_held(intent.wish):  # nobody waits for what they have
+        return replace(intent, waiting=Waiting.EARLIER, appointment=intent.wish, wish=Wish())
+    if waits and (is_held(intent.appointment) or is_held(limit)):
+        return replace(intent, waiting=Waiting.EARLIER, appointment=intent.appointment or limit)
+    if waits:
+        return replace(intent, waiting=Waiting.EARLIER) if says_so and not intent.wish else intent
+    if is_held(limit) and (says_so or not message.names_care):
+        return replace(intent, acts=frozenset({Act.MOVE}), appointment=limit)
+    if says_so and not (intent.wish or intent.doubt):
+        return replace(
+            intent, acts=frozenset({Act.MOVE}), shift=Shift.EARLIER, corrects=bool(message.subject)
+        )
+    return intent
+
+
+def a_day_held(message: Message) -> Intent:
+    """ "Le 16 je suis en formation" says which of several appointments is to move."""
+    intent, facts = message.intent, message.facts
+    if message.request or intent.appointment or intent.several or intent.adds:
+        return intent
+    only_refuses = not (intent.acts - {Act.DECLINE} or intent.wish.options or message.subject)
+    loose = message.says(Act.MOVE) or (message.subject and not message.names_care)
+    if not ((loose and facts.upcoming[1:]) or (only_refuses and not message.names_care)):
+        return intent
+    for when in (each for each in intent.wish.excluded if each.day and each.day.day and not each.day.span):
+        if any(describes(Wish.of(when), each.start, facts.now) for each in facts.upcoming):
+            acts = intent.acts - {Act.BOOK, Act.DECLINE} | {Act.MOVE}
+            return replace(intent, acts=acts, appointment=Wish.of(when))
+    if not message.says(Act.MOVE) or intent.session_number or intent.then:
+        return intent
+    # Whatever keeps them away, a date that is theirs and is not asked for is the one to leave.
+    whens = intent.wish.options
+    asked = {day.day for w in whens for day in (w.day, w.since, w.until, w.after, w.before) if day}
+    told = set(map(int, _A_DATE.findall(fold(message.heard.text)))) - asked
+    held = told & {each.start.day for each in facts.upcoming}
+    return replace(intent, appointment=Wish.of(Day(day=min(held)))) if len(held) == 1 else intent
+
+
+def with_another(message: Message) -> Intent:
+    """ "Je peux passer avec Thomas plutôt ?" changes the appointment that is with Marie."""
+    intent, upcoming = message.intent, message.facts.upcoming
+    loose = intent.acts <= {Act.QUESTION} and set(intent.topics) <= {Topic.OTHER} and not intent.answers
+    if message.request or message.names_care or not (loose and intent.practitioners and upcoming):
+        return intent
+    rather = _RATHER.search(fold(message.heard.text)) and not (intent.waiting or intent.asks_remaining)
+    if not rather or any(each.practitioner in intent.practitioners for each in upcoming):
+        return intent
+    return replace(intent, acts=frozenset({Act.MOVE}), topics=())
+
+
+def one_day_kept(message: Message) -> Intent:
+    """ "Je garde le 19 mais pas le 22" moves nothing to the 19th."""
+    intent, facts = message.intent, message.facts
+    if message.request or intent.acts != {Act.MOVE} or not (intent.appointment and intent.wish.options):
+        return intent
+    others = (each for each in facts.upcoming if not describes(intent.appointment, each.start, facts.now))
+    if not KEEPS.search(message.heard.text) or not all(w.names_days for w in intent.wish.options):
+        return intent
+    relative = any(when.day and when.day.from_anchor for when in intent.wish.options)
+    kept = not relative and any(describes(intent.wish, each.start, facts.now) for each in others)
+    return replace(intent, acts=frozenset({Act.CANCEL}), wish=Wish()) if kept else intent
+
+
+def only_waiting(message: Message) -> Intent:
+    """Someone who holds nothing but a place on the waiting list speaks of that place."""
+    intent, facts, text = message.intent, message.facts, fold(message.heard.text)
+    if (
+        message.request
+        or facts.expected
+        or facts.pending
+        or not facts.waiting
+        or intent.waiting
+        or intent.then
+    ):
+        return intent
+    if _A_VISIT.search(text) or intent.appointment_treatments or message.says(Act.OTHER_PERSON):
+        return intent
+    if intent.acts == {Act.MOVE} and intent.wish and not intent.appointment:
+        care = intent.treatments or (() if facts.waiting[1:] else facts.waiting[0].request.treatments)
+        return replace(intent, acts=frozenset({Act.BOOK}), treatments=care, corrects=False)
+    gives_up = intent.acts - {Act.DECLINE} == {Act.CANCEL} or (intent.gives_up and not message.goal)
+    if gives_up and not (intent.appointment or intent.wish):
+        return replace(intent, waiting=Waiting.LEAVE)
+    return replace(intent, waiting=Waiting.SEE) if intent.acts == {Act.LIST} else intent
+
+
+def only_kept(message: Message) -> Intent:
+    """ "Je garde la kiné" asks for no treatment. With "pas le drainage", it gives that one up."""
+    intent, held = message.intent, {code for each in message.facts.upcoming for code in each.treatments}
+    if message.request or message.goal or message.names_time or not (intent.keeps and intent.treatments):
+        return intent
+    if not held.issuperset(intent.treatments):
+        return intent
+    if gone := tuple(code for code in intent.replaces if code in held):
+        together = any({*gone, *intent.treatments} <= set(each.treatments) for each in message.subject)
+        cancels = Intent(frozenset({Act.CANCEL}), appointment_treatments=gone)
+        return replace(intent, corrects=True) if together else cancels
+    if intent.corrects and {code for each in message.subject for code in each.treatments} > {
+        *intent.treatments
+    }:
+        return intent
+    shown = {Act.LIST} if message.facts.upcoming[1:] else set()
+    return replace(intent, acts=intent.acts | shown, treatments=())
+
+
+def not_booked_yet(message: Message) -> Intent:
+    """In the middle of a booking, "il faut décaler, je serai à Paris le 26" is about the time proposed."""
+    intent, request, facts = message.intent, message.request, message.facts
+    if not isinstance(request, Book) or request.course or not message.says(Act.MOVE, Act.CANCEL):
+        return intent
+    which, text = intent.appointment, fold(message.heard.text)
+    if intent.then or message.names_care or message.says(Act.OTHER_PERSON) or intent.waiting:
+        return intent
+    if any(describes(which, each.start, facts.now) for each in facts.expected) and (
+        which or _ITS_OWN.search(text) or not request.slot
+    ):
+        return intent
+    proposed = any(describes(which, each.start, facts.now) for each in request.timing.discussed)
+    if not proposed and (_ITS_OWN.search(text) or CANCELS.search(text) or not facts.contact.phone):
+        return intent  # reception may have typed it with no number
+    if CANCELS.search(text) and not message.says(Act.MOVE):
+        return replace(intent, appointment=Wish())
+    if message.names_time or message.names_practitioner:
+        return intent if proposed else replace(intent, acts=intent.acts - {Act.CANCEL}, appointment=Wish())
+    if not which:
+        return replace(
+            intent, acts=intent.acts - {Act.CANCEL} | {Act.DECLINE, Act.MOVE}, already_booked=False
+        )
+    whole_day = proposed and not any(when.names_hours for when in which.options)
+    return replace(
+        intent,
+        acts=intent.acts - {Act.MOVE, Act.CANCEL},
+        appointment=Wish(),
+        wish=Wish(excluded=which.options),
+        shift=Shift.OTHER_DAY if whole_day else None,
+    )
+
+
+def insists_and_waits(message: Message) -> Intent:
+    """ "Je ne peux que le 21, mettez-moi sur la liste" takes no offer: it says what to wait for."""
+    intent, request, now = message.intent, message.request, message.facts.now
+    waits = intent.then
+    if not (isinstance(request, Book | Move) and waits and waits.waiting is Waiting.JOIN and intent.wish):
+        return intent
+    if waits.wish or any(describes(intent.wish, each.start, now) for each in request.timing.discussed):
+        return intent
+    wanted = resolve(intent.wish, now)
+    firsts = [each.days.first for each in wanted.options] if isinstance(wanted, Wanted) else []
+    as_before = all(request.timing.wanted.covers(day) for day in firsts if day)
+    return replace(waits, wish=intent.wish, name=intent.name, phone=intent.phone) if as_before else intent

@@ -32,6 +32,7 @@ def in_context(message: Message) -> Message:
         _advised_by,
         held.sooner,
         held.a_day_held,
+        held.its_new_hour,
         held.with_another,
         held.one_day_kept,
         held.only_waiting,

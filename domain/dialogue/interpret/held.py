@@ -10,13 +10,14 @@ from domain.intent import Act, Intent, Shift, Topic, Waiting
 from domain.text import fold
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import Wanted
-from domain.wish import Day, Wish
+from domain.wish import Day, When, Wish
 
 _SOONER = re.compile(r"(?<!\ble )(?<!\bau )\bplus tot\b|\b(sooner|earlier|venir avant|d.ici la)\b")
 _RATHER = re.compile(r"plutot|a la place|instead|rather")
 KEEPS = re.compile(r"\b(garde|keep)\b", re.IGNORECASE)
 CANCELS = re.compile(r"annul|cancel")
 _ITS_OWN = re.compile(r"\b(mon|mes|ma|my|celui|celle)\b")
+_PUTS = re.compile(r"\b(mett|pass)(ez|re|er)\b", re.IGNORECASE)
 _A_VISIT = re.compile(r"\b(rdv|rendez|seances?|appointments?|bookings?|sessions?)\b")
 _A_DATE = re.compile(r"\b(?:le|du|\w+di|the|\w+day) (\d\d?)(?:er|st|nd|rd|th)?\b(?! ?(?:h\b|:))")
 
@@ -79,6 +80,26 @@ def a_day_held(message: Message) -> Intent:
     told = set(map(int, _A_DATE.findall(fold(message.heard.text)))) - asked
     held = told & {each.start.day for each in facts.upcoming}
     return replace(intent, appointment=Wish.of(Day(day=min(held)))) if len(held) == 1 else intent
+
+
+def its_new_hour(message: Message) -> Intent:
+    """In "mettez celle du 22 à 16 h", the hour is the new one unless the appointment is at that hour."""
+    intent, facts, whens = message.intent, message.facts, message.intent.appointment.options
+    if (
+        intent.acts != {Act.MOVE}
+        or message.names_time
+        or len(whens) != 1
+        or not _PUTS.search(message.heard.text)
+    ):
+        return intent
+    day = Wish.of(When(whens[0].day))
+    exact, that_day = (
+        any(describes(wish, each.start, facts.now) for each in facts.upcoming)
+        for wish in (intent.appointment, day)
+    )
+    if exact or not (that_day and whens[0].day and whens[0].at):
+        return intent
+    return replace(intent, appointment=day, wish=Wish.of(When(Day(days=0, from_anchor=True), at=whens[0].at)))
 
 
 def with_another(message: Message) -> Intent:

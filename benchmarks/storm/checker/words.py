@@ -21,6 +21,7 @@ PLAN_QUESTION = re.compile(r"Je réserve ce calendrier|Je remplace vos séances"
 NOT_WRITTEN = re.compile(r"Le créneau du .* il n'est pas enregistré")
 PRACTITIONER = re.compile(r"Dr \w+")
 SESSION = re.compile(r"\b\d+/\d+\b")
+_UNPLANNED = "Encore à planifier"  # sessions that fall past the grid
 _MOMENT = re.compile(r"(\d+) janvier à (\d+)h(\d\d)")
 _ARRIVAL = re.compile(r"(?:arriver|arrivée) à (\d+)h(\d\d)")
 _START = re.compile(r"début du rendez-vous à (\d+)h(\d\d)")
@@ -75,7 +76,8 @@ def _terms(text: str, signs: dict[Goal, str]) -> Iterator[Terms]:
     for paragraph in text.split("\n\n"):
         if goal := next((goal for goal, sign in signs.items() if re.search(sign, paragraph)), None):
             heading, *lines = paragraph.split("\n• ")
-            yield from (_visit(goal, heading, line) for line in lines or [heading])
+            dated = [line for line in lines if not line.startswith(_UNPLANNED)]
+            yield from (_visit(goal, heading, line) for line in dated or [heading])
 
 
 def _visit(goal: Goal, heading: str, line: str) -> Terms:

@@ -48,13 +48,14 @@ def run(folder: Folder, now: Now = None) -> None:
 
 
 def _import_telegram_lightly() -> None:
-    """Where it finds `cryptography`, the SDK loads its 8 MB for Telegram Passport, which we never use."""
+    """The SDK would load 9 MB of optional parts that we never use: Passport's, and httpx's command line."""
     modules: dict[str, Any] = sys.modules
-    if modules.setdefault("cryptography", None) is None:
-        try:
-            import_module("telegram")
-        finally:
-            del modules["cryptography"]
+    hidden = [name for name in ("cryptography", "httpx._main") if modules.setdefault(name, None) is None]
+    try:
+        import_module("telegram")
+    finally:
+        for name in hidden:
+            del modules[name]
 
 
 def templates(folder: Folder) -> None:

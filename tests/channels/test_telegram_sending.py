@@ -31,6 +31,14 @@ async def test_text_goes_in_one_call_with_no_markup_and_no_preview(bot, patient,
     ]
 
 
+async def test_the_signs_that_a_form_reserves_arrive_as_written(bot, patient):
+    text = "a+b &chat_id=1; 50% %41 #? é\n😊"
+    await bot.patients.send(Outgoing(patient.address, text, (Button("a&b", "1+1 %20"),)))
+
+    sent = await patient.next()
+    assert (sent.text, sent.buttons) == (text, {"1+1 %20": "a&b"})
+
+
 async def test_asking_for_the_number_keeps_the_other_buttons(bot, patient):
     buttons = (Button("desk", "Reception"),)
     await bot.patients.send(Outgoing(patient.address, "Number?", buttons, ask_phone=True, language="en"))

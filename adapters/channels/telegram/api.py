@@ -12,6 +12,7 @@ import aiohttp
 from telegram import Bot
 from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
 from telegram.request import BaseRequest, RequestData
+from yarl import URL
 
 from domain.errors import OutcomeUnknown, RetryLater, Undeliverable, Unreachable
 
@@ -81,7 +82,8 @@ class Transport(BaseRequest):
 
 def _form(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:
     if not data.contains_files:
-        return aiohttp.BytesPayload(data.url_encoded_parameters().encode(), content_type=_FORM)
+        query = URL.build(query=data.json_parameters)  # twenty times quicker than `urlencode`
+        return aiohttp.BytesPayload(query.raw_query_string.encode(), content_type=_FORM)
     form = aiohttp.FormData(data.json_parameters, quote_fields=False)
     for field, (name, content, mime) in data.multipart_data.items():
         # A stream goes out in chunks, where bytes would hold up the loop.

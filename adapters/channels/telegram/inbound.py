@@ -2,10 +2,11 @@
 
 import re
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from adapters.channels.telegram.menus import PATIENT_MENU
 from adapters.channels.telegram.wire import Message, Update
+from domain.copying import replace
 from domain.messages import DESK, DeskMessage, Media, MediaKind, PatientMessage, Reachability
 from domain.phone import parse_phone
 

@@ -2,14 +2,7 @@
 
 import re
 
-from telegram import (
-    InlineKeyboardButton,
-    InlineKeyboardMarkup,
-    KeyboardButton,
-    MessageEntity,
-    ReplyKeyboardMarkup,
-    ReplyKeyboardRemove,
-)
+from telegram import MessageEntity
 
 from domain.errors import Undeliverable
 from domain.messages import Outgoing
@@ -34,18 +27,18 @@ def check(message: Outgoing) -> None:
         raise Undeliverable("a button's id does not fit Telegram's limit")
 
 
-def keyboard(
-    message: Outgoing, private: bool
-) -> InlineKeyboardMarkup | ReplyKeyboardMarkup | ReplyKeyboardRemove | None:
+def keyboard(message: Outgoing, private: bool) -> dict[str, object] | None:
+    """As JSON, since the SDK's classes take longer to build than the message takes to send."""
     if message.ask_phone:
         # A message has one keyboard, so its other buttons join this one and come back as their labels.
-        share = KeyboardButton(SHARE_NUMBER[message.language], request_contact=True)
-        keys = [share, *(KeyboardButton(button.label) for button in message.buttons)]
-        return ReplyKeyboardMarkup.from_column(keys, resize_keyboard=True, one_time_keyboard=True)
-    buttons = [InlineKeyboardButton(button.label, callback_data=button.id) for button in message.buttons]
-    if buttons:
-        return InlineKeyboardMarkup.from_column(buttons)
-    return ReplyKeyboardRemove() if private else None  # even a one-time keyboard stays until it is removed
+        share = {"text": SHARE_NUMBER[message.language], "request_contact": True}
+        keys = [[share], *([{"text": button.label}] for button in message.buttons)]
+        return {"keyboard": keys, "resize_keyboard": True, "one_time_keyboard": True}
+    if message.buttons:
+        return {
+            "inline_keyboard": [[{"text": each.label, "callback_data": each.id}] for each in message.buttons]
+        }
+    return {"remove_keyboard": True} if private else None  # even a one-time keyboard stays until removed
 
 
 def inert_commands(text: str) -> list[MessageEntity]:

@@ -1,7 +1,6 @@
 """From our messages to Telegram's calls. The SDK's errors pass through, for the channels to translate."""
 
 import mimetypes
-from dataclasses import replace
 from typing import Any
 
 from telegram import InputFile, LinkPreviewOptions, Message, ReplyParameters
@@ -12,12 +11,13 @@ from adapters.channels.telegram.api import TRANSFER, Api, says
 from adapters.channels.telegram.group import Group
 from adapters.channels.telegram.inbound import PATIENTS
 from domain.clinic import Language
+from domain.copying import replace
 from domain.messages import DESK, Media, MediaKind, Outgoing
 from domain.ports import Host
 
 MARK = "👍"  # bots may react with a fixed set of emoji, which has no tick
 MARK_IN_WORDS = {"fr": "✓ Envoyé", "en": "✓ Sent"}
-NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+NO_PREVIEW = LinkPreviewOptions(is_disabled=True).to_dict()
 PLACE_GONE = ("thread not found", "topic_", "replied not found", "reply not found")
 FILE_REFUSED = ("file", "photo", "image", "voice")
 

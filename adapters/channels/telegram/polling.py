@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import structlog
@@ -16,12 +15,15 @@ from adapters.channels.telegram.inbound import Identity, from_patient, from_rece
 from adapters.channels.telegram.menus import publish_menus
 from adapters.channels.telegram.wire import Update
 from domain.clinic import Language
+from domain.copying import replace
 from domain.messages import Event
 from domain.ports import Host
 
 log = structlog.get_logger()
 
 FIRST_WAIT, LONGEST_WAIT = 0.1, 15.0  # seconds between failed polls
+FULL_BATCH = 100  # updates; more may be waiting
+ANSWER_FIRST = 0.01  # seconds before the next poll, which would otherwise compete with the replies
 
 
 class Poller:
@@ -66,6 +68,8 @@ class Poller:
         for update in updates:
             if update.callback_query:
                 self._meanwhile(self._stop_spinner(update.callback_query.id))
+        if 0 < len(batch) < FULL_BATCH:
+            await asyncio.sleep(ANSWER_FIRST)
 
     async def _event(self, update: Update, bot: Identity) -> Event | None:
         message = update.subject

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 DATABASE_FILE = "creneau.db"
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+# A small cache, in kB: the system keeps the file's pages anyway.
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "cache_size=-500")
 _POSTGRESQL = {
     "connect_timeout": 5,
     "tcp_user_timeout": 10_000,

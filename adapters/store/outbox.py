@@ -55,7 +55,8 @@ class Letter:
     id: int = 0
 
 
-_NEXT = Prepared(select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(2))
+_FIRST_TWO = select(outbox).where(outbox.c.lane == bindparam("lane")).order_by("priority", "id").limit(2)
+_NEXT, _NEXT_IDS = Prepared(_FIRST_TWO), Prepared(_FIRST_TWO.with_only_columns(outbox.c.id))
 _STATUS = Prepared(select(outbox.c.status).where(outbox.c.id == bindparam("id")))
 _TO_PATIENT = (outbox.c.conversation == bindparam("conversation")) & (outbox.c.channel != DESK)
 _LAST = Prepared(
@@ -75,9 +76,11 @@ class Outbox(Rows[Letter]):
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
         self.touched: set[str] = set()  # lanes to wake once this transaction commits
+        self._posted: dict[int, Letter] = {}
 
     def post(self, letter: Letter) -> None:
         self.add(letter)
+        self._posted[letter.id] = letter
         self.touched.add(letter.lane or "")
 
     def requeue(self, letter: Letter, not_before: float = 0) -> None:
@@ -94,6 +97,11 @@ class Outbox(Rows[Letter]):
     def next_in(self, lane: str) -> list[Letter]:
         """The first letter, and the second if there is one."""
         return self._all(_NEXT, lane=lane)
+
+    def posted_first_in(self, lane: str) -> tuple[Letter, bool] | None:
+        """The lane's first letter if this transaction posted it, and whether another follows."""
+        ids = [each for (each,) in _NEXT_IDS.run(self._db, {"lane": lane}).rows]
+        return (self._posted[ids[0]], len(ids) > 1) if ids and ids[0] in self._posted else None
 
     def is_sending(self, letter: Letter) -> bool:
         return any(status == Status.SENDING for (status,) in _STATUS.run(self._db, {"id": letter.id}).rows)

@@ -3,13 +3,15 @@
 On SQLite the driver then runs them itself, since `Connection.execute` costs ten times the query.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Dialect, Insert, Select, Update
+from sqlalchemy import Connection, DateTime, Dialect, Insert, Select, Update
 from sqlalchemy.sql.expression import Delete
+from sqlalchemy.types import TypeEngine
 
-Convert = Callable[[Any], Any] | None
+Convert = Callable[[Any], Any]
+Conversions = list[tuple[int, Convert]]  # by place; most values need none
 Values = Mapping[str, Any]
 
 
@@ -21,8 +23,10 @@ class Outcome(NamedTuple):
 
 class _Compiled(NamedTuple):
     sql: str
-    inputs: list[tuple[str, Any, Convert]]  # each with the value that the statement itself gives it
-    outputs: list[Convert]
+    inputs: Sequence[str]
+    own: Values  # those that the statement itself gives
+    writing: Conversions
+    reading: Conversions
 
 
 class Prepared:
@@ -37,11 +41,10 @@ class Prepared:
             return self._execute(connection, values)
         if (names := tuple(values)) not in self._compiled:
             self._compiled[names] = self._compile(connection.dialect, names)
-        sql, inputs, outputs = self._compiled[names]
-        given = [to(values.get(name, own)) if to else values.get(name, own) for name, own, to in inputs]
-        driver: Any = connection.connection.driver_connection
-        cursor = driver.execute(sql, given)
-        rows = [[to(it) if to else it for to, it in zip(outputs, row, strict=True)] for row in cursor]
+        sql, inputs, own, writing, reading = self._compiled[names]
+        driver: Any = connection.connection.dbapi_connection
+        cursor = driver.execute(sql, _converted(map({**own, **values}.get, inputs), writing))
+        rows = [_converted(row, reading) for row in cursor]
         return Outcome(rows, cursor.rowcount, cursor.lastrowid)
 
     def _execute(self, connection: Connection, values: Values) -> Outcome:
@@ -54,9 +57,25 @@ class Prepared:
     def _compile(self, dialect: Dialect, names: Sequence[str]) -> _Compiled:
         compiled: Any = self._statement.compile(dialect=dialect, column_keys=list(names))
         compiled.construct_params(dict.fromkeys(names))  # raises if a value is missing
-        binds = ((name, compiled.binds[name]) for name in compiled.positiontup)
-        return _Compiled(
-            str(compiled),
-            [(name, it.value, it.type.dialect_impl(dialect).bind_processor(dialect)) for name, it in binds],
-            [it.type.dialect_impl(dialect).result_processor(dialect, None) for it in self._columns],
-        )
+        binds = [compiled.binds[name] for name in compiled.positiontup]
+        own = {name: bind.value for name, bind in compiled.binds.items() if name not in names}
+        writing = (_writer(bind.type, dialect) for bind in binds)
+        reading = (it.type.dialect_impl(dialect).result_processor(dialect, None) for it in self._columns)
+        return _Compiled(str(compiled), compiled.positiontup, own, _placed(writing), _placed(reading))
+
+
+def _writer(kind: TypeEngine[Any], dialect: Dialect) -> Convert | None:
+    if isinstance(kind, DateTime):  # the same text as SQLAlchemy's, in a fifth of the time
+        return lambda at: at and at.isoformat(" ", "microseconds")
+    return kind.dialect_impl(dialect).bind_processor(dialect)
+
+
+def _placed(converters: Iterable[Convert | None]) -> Conversions:
+    return [(at, convert) for at, convert in enumerate(converters) if convert]
+
+
+def _converted(values: Iterable[Any], conversions: Conversions) -> list[Any]:
+    row = list(values)
+    for at, convert in conversions:
+        row[at] = convert(row[at])
+    return row

@@ -55,7 +55,7 @@ class Json(TypeDecorator[Any]):
         return _adapter_for(self.shape)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else self._adapter.dump_json(value).decode()
+        return None if value is None else self._adapter.serializer.to_json(value).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         # Or a field that was renamed with no migration would vanish in silence.

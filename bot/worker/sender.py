@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import structlog
@@ -12,6 +12,7 @@ from adapters.store.store import Transaction
 from bot.worker import delivery
 from bot.worker.outages import Outages
 from bot.worker.runtime import Runtime
+from domain.copying import replace
 from domain.errors import OutcomeUnknown, RetryLater, Undeliverable, Unreachable
 from domain.messages import DESK, Outgoing
 from domain.ports import Channel
@@ -57,27 +58,25 @@ class Sender:
 
     def claim_reply(self, lane: str, tx: Transaction) -> Attempt | None:
         """A fresh reply alone, since one that is claimed and then dropped counts as of unknown outcome."""
-        channel, letters = self._runtime.channels.get(lane.partition(":")[0]), tx.outbox.next_in(lane)
-        if not (channel and letters) or letters[0].kind != Kind.REPLY or letters[0].attempts:
-            return None
-        return self._begin(letters, channel, tx)
+        channel, first = self._runtime.channels.get(lane.partition(":")[0]), tx.outbox.posted_first_in(lane)
+        return self._begin(*first, channel, tx) if channel and first and first[0].kind == Kind.REPLY else None
 
     def _claim(self, lane: str, channel: Channel, tx: Transaction) -> Attempt | None:
         while (letters := tx.outbox.next_in(lane)) and letters[0].not_before <= time.time():
-            if attempt := self._begin(letters, channel, tx):
+            if attempt := self._begin(letters[0], len(letters) > 1, channel, tx):
                 return attempt
         return None
 
-    def _begin(self, letters: list[Letter], channel: Channel, tx: Transaction) -> Attempt | None:
-        """None if the first letter is held or dropped instead."""
-        runtime, letter = self._runtime, letters[0]
+    def _begin(self, letter: Letter, more: bool, channel: Channel, tx: Transaction) -> Attempt | None:
+        """None if the letter is held or dropped instead."""
+        runtime = self._runtime
         if not (message := delivery.ready(runtime, tx, letter, channel.traits)):
             return None
         unsure = letter.status == Status.SENDING
         letter.status, letter.attempts, letter.at = Status.SENDING, letter.attempts + 1, runtime.now()
         letter.started = letter.started or time.time()
         tx.outbox.note(letter)
-        return Attempt(letter, replace(message, id=letter.id), unsure, len(letters) > 1)
+        return Attempt(letter, replace(message, id=letter.id), unsure, more)
 
     async def _send(self, channel: Channel, attempt: Attempt) -> str | Exception:
         """An unknown outcome is looked up, and failing that sent again. A reminder goes at most once."""

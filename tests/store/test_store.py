@@ -3,20 +3,20 @@
 import asyncio
 import threading
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import text
+from sqlalchemy import select, text
 from sqlalchemy.exc import IntegrityError
 
 from adapters.store.conversations import Conversation
 from adapters.store.engine import alembic_config, database_url, newest_revision
 from adapters.store.store import Store
-from adapters.store.tables import metadata
+from adapters.store.tables import conversations, metadata
 from domain.dialogue.state import Dialogue
 from domain.errors import BadInput, LeaseLost
 from domain.messages import PatientMessage
@@ -144,3 +144,12 @@ async def test_a_job_that_fails_takes_none_of_its_batch_with_it(store):
 
     assert (first, type(failed), last) == (1, ZeroDivisionError, 0.5)
     assert await store.run(lambda tx: [tx.marks.value(key) for key in ("a", "", "bb")]) == ["1", None, "1"]
+
+
+@pytest.mark.parametrize("at", [NOW, NOW + timedelta(microseconds=7), datetime.min])
+def test_a_prepared_statement_writes_a_time_as_sqlalchemy_would_look_for_it(store, at):
+    with store.transaction() as tx:
+        tx.conversations.add(Conversation("telegram", "1", Dialogue(), heard_at=at))
+
+    with store.engine.connect() as connection:
+        assert connection.scalar(select(conversations.c.address).where(conversations.c.heard_at == at)) == "1"

@@ -7,11 +7,12 @@ pattern, brought forward to those deadlines, is then a whole plan too.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import chain, combinations, groupby, pairwise
 from typing import NamedTuple
 
+from domain.copying import replace
 from domain.planning.offers import past_lunch
 from domain.planning.resources import Preference
 from domain.planning.rhythm import WEEK, Rhythm, week_of

@@ -1,11 +1,12 @@
 """A visit whose treatments share no column or no practitioner. Each leg has a place of its own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
 
+from domain.copying import replace
 from domain.planning.resources import Demand, Resources
 from domain.planning.rules import Refusal
 from domain.planning.search import Search

@@ -1,7 +1,7 @@
 """Choosing the few slots to put before a patient."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, timedelta
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
@@ -31,14 +31,18 @@ def _any(_: Slot) -> bool:
 def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...]:
     """At most three slots of the wish, on different days and hours where it allows, that waste least."""
 
-    def fitting(days: list[date]) -> Iterator[list[Slot]]:
+    def fitting(days: Iterable[date]) -> Iterator[list[Slot]]:
         likely = (day for day in days if any(search.has_room(day, each) for each in wanted.hours_on(day)))
         found = (list(filter(keep, wanted.among(day, search.on(day)))) for day in likely)
         return (past_lunch(slots, wanted) for slots in found if slots)
 
-    days = search.days_among(wanted.covers)
-    bounded = wanted.options and all(option.days.last for option in wanted.options) and not wanted.soonest
-    by_day = [slots for part in _thirds(days) for slots in islice(fitting(part), 1)] if bounded else []
+    last = max((option.days.last or date.max for option in wanted.options), default=date.max)
+    days: Iterable[date] = search.days_among(wanted.covers, last)
+    by_day = []
+    if last < date.max and not wanted.soonest:
+        days = listed = list(days)
+        parts = _thirds(listed) if listed[MOST:] else []
+        by_day = [slots for part in parts for slots in islice(fitting(part), 1)]
     if len(by_day) < MOST:
         by_day = list(islice(fitting(days), MOST))
     chosen: list[Slot] = [by_day[0][0]] if by_day and wanted.soonest else []

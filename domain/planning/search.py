@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from operator import attrgetter
 from weakref import WeakKeyDictionary
 from zlib import crc32
@@ -108,13 +109,13 @@ class Search:
     @cached_property
     def days(self) -> list[date]:
         """The days that may be booked, in order."""
-        return self.days_among(lambda _: True)
+        return list(self.days_among(lambda _: True))
 
-    def days_among(self, wanted: Callable[[date], bool]) -> list[date]:
+    def days_among(self, wanted: Callable[[date], bool], until: date = date.max) -> Iterator[date]:
         dates, today = self.schedule.dates, self.now.date()
-        last = today + timedelta(self.clinic.policy.horizon_days)
+        last = min(until, today + timedelta(self.clinic.policy.horizon_days))
         ahead = dates[bisect_left(dates, today) : bisect_right(dates, last)]
-        return [day for day in ahead if wanted(day) and not self._refuse_day(day)]
+        return filterfalse(self._refuse_day, filter(wanted, ahead))
 
     def all(self) -> list[Slot]:
         return [slot for day in self.days for slot in self.on(day)]
@@ -173,9 +174,10 @@ class Search:
         if self.shuffle:
             return crc32(f"{self.shuffle}{slot}".encode())
         run = self._found[slot.start.date()][slot]
-        gaps = [slot.arrival - run[0].start] if slot.arrival >= run[0].end else []
-        gaps += [run[-1].end - slot.end] if slot.end <= run[-1].start else []
-        return 2 * sum(gap < self._shortest for gap in gaps) + (len(gaps) == 2)
+        before, after = slot.arrival >= run[0].end, slot.end <= run[-1].start
+        short_before = before and slot.arrival - run[0].start < self._shortest
+        short_after = after and run[-1].end - slot.end < self._shortest
+        return 2 * (short_before + short_after) + (before and after)
 
     def reserved_cells(self, day: date, wanted: Callable[[Slot], bool]) -> Iterator[Cell]:
         """Where reception herself could put the visit. These are cells for her card, never slots."""

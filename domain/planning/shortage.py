@@ -1,9 +1,9 @@
 """Why a wish has no slot."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
+from domain.copying import replace
 from domain.planning import offers, rules
 from domain.planning.rules import Refusal
 from domain.planning.search import Search

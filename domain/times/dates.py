@@ -1,9 +1,10 @@
 """From a day as said to days of the calendar."""
 
 from calendar import monthrange
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 
+from domain.copying import replace
 from domain.intent import Doubt
 from domain.times.wanted import Days
 from domain.wish import SATURDAY, SUNDAY, Day, Section, Span, Which

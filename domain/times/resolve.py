@@ -1,9 +1,9 @@
 """From a wish as said to the times that it admits."""
 
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
+from domain.copying import replace
 from domain.intent import Doubt
 from domain.times.dates import Calendar, Doubtful
 from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Days, Fit, Hours, Option, Wanted, minutes

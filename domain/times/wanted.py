@@ -1,10 +1,11 @@
 """A time wish once it has dates: what it admits, and how a correction changes it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 
+from domain.copying import replace
 from domain.slot import Slot
 
 DAY = 24 * 60
@@ -26,16 +27,15 @@ class Hours:
     fit: Fit = Fit.BOUNDS
 
     def admit(self, slot: Slot) -> bool:
-        arrival, start, end = minutes(slot.arrival), minutes(slot.start), minutes(slot.end) or DAY
         match self.fit:
-            case Fit.AT:
-                return start == self.start
-            case Fit.AROUND:
-                return self.start <= start < self.end
             case Fit.PART:
-                return self.start <= arrival and start < self.end
+                return minutes(slot.start) < self.end and self.start <= minutes(slot.arrival)
             case Fit.BOUNDS:
-                return self.start <= arrival and end <= self.end
+                return self.start <= minutes(slot.arrival) and (minutes(slot.end) or DAY) <= self.end
+            case Fit.AT:
+                return minutes(slot.start) == self.start
+            case Fit.AROUND:
+                return self.start <= minutes(slot.start) < self.end
 
     def touch(self, slot: Slot) -> bool:
         return minutes(slot.arrival) < self.end and self.start < (minutes(slot.end) or DAY)
@@ -119,7 +119,7 @@ class Wanted:
         if ANY_HOUR not in hours:
             # They are slots of one visit, so the rooms at one start share one verdict.
             starts = {slot.start: slot for slot in slots}
-            fitting = {start for start, slot in starts.items() if any(each.admit(slot) for each in hours)}
+            fitting = {slot.start for each in hours for slot in filter(each.admit, starts.values())}
             slots = [slot for slot in slots if slot.start in fitting]
         return [slot for slot in slots if not self.rules_out(slot)] if self.excluded else slots
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'"})
 _MARKS = re.compile("[\u0300-\u036f]")
@@ -16,6 +17,7 @@ def fold(text: str) -> str:
     return " ".join(plain.translate(_LIGATURES).split())
 
 
+@lru_cache(maxsize=256)  # a turn asks a dozen times of one message
 def words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(fold(text)))
 

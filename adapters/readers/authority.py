@@ -4,13 +4,14 @@ It never says yes, never lowers an emergency, and gives no time, name or number.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
 from adapters.readers.builtin.acts.errands import for_reception
 from adapters.readers.learned.reader import Opinion
 from domain.clinic import Answer
+from domain.copying import replace
 from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Relation, Topic, Waiting
 
 REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
@@ -368,7 +369,7 @@ def weigh(intent: Intent, seen: Evidence, rules: tuple[Rule, ...]) -> tuple[Inte
     """The reading once the rules have run, and the names of those that changed it."""
     applied: list[str] = []
     for rule in rules:
-        if (changed := rule(intent, seen)) != intent:
+        if (changed := rule(intent, seen)) is not intent and changed != intent:
             intent, applied = changed, [*applied, rule.__name__]
         if Act.URGENT in intent.acts:
             break

@@ -5,7 +5,7 @@ What is kept of the model's reading is in `mistral/checks.py`, and of the learne
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import structlog
 
@@ -17,6 +17,7 @@ from adapters.readers.builtin.text.phones import mask_phones
 from adapters.readers.learned.reader import LearnedReader, Opinion
 from adapters.readers.mistral.checks import reconcile
 from adapters.readers.suggestions import suggest
+from domain.copying import replace
 from domain.errors import ReaderUnavailable
 from domain.intent import Act, Awaiting, Context, Intent, Line
 from domain.ports import Reader

@@ -1,13 +1,13 @@
 """Everyday words for treatments lead to the few that fit. The patient chooses; nothing is guessed."""
 
 import tomllib
-from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from rapidfuzz.fuzz import ratio
 
 from adapters.readers.builtin.acts.treatments import is_everyday
+from domain.copying import replace
 from domain.intent import Act, Awaiting, Context, Intent, Topic
 from domain.text import words
 from domain.treatment import Table

@@ -1,7 +1,6 @@
 """Attaching a patient's calendar to a message, and serving the file when a channel asks for it."""
 
 import secrets
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
@@ -12,6 +11,7 @@ from bot.worker.chat import Chat
 from bot.worker.runtime import Runtime
 from domain.calendar_events import CalendarEvent, revised
 from domain.clinic import Language
+from domain.copying import replace
 from domain.dialogue.events import Said
 from domain.errors import Undeliverable
 from domain.messages import Outgoing, calendar_media

@@ -1,7 +1,6 @@
 """What becomes of a letter: the channel's window, marks, failures, and receipts that come later."""
 
 import time
-from dataclasses import replace
 
 from adapters.store.conversations import Conversation
 from adapters.store.outbox import Kind, Letter, Status
@@ -10,6 +9,7 @@ from bot.worker import displacing
 from bot.worker.chat import Chat
 from bot.worker.posting import post
 from bot.worker.runtime import Runtime
+from domain.copying import replace
 from domain.dialogue.events import Record
 from domain.errors import Undeliverable, Unreachable, WindowClosed
 from domain.messages import DESK, RECEPTION, Delivery, Outgoing, Receipt, Template, Traits

@@ -1,7 +1,6 @@
 """Keeping each absence's list of patients true to the sheet."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from adapters.store.store import Transaction
@@ -12,6 +11,7 @@ from domain.absences.absence import Absence, Displaced, Period, Step
 from domain.absences.closures import closures
 from domain.appointments import Appointment, appointment_of, is_block, typed_appointment
 from domain.cells.entry_text import numbers_in
+from domain.copying import replace
 from domain.dialogue.events import Record
 from domain.ledger import Booking, locate
 from domain.people import same_name

@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from dataclasses import replace
 from datetime import timedelta
 
 from adapters.store.ledger import Operation, Stage, Told
@@ -11,6 +10,7 @@ from bot.worker import displacing, to_reception
 from bot.worker.calendars import with_calendar
 from bot.worker.chat import Chat
 from domain.cells import label
+from domain.copying import replace
 from domain.dialogue import events as e
 from domain.dialogue.commands import Command, Delayed
 from domain.dialogue.handle import handle

@@ -1,11 +1,11 @@
 """Which number a conversation has proved. The latest proof wins, and none lasts through a long silence."""
 
-from dataclasses import replace
 from datetime import datetime
 
 from adapters.store.conversations import Conversation
 from adapters.store.store import Transaction
 from bot.worker.tracing import trace
+from domain.copying import replace
 from domain.dialogue.events import Record
 from domain.dialogue.state import Dialogue
 from domain.people import proof_holds

@@ -1,7 +1,6 @@
 """From what arrived (text, taps, voice notes, files) to what `interpret` takes."""
 
 import asyncio
-from dataclasses import replace
 from itertools import takewhile
 
 import structlog
@@ -11,6 +10,7 @@ from adapters.store.conversations import Conversation
 from adapters.store.inbox import Item
 from bot.worker.outages import Outages
 from bot.worker.runtime import Runtime
+from domain.copying import replace
 from domain.dialogue.facts import Heard, Oddity
 from domain.dialogue.state import Ask
 from domain.errors import ReaderUnavailable, RetryLater, Undeliverable

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
 from datetime import datetime
 
 from adapters.store.ledger import Operation, Stage, Told
@@ -16,6 +15,7 @@ from bot.worker.runtime import Runtime
 from bot.worker.to_reception import announce
 from domain.absences.absence import Step
 from domain.appointments import Appointment, appointment_of
+from domain.copying import replace
 from domain.dialogue import batches
 from domain.dialogue.commands import ChangedElsewhere, Delayed, NotWritten, TellOfEdit, Written
 from domain.dialogue.events import Record

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
@@ -21,6 +21,7 @@ from bot.worker.intake import Intake, as_tapped, together
 from bot.worker.refill import refill
 from bot.worker.runtime import Runtime
 from bot.worker.to_reception import relay
+from domain.copying import replace
 from domain.dialogue import responder
 from domain.dialogue.commands import HandOver
 from domain.dialogue.events import Decision, HandedOver, Record, Relayed, Released, Said

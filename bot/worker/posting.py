@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from adapters.store.outbox import Kind, Letter
 from adapters.store.store import Transaction
 from bot.worker.runtime import Runtime
+from domain.copying import replace
 from domain.messages import DESK, RECEPTION, Button, Outgoing, Traits
 
 # Telegram lets a group take 20 messages a minute, so an emergency must not queue behind notices.

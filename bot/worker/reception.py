@@ -1,7 +1,5 @@
 """Reception's replies, buttons and commands. Each is handled in one transaction."""
 
-from dataclasses import replace
-
 from adapters.store.ledger import Stage
 from adapters.store.outbox import Kind
 from bot.wording.cards import entry_key, slot_key
@@ -15,6 +13,7 @@ from bot.worker.effects import SHEET_PATIENCE, apply
 from bot.worker.outcomes import give_up
 from bot.worker.tracing import trace
 from domain.appointments import can_be_linked, typed_appointment
+from domain.copying import replace
 from domain.dialogue.commands import Allow, HandBack, HandOver, LinkEntry, StepAside
 from domain.dialogue.events import Record
 from domain.dialogue.requests import Book, Move, Request

@@ -1,7 +1,6 @@
 """Taking in a new read of the sheet: the ledger follows it, and reception hears what her edits touched."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 
 from adapters.store.store import Transaction
@@ -11,6 +10,7 @@ from bot.worker.posting import tell_reception
 from bot.worker.runtime import Runtime
 from bot.worker.tracing import trace
 from domain.appointments import appointment_of
+from domain.copying import replace
 from domain.dialogue.events import Record
 from domain.handoff import next_nudge
 from domain.ledger import Booking, Edited, Standing, edit_of, follow, left_behind, untold_after

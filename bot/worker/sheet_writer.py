@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 from uuid import uuid4
@@ -19,6 +18,7 @@ from bot.worker.outages import Outages
 from bot.worker.refill import refill
 from bot.worker.runtime import Runtime
 from bot.worker.sheet_watcher import adopt, report_surprises
+from domain.copying import replace
 from domain.dialogue import writes
 from domain.errors import (
     BadInput,

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
@@ -21,6 +20,7 @@ from bot.worker.reception import Desk
 from bot.worker.runtime import Runtime
 from bot.worker.sender import Sender
 from bot.worker.sheet_writer import SheetWriter
+from domain.copying import replace
 from domain.errors import SheetUnavailable, StoreUnavailable, Undeliverable
 from domain.messages import CALENDAR, DESK, DeskMessage, Event, Media, PatientMessage, Receipt
 from domain.ports import Sheet, Transcriber

@@ -1,8 +1,8 @@
 """The commands that begin, change, agree to or drop a request."""
 
 from copy import deepcopy
-from dataclasses import replace
 
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.details import fill
 from domain.dialogue.displaced import cannot_keep

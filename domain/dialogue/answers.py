@@ -1,8 +1,7 @@
 """Answering from the table, `clinic.toml` and the grid. What they do not say goes to reception."""
 
-from dataclasses import replace
-
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.commands import Reply
 from domain.dialogue.deposits import say_deposit
 from domain.dialogue.handing_over import leave_with_reception

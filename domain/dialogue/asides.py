@@ -1,7 +1,6 @@
 """The commands of a patient that leave the agenda as it is."""
 
-from dataclasses import replace
-
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.displaced import cannot_keep
 from domain.dialogue.events import Relayed, Reported

@@ -1,9 +1,9 @@
 """Telling the patient how a batch ended: what stands, and what is offered again."""
 
-from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
 
+from domain.copying import replace
 from domain.dialogue import batches, courses
 from domain.dialogue.events import Done
 from domain.dialogue.requests import Agreement, Batch, Book, Cancel, Move, Request

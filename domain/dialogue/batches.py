@@ -5,12 +5,12 @@ Each part is an ordinary request, rechecked and written on its own, so a crash b
 
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import replace
 from datetime import date, datetime
 from itertools import zip_longest
 
 from domain import guard
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.events import Held
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import Agreement, Batch, Book, Cancel, Care, Move, Request, Target, Timing

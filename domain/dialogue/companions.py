@@ -1,8 +1,8 @@
 """Two appointments that go together: a couple's, or two children's."""
 
-from dataclasses import replace
 from datetime import datetime
 
+from domain.copying import replace
 from domain.dialogue.requests import Book, Care, Move
 from domain.dialogue.turn import Turn
 from domain.intent import Beside

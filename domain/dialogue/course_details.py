@@ -1,9 +1,9 @@
 """Folding a detail into a course. "Jeudi" is then every Thursday, and a date is where it begins."""
 
-from dataclasses import replace
 from datetime import date, datetime
 from statistics import mode
 
+from domain.copying import replace
 from domain.dialogue.commands import SetCourse, SetLine, SetTime
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import Book, Course, LineChange, Move

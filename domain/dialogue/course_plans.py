@@ -1,11 +1,11 @@
 """The step from a wish to a plan, and the changes to one of its lines."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from math import ceil
 
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue import batches
 from domain.dialogue.commands import ChooseSlot, KeepLine
 from domain.dialogue.course_details import choose_line

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
 from datetime import datetime, time, timedelta
 
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue import course_details
 from domain.dialogue.course_plans import planner_for, reach, rhythm_of, search_for

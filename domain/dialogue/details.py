@@ -1,8 +1,8 @@
 """Folding one detail into a request. Details come in any order, and a correction keeps the rest."""
 
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 
+from domain.copying import replace
 from domain.dialogue import course_details
 from domain.dialogue.commands import (
     ChooseAppointment,

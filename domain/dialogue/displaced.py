@@ -1,8 +1,7 @@
 """Telling a patient that an appointment cannot take place, or that it can after all."""
 
-from dataclasses import replace
-
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.events import Occasion, Promised, Released
 from domain.dialogue.facts import Facts

@@ -1,9 +1,9 @@
 """Appointments that belong together: the legs of one visit, and the sessions of one course."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import BookedCourse, Cancel, Move, Request, aim
 from domain.planning import rules

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
 
+from domain.copying import replace
 from domain.dialogue.events import HandedOver
 from domain.dialogue.facts import Facts
 from domain.dialogue.requests import Book, Move, Request

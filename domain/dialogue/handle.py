@@ -1,9 +1,9 @@
 """Applying commands to a dialogue."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import singledispatch
 
+from domain.copying import replace
 from domain.dialogue import (
     agenda,
     answers,

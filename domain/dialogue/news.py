@@ -1,9 +1,9 @@
 """The commands that come between a patient's messages: from the sheet, from reception, from a timer."""
 
 from copy import deepcopy
-from dataclasses import replace
 
 from domain.appointments import Appointment, appointment_of
+from domain.copying import replace
 from domain.dialogue import batch_news, courses
 from domain.dialogue import commands as c
 from domain.dialogue.events import Done, Occasion

@@ -1,11 +1,11 @@
 """The step from a wish to one held slot."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 from itertools import product
 
 from domain import guard
+from domain.copying import replace
 from domain.dialogue.batches import hold
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
 from domain.dialogue.companions import leaves_room

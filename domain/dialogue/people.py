@@ -1,7 +1,6 @@
 """The steps that settle who a request is for. History, intervals and limits are that one person's."""
 
-from dataclasses import replace
-
+from domain.copying import replace
 from domain.dialogue.commands import HandOver, SetPerson
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.requests import Move, Request, Who

@@ -1,9 +1,9 @@
 """Not talking for ever with an automatic responder, which answers every message that we send."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 
+from domain.copying import replace
 from domain.dialogue import events as e
 from domain.dialogue.facts import Facts, Heard
 from domain.dialogue.state import Dialogue

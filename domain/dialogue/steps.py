@@ -4,9 +4,9 @@ A step ends the turn by asking something or handing over.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
+from domain.copying import replace
 from domain.dialogue import batches, checks, companions, courses
 from domain.dialogue.commands import Agree, Decline, SetCare, SetPractitioner, Tap
 from domain.dialogue.course_plans import find_plan

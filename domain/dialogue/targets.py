@@ -1,8 +1,7 @@
 """The steps that find the appointment meant, or list them all."""
 
-from dataclasses import replace
-
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.commands import ChooseAppointment, Describe, HandOver, Start
 from domain.dialogue.details import take_wish
 from domain.dialogue.groups import aim_at, by_course, visits

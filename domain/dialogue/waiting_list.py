@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import replace
 from datetime import timedelta
 
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue import checks
 from domain.dialogue import commands as c
 from domain.dialogue.events import Held, Joined, LeftList, Occasion, Record

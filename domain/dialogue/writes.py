@@ -1,13 +1,13 @@
 """From an agreement to a change of the sheet, and what a later read says of that change."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from domain import guard
 from domain.appointments import Appointment
 from domain.cells import label
 from domain.cells.edits import copies, in_order, old_one_stands
 from domain.cells.reword import reworded
+from domain.copying import replace
 from domain.dialogue.batches import tied
 from domain.dialogue.checks import refuse, refuse_person, refuse_treatments
 from domain.dialogue.facts import Facts

@@ -1,7 +1,5 @@
 """Reads one message into an `Intent`, with no model and no network."""
 
-from dataclasses import replace
-
 from adapters.readers.builtin.acts.beside import (
     read_beside,
     read_one_more,
@@ -45,6 +43,7 @@ from adapters.readers.builtin.times.phrases import read_times
 from adapters.readers.builtin.times.placing import with_times
 from adapters.readers.builtin.times.roles import assign_roles
 from adapters.readers.builtin.times.salience import weigh
+from domain.copying import replace
 from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Shift, Topic
 from domain.wish import Wish
 

@@ -37,16 +37,18 @@ def _ngrams_of_word(word: str) -> Sequence[int]:
     return array("I", (crc32(each.encode()) for each in (f"={word}", *runs)))
 
 
-def weigh(counts: Counter[int], known: NDArray[np.uint32], rarity: Vector) -> tuple[NDArray[np.intp], Vector]:
+def weigh(
+    counts: Counter[int], known: NDArray[np.uint32], rarity: Vector, unseen: float
+) -> tuple[NDArray[np.intp], Vector]:
     """TF-IDF: the places of a text's n-grams among the `known`, and their weights."""
-    hashes = np.fromiter(counts, np.uint32)
-    places = np.searchsorted(known, hashes).clip(max=len(known) - 1)
+    hashes = np.fromiter(counts, np.uint32, len(counts))
+    places = known[:-1].searchsorted(hashes)
     seen = known[places] == hashes
     # What was never seen counts in the length, so that one familiar word in a strange text stays faint.
-    values = (1 + np.log(np.fromiter(counts.values(), np.float32))) * np.where(
-        seen, rarity[places], rarity.max()
+    values = (1 + np.log(np.fromiter(counts.values(), np.float32, len(counts)))) * np.where(
+        seen, rarity[places], unseen
     )
-    return places[seen], (values / np.linalg.norm(values))[seen]
+    return places[seen], values[seen] / np.sqrt(values.dot(values))
 
 
 def likeness(cosines: Vector) -> Vector:
@@ -73,7 +75,7 @@ class Classifier:
         return dict(zip(self.labels.tolist(), chances.tolist(), strict=True))
 
     def logits(self, text: str, meaning: Vector | None = None) -> Vector:
-        places, values = weigh(ngrams(text), self.known, self.rarity)
+        places, values = weigh(ngrams(text), self.known, self.rarity, self.most_rarity)
         # Unlike `@`, einsum stays on one thread.
         logits: Vector = np.einsum("n,nl->l", values, self.by_ngram[places]) * self.scale + self.bias
         if meaning is not None:

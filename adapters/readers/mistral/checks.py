@@ -1,13 +1,13 @@
 """What is kept of a model's reading. The model may be wrong about anything, so each field is checked."""
 
 import re
-from dataclasses import replace
 from datetime import date, datetime
 
 from pydantic import TypeAdapter
 from text_to_num import alpha2digit
 
 from adapters.readers.builtin.acts.errands import for_reception
+from domain.copying import replace
 from domain.intent import Act, Context, Doubt, Intent, Relation, Waiting
 from domain.text import mentions, one_line, words
 from domain.times.resolve import resolve

@@ -1,6 +1,5 @@
 """Reception saves a reply as an approved answer, lists the answers, and removes them."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 from adapters.readers.builtin.text.phones import mask_phones
@@ -10,6 +9,7 @@ from bot.worker.chat import Chat
 from bot.worker.desk.asking import Asking, as_id
 from bot.worker.posting import tell_reception
 from bot.worker.tracing import trace
+from domain.copying import replace
 from domain.dialogue.events import Record
 from domain.handoff import Reason
 from domain.intent import Act, Topic

@@ -1,11 +1,10 @@
 """The buttons under the alert that one of our bookings was edited in the sheet."""
 
-from dataclasses import replace
-
 from bot.worker.chat import Chat
 from bot.worker.desk.asking import Asking
 from bot.worker.effects import apply
 from bot.worker.sheet_watcher import alert
+from domain.copying import replace
 from domain.dialogue.commands import TellOfEdit
 from domain.dialogue.events import Record
 from domain.ledger import Booking

@@ -1,9 +1,9 @@
 """What the same words mean, given the open question and the people on the contact."""
 
 import re
-from dataclasses import replace
 from datetime import time
 
+from domain.copying import replace
 from domain.dialogue.interpret import held
 from domain.dialogue.interpret.courses import first_session, of_the_course
 from domain.dialogue.interpret.message import Message
@@ -55,7 +55,8 @@ def in_context(message: Message) -> Message:
         _the_subjects_own_time,
         _calendar_is_no_question,
     ):
-        message = replace(message, intent=rule(message))
+        if (intent := rule(message)) is not message.intent:
+            message = replace(message, intent=intent)
     return message
 
 

@@ -1,8 +1,8 @@
 """What a message says of a course: its length and rhythm, one line of its plan, or what is left of it."""
 
 import re
-from dataclasses import replace
 
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.groups import unbooked
 from domain.dialogue.interpret import held

@@ -1,8 +1,7 @@
 """The details that a message gives, as a request with a given goal would take them."""
 
-from dataclasses import replace
-
 from domain.cells.label import clean_name
+from domain.copying import replace
 from domain.dialogue.commands import (
     Command,
     Describe,

@@ -1,9 +1,9 @@
 """What loose words mean, given the appointments that the patient holds or lacks."""
 
 import re
-from dataclasses import replace
 
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Move
 from domain.intent import Act, Intent, Shift, Topic, Waiting

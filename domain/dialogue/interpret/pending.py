@@ -1,7 +1,6 @@
 """A message that comes while an agreed change waits for the sheet or for approval."""
 
-from dataclasses import replace
-
+from domain.copying import replace
 from domain.dialogue.commands import Command, Remark, Start, Withdraw
 from domain.dialogue.interpret.details import details
 from domain.dialogue.interpret.message import ASIDES, Message

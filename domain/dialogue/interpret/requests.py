@@ -1,9 +1,9 @@
 """Whether a message begins a request, adds one, or is about the one under way."""
 
 import re
-from dataclasses import replace
 
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.commands import (
     AskWhich,
     Command,

@@ -1,8 +1,8 @@
 """The rules that read a message, in order. The first that gives commands has the last word."""
 
-from dataclasses import replace
 from datetime import timedelta
 
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.facts import Facts, Heard, Oddity
 from domain.dialogue.interpret.consent import agreement, applied, chosen

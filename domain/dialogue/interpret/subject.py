@@ -1,8 +1,7 @@
 """Second thoughts: what a message changes of the appointment just booked, reminded of or cancelled."""
 
-from dataclasses import replace
-
 from domain.appointments import Appointment
+from domain.copying import replace
 from domain.dialogue.commands import (
     AskWhich,
     Command,

@@ -1,7 +1,6 @@
 """What a message does to the request under way: fills it in, adds to it, or turns it into another."""
 
-from dataclasses import replace
-
+from domain.copying import replace
 from domain.dialogue.commands import (
     Command,
     Recast,

@@ -1,7 +1,6 @@
 """What a message asks of the waiting list."""
 
-from dataclasses import replace
-
+from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.interpret.consent import chosen
 from domain.dialogue.interpret.details import details, introduction

@@ -1,7 +1,6 @@
 """Whether a message moves or cancels an appointment, in so many words or not."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from adapters.readers.builtin.acts.care import Care
@@ -9,6 +8,7 @@ from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE
 from adapters.readers.builtin.times.roles import Phrase, Role, of_role
+from domain.copying import replace
 from domain.intent import Act, Awaiting, Intent
 
 # While a time is being settled, "changez pour 16 h" corrects it and moves nothing.

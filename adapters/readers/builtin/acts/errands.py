@@ -1,9 +1,8 @@
 """What is asked beside an appointment: the waiting list, sessions left, a deposit, the patient's calendar."""
 
-from dataclasses import replace
-
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
+from domain.copying import replace
 from domain.intent import Act, Intent, Topic, Waiting
 
 _ERRANDS = (Cue.WAITS, Cue.SEES_LIST, Cue.LEAVES_LIST, Cue.ASKS_REMAINING, Cue.DEPOSIT_PAID, Cue.CALENDAR)

@@ -32,6 +32,8 @@ def own_name(message: Message, awaiting: Awaiting | None) -> range | None:
         led = introduced_name(message, Cue.CALLED, Cue.PUT_DOWN, Cue.NAME_LEAD)
         alone = (message.span(clause) for clause in message.clauses[:4])
         return next((span for span in (led, *alone) if span and _is_full_name(span, message)), None)
+    if sum(map(str.isupper, message.text)) < 2:  # too few for `_is_full_name`
+        return None
     spans = [introduced_name(message, Cue.NAME_LEAD), *_signatures(message)]
     if awaiting is Awaiting.CONFIRMATION:  # all alone, it corrects the read-back
         said = message.unexplained(message.everywhere, Cue.NO, Cue.CORRECTION, Cue.PUT_DOWN)

@@ -1,13 +1,13 @@
 """Cuts a message that holds several requests: "un peeling jeudi et un drainage vendredi"."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
 
 from adapters.readers.builtin.prepared import Prepared
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
+from domain.copying import replace
 from domain.intent import Act, Intent
 
 MOST_CUTS = 8  # tried in one message

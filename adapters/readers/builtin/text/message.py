@@ -35,7 +35,7 @@ class Message:
         self._covering: list[list[Match[Cue]]] = [[] for _ in tokens]
         self.voided = {m.label.cue for m in signals if m.label.exception}
         for (cue, _), start, end, slots in signals:
-            if not any((cue, at) in void for at in range(start, end)):
+            if cue not in self.voided or not any((cue, at) in void for at in range(start, end)):
                 self._cues[cue].append(match := Match(cue, start, end, slots))
                 for at in range(start, end):
                     self._covering[at].append(match)
@@ -71,6 +71,8 @@ class Message:
     def retract(self, match: Match[Cue], void: bool = True) -> None:
         """Treat a match as one that its exceptions had voided, or else as never said."""
         self._cues[match.label].remove(match)
+        if not self._cues[match.label]:
+            del self._cues[match.label]
         for at in range(match.start, match.end):
             self._covering[at].remove(match)
         if void:
@@ -95,9 +97,11 @@ class Message:
         return self.text[self.tokens[at].start : self.tokens[at].end].lower()
 
     def has(self, *cues: Cue) -> bool:
-        return any(map(self._cues.get, cues))
+        return not self._cues.keys().isdisjoint(cues)
 
     def all(self, *cues: Cue) -> list[Match[Cue]]:
+        if self._cues.keys().isdisjoint(cues):  # as most are
+            return []
         return [match for cue in cues for match in self._cues.get(cue, ())]
 
     def within(self, places: Iterable[int], *cues: Cue) -> list[Match[Cue]]:

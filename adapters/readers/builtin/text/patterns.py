@@ -58,16 +58,14 @@ class _State(Generic[Label]):
         for key, targets in other.edges.items():
             self.edges[key] = self.edges.get(key, ()) + targets
 
-    def follow(self, key: str) -> "_State[Label]":
+    def merge(self, key: str) -> "_State[Label]":
         """The targets of one key are merged the first time it is met, and walked as one from then on."""
-        targets = self.edges[key]
-        if len(targets) > 1:
-            merged: _State[Label] = _State()
-            for target in dict.fromkeys(targets):
-                merged.absorb(target)
-            merged.labels = tuple(dict.fromkeys(merged.labels))
-            targets = self.edges[key] = (merged,)
-        return targets[0]
+        merged: _State[Label] = _State()
+        for target in dict.fromkeys(self.edges[key]):
+            merged.absorb(target)
+        merged.labels = tuple(dict.fromkeys(merged.labels))
+        self.edges[key] = (merged,)
+        return merged
 
 
 class Notation:
@@ -143,7 +141,7 @@ class Patterns(Generic[Label]):
                 edges = state.edges
                 for key in keys:
                     if key in edges:
-                        target = state.follow(key)
+                        target = state.merge(key) if edges[key][1:] else edges[key][0]
                         filled = (*slots, (key, values[key])) if key in values else slots
                         if target.edges:
                             following[target, start, filled] = None

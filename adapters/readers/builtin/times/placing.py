@@ -1,7 +1,6 @@
 """Shares a message's time phrases between the wish and the appointment meant."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from adapters.readers.builtin.text.cues import Cue
@@ -12,6 +11,7 @@ from adapters.readers.builtin.times.phrases import Times
 from adapters.readers.builtin.times.roles import Phrase, Role, from_old_to_new, of_role
 from adapters.readers.builtin.times.terms import Kind, Term, Value
 from adapters.readers.builtin.times.wishes import possibilities
+from domain.copying import replace
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
 from domain.wish import SATURDAY, SUNDAY, Day, Span, When, Which, Wish
 

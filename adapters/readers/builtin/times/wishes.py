@@ -1,7 +1,6 @@
 """Puts the terms of one role together into possibilities: which hours go with which days."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import time
 from itertools import groupby, pairwise, takewhile
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from adapters.readers.builtin.times.terms import Kind, Term, Value
+from domain.copying import replace
 from domain.times.resolve import PARTS
 from domain.wish import Day, Part, When
 

@@ -282,6 +282,16 @@ def test_a_number_beyond_the_list_is_an_hour(paul, text):
     assert paul.says("oui").event("booked") and paul.harness.sheet.ours()[0].start.hour == 10
 
 
+def test_the_date_on_a_button_is_no_hour(paul):
+    offered = paul.says("kiné le 18 à 9h ou le 18 à 18h").offered
+    assert [slot.start.hour for slot in offered] == [9, 18]
+
+    paul.taps("lun. 18 janv. 9h00")
+
+    assert paul.says("Paul Durand").awaiting == "confirmation"
+    assert paul.says("oui").event("booked")["start"] == "2027-01-18T09:00"
+
+
 @each("en fait annulez. y a des frais ?", "annulez svp, c'est payant ?")
 def test_a_question_does_not_drown_the_order_before_it(paul, text):
     book(paul, "kiné le 22 à 14h")

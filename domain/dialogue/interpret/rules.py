@@ -45,7 +45,8 @@ def interpret(heard: Heard, dialogue: Dialogue, facts: Facts) -> list[c.Command]
     if _starts_afresh(message):
         opening.append(c.Expire())
         message = replace(message, dialogue=replace(dialogue, agenda=(), question=None))
-    message = in_context(message)
+    if not heard.choice:  # a button's label is not the patient's words
+        message = in_context(message)
     return opening + next(filter(None, (rule(message) for rule in _RULES)))
 
 

@@ -60,7 +60,7 @@ GATE = [
 
 # The same with the encoder, on messages that it never learned from.
 ENCODER_GATE = [
-    (sorted(TEST.glob("*.jsonl")), 510, 38),
+    (sorted(TEST.glob("*.jsonl")), 1640, 64),
     ([SHARED / "star-symptoms.jsonl"], 135, 5),
     ([SHARED / "clinc.jsonl"], 315, 8),
 ]

@@ -143,7 +143,7 @@ class PatientTurns:
         heard, facts = replace(heard, typed=typed, proved_phone=proved, answers=answers), chat.facts()
         decision = handle(chat.dialogue, interpret(heard, chat.dialogue, facts), facts)
         if _is_empty_round(chat, heard, decision):
-            decision = responder.silenced(decision, chat.dialogue, facts)
+            decision = responder.silenced(decision, heard, chat.dialogue, facts)
         read = {
             "text": heard.text,
             "intent": reading.intent,

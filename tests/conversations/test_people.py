@@ -182,3 +182,11 @@ def test_a_childs_appointment_is_not_taken_for_the_parents_that_was_just_booked(
     camille.says("Pardon, je voudrais déplacer le rendez-vous de ma fille Léa Martin à vendredi 15h")
 
     assert camille.says("oui").event("moved")["from"]["start"].endswith("14T15:00")
+
+
+def test_a_request_that_is_repeated_in_vain_goes_to_reception_and_is_not_taken_for_a_responders(camille):
+    book(camille)
+    texts = ["je dois annuler le rendez-vous de ma fille Léa Martin", "un peeling"] * 4
+    last = next(reply for reply in map(camille.says, texts) if reply.handoff or not reply.text)
+
+    assert last.text and last.event("handoff")["reason"] == "misunderstood"

@@ -1,25 +1,34 @@
 """Trains the choice of approved answers. `benchmarks.train_reader` runs it, and it can be run alone.
 
-First a classifier of subjects. Then a judge of (question, answer) pairs, on the practice clinics of
-`training/clinics/`. Each is seen through a classifier trained without it, as a new clinic would be.
+First a classifier of subjects and a count of their words. Then a judge of (question, answer) pairs, on the
+practice clinics of `training/clinics/`. Each is seen through subjects learned without it, as a new clinic
+would be.
 """
 
 import sys
 import tomllib
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 
 import numpy as np
-from scipy import optimize, special
+from scipy import optimize, sparse, special
 
 from adapters.readers.learned.classifier import weights_file
-from adapters.readers.learned.fit import Gist, Scope
+from adapters.readers.learned.encoder import unit
+from adapters.readers.learned.fit import Gist, Scope, signs
+from adapters.readers.learned.judge import Judge, Signs
 from adapters.readers.learned.source import EncoderSource
-from benchmarks.train_reader import DATA, Example, listed, meanings, train
+from adapters.readers.learned.subjects import VOCABULARY_FILE, Subjects, Vocabulary, stem_hash
+from benchmarks.train_reader import DATA, Example, Ridge, listed, meanings
 from domain.clinic import ENCODER, Answer
+from domain.text import words
 
 TRAINING = DATA / "training"
-NEAR_MISSES_ANSWERED = 0.015  # by the judge; some of those are medical, and stopped for that
+NEAR_MISSES_ANSWERED = 0.01
+FIRST_HARD_CLINIC = 9  # those before it have easier near misses, which would set the bar too low
+NETWORKS, WORD_UNITS, PAIR_UNITS, DECAY, STEPS = 4, 8, 16, 10, 100
+FOLDS = 6
 NONE = -1
 
 
@@ -34,8 +43,8 @@ def clinic(file) -> Clinic:
     written, answers, questions, examples = tomllib.loads(file.read_text("utf-8")), [], [], []
     by_answer = {NONE: written.get("near_misses", {})}
     for at, each in enumerate(written["answers"]):
-        answers.append(Answer(keywords=each["keywords"], fr=each["fr"], en=each["en"]))
-        examples += [Example(each[language], frozenset(each["subjects"])) for language in ("fr", "en")]
+        answers.append(Answer(keywords=each["keywords"], fr=each["fr"], en=each.get("en", "")))
+        examples += [Example(each[key], frozenset(each["subjects"])) for key in ("fr", "en") if key in each]
         by_answer[at] = each.get("asked", {})
     for at, by_subject in by_answer.items():
         for subject, lines in by_subject.items():
@@ -50,76 +59,171 @@ def common_examples() -> list[Example]:
     return asked + clinic(TRAINING / "answers.toml").examples
 
 
-def subjects(examples, vectors):
-    """Rounded coarsely, to keep the file small."""
-    labels = sorted({label for each in examples for label in each.labels})
-    exact, _ = train(examples, labels, vectors, exclusive=True)
-    return replace(
+class Learner:
+    """Learns the subjects once, and can then forget any one clinic at little cost."""
+
+    def __init__(self, common, clinics, vectors):
+        examples = common + [each for one in clinics for each in one.examples]
+        self._clinic = np.repeat(range(-1, len(clinics)), [len(common), *(len(c.examples) for c in clinics)])
+        self._labels = sorted({label for each in examples for label in each.labels})
+        truth = np.array([[label in each.labels for label in self._labels] for each in examples], np.float32)
+        # 1 for a question that its clinic answers, -1 for a near miss, and 0 for any other text.
+        places = [dict(each.questions) for each in clinics]
+        met = [0] * len(common) + [
+            (each.text in place) - 2 * (place.get(each.text) == NONE)
+            for one, place in zip(clinics, places, strict=True)
+            for each in one.examples
+        ]
+        met = np.array(met, np.float32)[:, None]
+        # With few examples to a subject, spelling misleads more than it does for messages.
+        self._ridge = Ridge([each.text for each in examples], vectors, gram_weight=0.5)
+        tasks = (np.ones(len(examples), bool), truth), (met[:, 0] != 0, met)
+        self._fits = [(rows, inv := self._ridge.inverse(rows), inv @ wanted[rows]) for rows, wanted in tasks]
+        _, inverse, duals = self._fits[0]
+        held_out = truth - duals / inverse.diagonal()[:, None]
+        self._slope = optimize.minimize_scalar(
+            lambda slope: -(special.log_softmax(slope * held_out, axis=1) * truth).sum(), bounds=(1, 50)
+        ).x
+        self._stems = [{*map(stem_hash, words(each.text))} for each in examples]
+        self._counted = np.c_[np.ones_like(met), met > 0, truth].astype(np.uint16)
+
+    def subjects(self, without=None) -> Subjects:
+        forgotten, columns = self._clinic == without, []
+        for rows, inverse, duals in self._fits:
+            out = forgotten[rows]
+            columns.append(np.zeros((len(rows), duals.shape[1]), np.float32))
+            columns[-1][rows] = duals - inverse[:, out] @ np.linalg.solve(inverse[out][:, out], duals[out])
+        labels = [*self._labels, "usual"]
+        exact = self._ridge.classifier(labels, np.hstack(columns), self._slope, np.zeros(len(labels)))
+        texts = defaultdict(list)
+        for at in np.flatnonzero(~forgotten):
+            for each in self._stems[at]:
+                texts[each].append(at)
+        counts = [self._counted[texts[each]].sum(axis=0) for each in sorted(texts)]
+        vocabulary = Vocabulary(np.array(sorted(texts), np.uint32), np.array(counts, np.uint16))
+        return Subjects(_rounded(exact), vocabulary)
+
+
+def _rounded(exact):
+    """Coarsely, to keep the file small."""
+    rounded = replace(
         exact,
         by_ngram=np.rint(exact.by_ngram / 8).astype(np.int8),
         scale=exact.scale * 8,
-        examples=np.rint(exact.examples / 12).astype(np.int8),
-        by_example=np.rint(exact.by_example * 6) / 6 + 0,  # "+ 0" leaves no negative zero
+        examples=np.rint(exact.examples / 10).astype(np.int8),
+        by_example=np.rint(exact.by_example * 8) / 8 + 0,  # "+ 0" leaves no negative zero
     )
+    # Every text is a little like every example, so their errors add up to much the same shift for all.
+    sample = [unit(each.astype(np.float32)) for each in exact.examples[::100]]
+    shifts = [exact.logits("", each) - rounded.logits("", each) for each in sample]
+    return replace(rounded, bias=np.mean(shifts, axis=0)) if shifts else rounded
 
 
-def pairs(practice, classifier, encoder):
-    """The signs of every pair (question × answer × sign), and which pairs belong together."""
-    gist = cache(partial(Gist, subjects=classifier, encoder=encoder))
-    scopes = [Scope.of(answer, gist) for answer in practice.answers]
-    signs = [[[*scope.signs(gist(text)).values()] for scope in scopes] for text, _ in practice.questions]
-    return np.array(signs), np.array([[at] for _, at in practice.questions]) == np.arange(len(scopes))
+def pairs(practice, subjects, encoder) -> list[dict[int, Signs]]:
+    """For each question, its signs with each answer that it touches."""
+    gist = cache(partial(Gist, subjects=subjects, encoder=encoder))
+    scopes = {at: Scope.of(answer, gist) for at, answer in enumerate(practice.answers)}
+    return [signs(gist(text), scopes) for text, _ in practice.questions]
 
 
-def judge(clinics):
-    """Logistic regression: a weight for each sign, then the bias."""
-    signs = np.concatenate([each.reshape(-1, each.shape[-1]) for each, _ in clinics])
-    truth = np.concatenate([fits.ravel() for _, fits in clinics])
-    mean, spread = signs.mean(axis=0), signs.std(axis=0) + 1e-6
-    inputs = np.c_[(signs - mean) / spread, np.ones(len(signs))]
+def judge(seen) -> Judge:
+    """`seen` holds clinics, each with its pairs."""
+    cases = [
+        (pair, at == right)
+        for practice, found in seen
+        for (_, right), by_answer in zip(practice.questions, found, strict=True)
+        for at, pair in by_answer.items()
+    ]
+    truth = np.array([fits for _, fits in cases], np.float32)
+    whole, from_whole = _standardised(np.array([pair.whole for pair, _ in cases]))
+    by_word, from_words = _standardised(np.concatenate([pair.by_word for pair, _ in cases]))
+    lengths = np.array([len(pair.by_word) for pair, _ in cases])
+    shares = np.repeat(lengths**-0.5, lengths).astype(np.float32)
+    pool = sparse.csr_array((shares, np.arange(len(shares)), np.r_[0, lengths.cumsum()]))
+    width = WORD_UNITS + whole.shape[1]
+    ends = np.cumsum([by_word.shape[1] * WORD_UNITS, width * PAIR_UNITS, PAIR_UNITS + width])
+
+    def layers(weights):
+        first, second, output = np.split(weights.astype(np.float32), ends[:-1])
+        return first.reshape(-1, WORD_UNITS), second.reshape(-1, PAIR_UNITS), output
 
     def loss(weights):
-        logits = inputs @ weights
-        error = (np.logaddexp(0, logits) - truth * logits).sum() + weights @ weights / 2
-        return error, inputs.T @ (special.expit(logits) - truth) + weights
+        first, second, output = layers(weights)
+        weighed = (by_word @ first).clip(0)
+        inputs = np.hstack([pool @ weighed, whole])
+        hidden = np.tanh(inputs @ second)
+        logits = hidden @ output[:PAIR_UNITS] + inputs @ output[PAIR_UNITS:]
+        error = special.expit(logits) - truth
+        at_hidden = np.outer(error, output[:PAIR_UNITS]) * (1 - hidden**2)
+        at_pool = at_hidden @ second[:WORD_UNITS].T + np.outer(error, output[PAIR_UNITS:][:WORD_UNITS])
+        at_words = (pool.T @ at_pool) * (weighed > 0)
+        slopes = by_word.T @ at_words, inputs.T @ at_hidden, error @ hidden, error @ inputs
+        cost = (np.logaddexp(0, logits) - truth * logits).sum(dtype=float) + DECAY * weights @ weights / 2
+        return cost, np.concatenate([each.ravel() for each in slopes]) + DECAY * weights
 
-    found = optimize.minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
-    return np.r_[found[:-1] / spread, found[-1] - found[:-1] @ (mean / spread)]
+    networks = []
+    for start in np.random.default_rng(0).normal(0, 0.1, (NETWORKS, ends[-1])):
+        found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
+        first, second, output = layers(found.x)
+        for layer in (second, output):
+            layer[-len(from_whole) :] = from_whole @ layer[-len(from_whole) :]
+        networks.append((from_words @ first, second, output))
+    return Judge(*map(np.array, zip(*networks, strict=True)))
 
 
-def strict_judge(clinics):
-    """Its bias is set so that few near misses score over 0, each clinic being judged by the others."""
-    right, missed = [], []
-    for left_out, (signs, fits) in enumerate(clinics):
-        weights = judge(clinics[:left_out] + clinics[left_out + 1 :])
-        scores = signs @ weights[:-1] + weights[-1]
-        best, answered = scores.max(axis=1), fits.any(axis=1)
-        right += [*np.where(scores.argmax(axis=1) == fits.argmax(axis=1), best, -np.inf)[answered]]
-        missed += [*best[~answered]]
-    bar, weights = np.quantile(missed, 1 - NEAR_MISSES_ANSWERED), judge(clinics)
-    weights[-1] -= bar
-    return weights, np.mean(np.array(right) > bar)
+def _standardised(figures):
+    """With a last column of ones. Also the matrix that does it, which is then folded into the weights."""
+    spread = figures.std(axis=0) + 1e-6
+    matrix = np.diag(np.r_[1 / spread, 1]).astype(np.float32)
+    matrix[-1, :-1] = -figures.mean(axis=0) / spread
+    return np.c_[figures, np.ones(len(figures), np.float32)] @ matrix, matrix
+
+
+def left_out_scores(seen):
+    """The best score of each question that gets its own answer, and of each near miss, by others' judges."""
+    paraphrases, by_keyword, missed = [], [], []
+    hard = range(FIRST_HARD_CLINIC - 1, len(seen))
+    for fold in (hard[start::FOLDS] for start in range(FOLDS)):
+        theirs = judge([each for at, each in enumerate(seen) if at not in fold])
+        for practice, found in (seen[at] for at in fold):
+            for (text, right), by_answer in zip(practice.questions, found, strict=True):
+                scores = [(theirs.score(pair), at) for at, pair in by_answer.items()]
+                best, chosen = max(scores, default=(-99, NONE))
+                if right == NONE:
+                    missed.append(best)
+                else:
+                    kind = by_keyword if practice.answers[right].has_keyword(text) else paraphrases
+                    kind.append(best if chosen == right else -99)
+    return np.array(paraphrases), np.array(by_keyword), np.array(missed)
+
+
+def strict_judge(seen) -> Judge:
+    """Its bias is set so that few near misses score over 0 in a clinic that it has not seen."""
+    paraphrases, by_keyword, missed = left_out_scores(seen)
+    for share in (0.005, 0.01, 0.02, 0.03, 0.05):
+        bar = np.quantile(missed, 1 - share)
+        print(
+            f"  {share:.1%} of near misses: {np.mean(paraphrases > bar):.1%} of paraphrases, "
+            f"{np.mean(by_keyword > bar):.1%} of questions with a keyword"
+        )
+    found = judge(seen)
+    found.output[:, -1] -= np.quantile(missed, 1 - NEAR_MISSES_ANSWERED)
+    return found
 
 
 def main(encoder_name: str = ENCODER) -> None:
     source, common = EncoderSource(encoder_name), common_examples()
-    clinics = [clinic(file) for file in sorted(TRAINING.glob("clinics/*.toml"))]
-
-    def without(left_out):
-        return common + [each for other in clinics if other is not left_out for each in other.examples]
-
-    encoded = meanings([each.text for each in without(None)], source), source.load(any_model=True)
-    for vectors, encoder in ((None, None), encoded):
-        weights, answered = strict_judge(
-            [pairs(each, subjects(without(each), vectors), encoder) for each in clinics]
-        )
-        np.savez(weights_file("judge", bool(encoder)), weights=weights)
-        subjects(without(None), vectors).save(file := weights_file("subjects", bool(encoder)))
-        print(
-            f"{file.name}: {len(without(None))} examples, {file.stat().st_size // 1024} kB. "
-            f"Each clinic left out in turn: {answered:.1%} of questions get their answer, "
-            f"and {NEAR_MISSES_ANSWERED:.1%} of near misses get one"
-        )
+    files = sorted(TRAINING.glob("clinics/*.toml"), key=lambda file: int(file.stem))
+    clinics = [clinic(file) for file in files]
+    texts = [each.text for examples in (common, *(one.examples for one in clinics)) for each in examples]
+    for vectors, encoder in ((None, None), (meanings(texts, source), source.load(any_model=True))):
+        learner = Learner(common, clinics, vectors)
+        subjects = learner.subjects()
+        subjects.classifier.save(file := weights_file("subjects", bool(encoder)))
+        np.savez_compressed(VOCABULARY_FILE, **asdict(subjects.vocabulary))
+        print(f"{file.name}: {len(texts)} examples, {file.stat().st_size // 1024} kB. With clinics left out:")
+        seen = [(each, pairs(each, learner.subjects(at), encoder)) for at, each in enumerate(clinics)]
+        np.savez(weights_file("judge", bool(encoder)), **asdict(strict_judge(seen)))
 
 
 if __name__ == "__main__":

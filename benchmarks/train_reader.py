@@ -2,7 +2,7 @@
 
 It learns from the model-labelled messages of tests/data/language/, never from its `test/` folder, and
 rewrites adapters/readers/learned/weights/.
-Nothing in it is random: the same messages give the same weights.
+Its one use of chance is seeded: the same messages give the same weights.
 """
 
 import json
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import linalg, optimize, sparse, special
+from scipy import linalg, optimize, sparse
 
 from adapters.readers.learned.classifier import Classifier, Vector, likeness, ngrams, weigh, weights_file
 from adapters.readers.learned.source import PROBE, PROBE_FILE, EncoderSource
@@ -79,42 +79,54 @@ def meanings(texts: Sequence[str], source: EncoderSource) -> dict[str, Vector]:
     return known
 
 
+class Ridge:
+    """Kernel ridge regression, on the n-grams of some texts and on their vectors if there are any."""
+
+    def __init__(self, texts: Sequence[str], vectors: dict[str, Vector] | None, gram_weight: float) -> None:
+        self._known, self._rarity, grams = _tf_idf(texts)
+        self._grams = gram_weight * grams
+        self._kernel = (self._grams @ grams.T).toarray()
+        self._landmarks = np.zeros((0, 0), np.int8)
+        if vectors:
+            exact = np.array([vectors[text] for text in texts])
+            self._landmarks = np.rint(127 * exact / np.abs(exact).max(axis=1, keepdims=True)).astype(np.int8)
+            self._kernel += likeness(exact @ exact.T)
+
+    def inverse(self, rows):
+        ridged = self._kernel[np.ix_(rows, rows)].astype(np.float32)
+        ridged[np.diag_indices_from(ridged)] += RIDGE
+        return linalg.inv(ridged, assume_a="pos", overwrite_a=True)
+
+    def classifier(self, labels, duals, slope, bias) -> Classifier:
+        by_ngram = (self._grams.T @ duals) * slope
+        scale = np.abs(by_ngram).max(axis=0).clip(min=1e-9) / 127
+        return Classifier(
+            np.array(labels),
+            self._known,
+            self._rarity,
+            np.rint(by_ngram / scale).astype(np.int8),
+            scale.astype(np.float32),
+            self._landmarks,
+            (duals * slope)[: len(self._landmarks)].astype(np.float32),
+            bias.astype(np.float32),
+        )
+
+
 def train(
-    examples: Sequence[Example], labels: Sequence[str], vectors: dict[str, Vector] | None, *, exclusive: bool
+    examples: Sequence[Example], labels: Sequence[str], vectors: dict[str, Vector] | None
 ) -> tuple[Classifier, Vector]:
-    """Kernel ridge regression. Also gives each example's logits as if it had been left out of training."""
-    known, rarity, grams = _tf_idf([example.text for example in examples])
-    gram_weight = 0.5 if exclusive else 1  # with few examples to a subject, spelling misleads more
-    kernel = gram_weight * (grams @ grams.T).toarray()
-    landmarks = np.zeros((0, 0), np.int8)
-    if vectors:
-        exact = np.array([vectors[example.text] for example in examples])
-        landmarks = np.rint(127 * exact / np.abs(exact).max(axis=1, keepdims=True)).astype(np.int8)
-        kernel += likeness(exact @ exact.T)
+    """Also gives each example's logits as if it had been left out of training."""
+    ridge = Ridge([example.text for example in examples], vectors, gram_weight=1)
     truth = np.array([[label in each.labels for label in labels] for each in examples], np.float32)
     taught = np.array([[each.teaches(label) for label in labels] for each in examples])
     duals, held_out = np.zeros_like(truth), np.zeros_like(truth)
     for rows in np.unique(taught, axis=1).T:
         cells = np.ix_(rows, (rows == taught.T).all(axis=1))
-        ridged = kernel[np.ix_(rows, rows)].astype(np.float32) + RIDGE * np.eye(rows.sum(), dtype=np.float32)
-        inverse = linalg.inv(ridged, assume_a="pos")
+        inverse = ridge.inverse(rows)
         duals[cells] = inverse @ truth[cells]
         held_out[cells] = truth[cells] - duals[cells] / inverse.diagonal()[:, None]
-    slope, bias = _one_of(held_out, truth) if exclusive else _each_of(held_out, truth, taught)
-    by_ngram = gram_weight * (grams.T @ duals) * slope
-    scale = np.abs(by_ngram).max(axis=0) / 127
-    classifier = Classifier(
-        np.array(labels),
-        known,
-        rarity,
-        np.rint(by_ngram / scale).astype(np.int8),
-        scale.astype(np.float32),
-        landmarks,
-        (duals * slope)[: len(landmarks)].astype(np.float16),
-        bias.astype(np.float32),
-        np.array(exclusive),
-    )
-    return classifier, np.where(taught, held_out * slope + bias, np.nan)
+    slope, bias = _each_of(held_out, truth, taught)
+    return ridge.classifier(labels, duals, slope, bias), np.where(taught, held_out * slope + bias, np.nan)
 
 
 def _tf_idf(texts):
@@ -140,13 +152,6 @@ def _each_of(held_out, truth, taught):
     return np.array(lines).T
 
 
-def _one_of(held_out, truth):
-    fit = optimize.minimize_scalar(
-        lambda slope: -(special.log_softmax(slope * held_out, axis=1) * truth).sum(), bounds=(1, 50)
-    )
-    return np.full(truth.shape[1], fit.x), np.zeros(truth.shape[1])
-
-
 def main(encoder: str = ENCODER) -> None:
     from benchmarks import train_answers  # which builds on this module
 
@@ -154,7 +159,7 @@ def main(encoder: str = ENCODER) -> None:
     vectors = meanings([PROBE, *(each.text for each in examples)], EncoderSource(encoder))
     np.save(PROBE_FILE, vectors[PROBE])
     for encoded in (False, True):
-        classifier, held_out = train(examples, labels, vectors if encoded else None, exclusive=False)
+        classifier, held_out = train(examples, labels, vectors if encoded else None)
         classifier.save(file := weights_file("messages", encoded))
         found = np.nan_to_num(held_out) > 0
         true = np.array([[label in each.labels for label in labels] for each in examples])

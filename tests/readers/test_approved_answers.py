@@ -42,6 +42,9 @@ def either(request):
     [
         ("parking", (PARKING,)),
         ("Bonjour, avez-vous un parking ?", (PARKING,)),
+        ("pourriez-vous me dire s'il y a un parking chez vous ?", (PARKING,)),
+        ("le parking est derrière le bâtiment ?", (PARKING,)),
+        ("je viens de loin, vous avez un parking ?", (PARKING,)),
         ("il est payant, le parking ?", (PARKING,)),
         ("je pourrai stationner ma voiture dans le coin ?", (PARKING,)),
         ("je voudrais un peeling jeudi, il y a un parking ?", (PARKING,)),
@@ -64,7 +67,7 @@ async def test_keywords_subjects_and_saved_questions_work_with_or_without_the_en
     ("text", "answers"),
     [
         ("I'm coming in my own car, where does it go?", (PARKING,)),
-        ("je pourrais payer un soin à ma cousine pour Noël ?", (GIFTS,)),
+        ("vous vendez des bons à offrir ?", (GIFTS,)),
         ("Can I borrow an umbrella from you?", (SAVED,)),
         ("il y a un parking pour mon vélo ?", ()),
         ("on m'a embouti l'aile sur le parking, vous avez une caméra ?", ()),
@@ -73,6 +76,30 @@ async def test_keywords_subjects_and_saved_questions_work_with_or_without_the_en
 )
 async def test_with_the_encoder_a_keyword_is_neither_needed_nor_enough(by_meaning, text, answers):
     assert (await read(text, learned=by_meaning, answers=ANSWERS)).answers == answers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "le parking est limité à quelle hauteur ?",
+        "le parking est surveillé la nuit ?",
+        "il reste combien sur mon bon cadeau ?",
+        "mon paiement par carte a bien été débité ?",
+        "Who owns the car park?",
+        "avec un coffre de toit, je passe sous la barre du parking ?",
+    ],
+)
+async def test_a_question_on_what_the_answer_leaves_out_gets_none(by_meaning, text):
+    assert not (await read(text, learned=by_meaning, answers=ANSWERS)).answers
+
+
+@pytest.mark.parametrize("text", ["Pouvez-vous me donner vos horaires ?", "Could you tell me your hours?"])
+async def test_politeness_takes_nothing_from_a_keyword(either, text):
+    hours = Answer(
+        keywords=("horaires", "hours"), fr="Nous sommes ouverts du lundi au vendredi, de 9 h à 19 h."
+    )
+
+    assert (await read(text, learned=either, answers=(*ANSWERS, hours))).answers == (hours,)
 
 
 async def test_two_answers_that_fit_equally_are_left_to_reception():
@@ -89,7 +116,7 @@ async def test_an_answer_with_no_words_in_it_breaks_nothing(either):
 
 @pytest.mark.parametrize("text", ["je voudrais un peeling jeudi", "un peeling jeudi ?", "Camille Durand"])
 async def test_no_answer_is_looked_for_in_a_message_that_asks_nothing(monkeypatch, text):
-    monkeypatch.setattr(Matcher, "match", lambda *_: pytest.fail("looked for"))
+    monkeypatch.setattr(Matcher, "match", lambda *_, **__: pytest.fail("looked for"))
 
     assert not (await CombinedReader().read(text, replace(CONTEXT, answers=ANSWERS))).intent.answers
 

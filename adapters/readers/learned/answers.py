@@ -1,15 +1,17 @@
 """Which approved answers a question gets. A wrong answer is worse than none, so doubt gives none."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import inf
 
 import numpy as np
 
-from adapters.readers.learned.classifier import Vector, trained, weights_file
 from adapters.readers.learned.encoder import Encoder
-from adapters.readers.learned.fit import UNANSWERED, Gist, Scope, sentences
+from adapters.readers.learned.fit import Gist, Scope, sentences, signs
+from adapters.readers.learned.judge import trained_judge
+from adapters.readers.learned.subjects import UNANSWERED, stem, trained_subjects
 from domain.clinic import Answer
 from domain.intent import Topic
 from domain.text import mentions, words
@@ -28,6 +30,16 @@ LEAD = 0.5
 MOST_PARTS = 3
 # "Combien coûte le parking ?" is on parking, and a booking may ask about it too.
 _FITS_ANY_SUBJECT = {topic.value for topic in Topic} - {Topic.OTHER.value} | {"own_booking"}
+# Words that add nothing to a keyword: "pourriez-vous me donner vos horaires ?", "do you have parking?".
+_PLAIN_ASKING = frozenset(
+    words(
+        "bonjour bonsoir merci svp stp s'il plaît est-ce que qu'il c'est y a-t-il vous avez êtes sont faites "
+        "faut je j'aimerais voudrais peux puis on peut pouvez pourriez me m'indiquer donner avoir savoir "
+        "dire connaître si quel quelle quels quelles quoi à le la l' les un une de d' du des votre vos chez "
+        "cabinet clinique hello hi please thanks do does you have got is are there it what what's which can "
+        "could I I'd would need like to know tell give get an any the your at clinic practice"
+    )
+)
 _CLAUSE_BREAK = re.compile(r"[,;] | et | and ")
 
 
@@ -56,6 +68,13 @@ class _Studied:
         subjects = np.max([self.scope.covered, *(each.chances for each in (*held, *self.questions))], axis=0)
         return bool(question.chances @ subjects >= UNLIKELY)
 
+    def plainly_asked(self, message: Gist) -> bool:
+        """Whether it holds a keyword, and says nothing that the answer does not."""
+        if not (self.scope and self.answer.has_keyword(message.text)):
+            return False
+        elsewhere = self.scope.has_known_subject and message.chances @ self.scope.covered < UNLIKELY
+        return not elsewhere and {*map(stem, set(message.words) - _PLAIN_ASKING)} <= self.scope.stems
+
     def by_example(self, question: Gist) -> float:
         """Its nearness to the answer's own questions, or 0 if it asks something else."""
         said, subject = set(words(question.text)), question.subject(SURE)
@@ -82,10 +101,21 @@ class Matcher:
         for answer in answers:  # now, so that no patient waits for it
             self._studied(answer)
 
-    def match(self, text: str, answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
-        studied = [self._studied(answer) for answer in answers]
-        questions = [self._gist(part) for part in _parts(text, answers)]
+    def match(self, text: str, answers: tuple[Answer, ...], *, requests: bool = False) -> tuple[Answer, ...]:
+        """`requests` says that the message also asks for something to be done, such as a booking."""
+        studied, gist = [self._studied(answer) for answer in answers], cache(self._gist)
+
+        def stands_alone(clause: str) -> bool:
+            """Not so in "avec un coffre de toit, je passe sous la barre du parking ?"."""
+            if requests or not self._encoder:
+                return True
+            return any(each.plainly_asked(gist(clause)) or each.by_keyword(gist(clause)) for each in studied)
+
+        questions = [gist(text)]  # first, while the encoder still holds it
+        questions += map(gist, _parts(text, answers, stands_alone))
         found = [each.answer for each in studied if any(map(each.by_keyword, questions))]
+        plain = [each.answer for each in studied if each.plainly_asked(questions[0])]
+        found += plain if len(plain) == 1 else []
         for question in questions:
             if not any(each.has_keyword(question.text) for each in found):
                 found += self._best(question, studied)
@@ -96,12 +126,12 @@ class Matcher:
         by_example = {each.answer: each.by_example(question) for each in studied}
         if any(by_example.values()):
             return _leader(by_example, MARGIN)
-        judge = _judge(encoded=self._encoder is not None)
-        signs = {each.answer: [*each.scope.signs(question).values(), 1] for each in studied if each.scope}
-        return _leader({answer: float(judge @ found) for answer, found in signs.items()}, LEAD)
+        judge = trained_judge(encoded=self._encoder is not None)
+        found = signs(question, {each.answer: each.scope for each in studied if each.scope})
+        return _leader({answer: judge.score(each) for answer, each in found.items()}, LEAD)
 
     def _gist(self, text: str) -> Gist:
-        return Gist(text, trained("subjects", encoded=self._encoder is not None), self._encoder)
+        return Gist(text, trained_subjects(encoded=self._encoder is not None), self._encoder)
 
     def _study(self, answer: Answer) -> _Studied:
         scope = Scope.of(answer, self._gist) if answer.keywords else None
@@ -115,21 +145,14 @@ def _leader(scores: dict[Answer, float], margin: float) -> list[Answer]:
     return [answer for answer, score in scores.items() if alone and score == best]
 
 
-def _parts(text: str, answers: tuple[Answer, ...]) -> list[str]:
-    """The message, then what it may ask beside something else: "un peeling jeudi, il y a un parking ?"."""
+def _parts(text: str, answers: tuple[Answer, ...], stands_alone: Callable[[str], bool]) -> list[str]:
+    """What a message may ask beside something else: "un peeling jeudi, il y a un parking ?"."""
     whole = sentences(text)
     asked = [each for each in whole if "?" in each]
     for sentence in asked[-MOST_PARTS:] or whole[-1:]:
         clauses = _CLAUSE_BREAK.split(sentence)
         several = sum(each.has_keyword(sentence) for each in answers) > 1
         last = clauses[-MOST_PARTS:] if several else clauses[-1:]
-        asked += [clause for clause in last if any(each.has_keyword(clause) for each in answers)]
-    return [text, *[each for each in dict.fromkeys(asked) if each != text.strip()][-MOST_PARTS:]]
-
-
-@cache
-def _judge(encoded: bool) -> Vector:
-    """A weight for each of a scope's signs, then the bias."""
-    with np.load(weights_file("judge", encoded), allow_pickle=False) as arrays:
-        weights: Vector = arrays["weights"]
-    return weights
+        held = [clause for clause in last if any(each.has_keyword(clause) for each in answers)]
+        asked += [clause for clause in held if several or stands_alone(clause)]
+    return [each for each in dict.fromkeys(asked) if each != text.strip()][-MOST_PARTS:]

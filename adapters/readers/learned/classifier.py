@@ -64,14 +64,13 @@ class Classifier:
     by_ngram: NDArray[np.int8]  # n-gram × label, in units of `scale`
     scale: Vector
     examples: NDArray[np.int8]  # their vectors; none in a classifier that does without the encoder
-    by_example: NDArray[np.float16]  # example × label
+    by_example: Vector  # example × label; stored in 16 bits, which are many times slower to compute with
     bias: Vector
-    exclusive: NDArray[np.bool_]  # whether a text has exactly one label
 
     def scores(self, text: str, meaning: Vector | None = None) -> Scores:
         """Each label's probability."""
         odds = np.exp(self.logits(text, meaning).astype(float))
-        chances = odds / (odds.sum() if self.exclusive else 1 + odds)
+        chances = odds / (1 + odds)
         return dict(zip(self.labels.tolist(), chances.tolist(), strict=True))
 
     def logits(self, text: str, meaning: Vector | None = None) -> Vector:
@@ -82,11 +81,6 @@ class Classifier:
             cosines = np.einsum("ed,d->e", self.examples, meaning) / self._lengths
             logits += np.einsum("e,el->l", likeness(cosines), self.by_example)
         return logits
-
-    def rarity_of(self, word: str) -> float:
-        found = _ngrams_of_word(word)[0]
-        at = min(int(np.searchsorted(self.known, np.uint32(found))), len(self.known) - 1)
-        return float(self.rarity[at] if self.known[at] == found else self.most_rarity)
 
     @cached_property
     def most_rarity(self) -> float:
@@ -99,6 +93,7 @@ class Classifier:
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays["by_example"] = self.by_example.astype(np.float16)
         np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
@@ -109,4 +104,4 @@ def weights_file(name: str, encoded: bool) -> Path:
 @cache
 def trained(name: str, encoded: bool) -> Classifier:
     with np.load(weights_file(name, encoded), allow_pickle=False) as arrays:
-        return Classifier(**arrays)
+        return Classifier(**{**arrays, "by_example": arrays["by_example"].astype(np.float32)})

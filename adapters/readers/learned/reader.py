@@ -18,6 +18,7 @@ DEADLINE_SECONDS = 2.0
 RETRY_SECONDS = 900.0
 # Most messages ask nothing, and are spared the search for an answer.
 MAY_ASK, PLAIN_BOOKING = 0.1, 0.9
+MAY_REQUEST = 0.2
 
 log = structlog.get_logger()
 
@@ -84,5 +85,6 @@ class _Models:
         scores = self._messages.scores(text, self._encoder.encode(text) if self._encoder else None)
         may_ask = scores["question"] >= MAY_ASK or ("?" in text and scores["book"] < PLAIN_BOOKING)
         wanted = answers and (may_ask or any(each.has_keyword(text) for each in answers))
-        found = self._matcher.match(text, answers) if wanted else ()
+        requests = any(scores[act] >= MAY_REQUEST for act in ("book", "move", "cancel", "list", "late"))
+        found = self._matcher.match(text, answers, requests=requests) if wanted else ()
         return Opinion("encoder" if self._encoder else "ngrams", scores, found)

@@ -95,6 +95,27 @@ class Beside(StrEnum):
     AFTER = "after"  # "à la suite"
 
 
+class Hint(StrEnum):
+    """Words that ask for nothing alone. What the patient holds, or was offered, gives them a meaning."""
+
+    SOONER = "sooner"
+    RATHER = "rather"
+    KEEPS = "keeps"  # "je garde", whatever is kept
+    CANCELS = "cancels"  # in that very word
+    ITS_OWN = "its_own"  # "mon", "celui"
+    PUTS = "puts"  # "mettez-le à 16 h"
+    A_VISIT = "a_visit"
+    THE_LIST = "the_list"
+    MEANWHILE = "meanwhile"
+    ADVISED = "advised"
+    HAS_PRESCRIPTION = "has_prescription"  # and says no more of it
+    STARTS = "starts"  # "commencer jeudi"
+    MIDDLE = "middle"  # "celui du milieu"
+    ONLY_WANTED = "only_wanted"  # "je voulais juste"
+    NEVER_MIND = "never_mind"  # "pas besoin"
+    ASKS_MORE = "asks_more"  # a question in a sentence apart from its errand
+
+
 class Awaiting(StrEnum):
     TREATMENT = "treatment"
     TIME = "time"
@@ -167,6 +188,9 @@ class Intent:
     past_injury: bool = False  # medical only for an old operation or injury, given as the reason to book
     prescribed: bool = False  # speaks of a prescription, or of rehabilitation
     answers: tuple[Answer, ...] = ()  # those of `Context.answers` that answer its question
+    # Of the whole message, so never in a `then`. They ask for nothing, so they make no two intents differ.
+    hints: frozenset[Hint] = field(default=frozenset(), compare=False)
+    dates: tuple[int, ...] = field(default=(), compare=False)  # days of the month, whatever is said of them
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from adapters.readers.builtin.acts.errands import (
     with_errands,
 )
 from adapters.readers.builtin.acts.health import in_danger, is_only_a_past_injury, triage
+from adapters.readers.builtin.acts.hints import read_dates, read_hints
 from adapters.readers.builtin.acts.names import bare_name, own_name
 from adapters.readers.builtin.acts.people import Person, read_people
 from adapters.readers.builtin.acts.practitioners import read_practitioners, read_same_one
@@ -92,7 +93,8 @@ class BuiltinReader:
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
             declines = {Act.DECLINE} if context.awaiting is None else set()
             intent = replace(intent, acts=intent.acts - declines, corrects=True)
-        return replace(intent, name=name, phone=phone, language=prepared.language)
+        hints, dates = read_hints(message), read_dates(message)
+        return replace(intent, name=name, phone=phone, language=prepared.language, hints=hints, dates=dates)
 
 
 def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None = None) -> Intent:

@@ -78,6 +78,8 @@ def reconcile(own: Intent, theirs: Intent, text: str, context: Context) -> Inten
         the_other=own.the_other,
         prescribed=own.prescribed,
         replaces=own.replaces,
+        hints=own.hints,
+        dates=own.dates,
         then=None,
         already_booked=own.already_booked,
         corrects=own.corrects or theirs.corrects,

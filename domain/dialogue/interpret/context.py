@@ -1,6 +1,5 @@
 """What the same words mean, given the open question and the people on the contact."""
 
-import re
 from datetime import time
 
 from domain.copying import replace
@@ -9,7 +8,7 @@ from domain.dialogue.interpret.courses import first_session, of_the_course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import Ask
-from domain.intent import Act, Awaiting, Beside, Courtesy, Intent, Topic, Waiting
+from domain.intent import Act, Awaiting, Beside, Courtesy, Hint, Intent, Topic, Waiting
 from domain.people import known_as, mentioned_in, respelt
 from domain.planning.resources import Resources
 from domain.text import words
@@ -18,9 +17,6 @@ from domain.treatment import without_title
 from domain.wish import Day, When, Wish
 
 _CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
-_CALENDAR = re.compile(r"agenda|calend|diary|\bi?cal\b|\bics\b|outlook|google", re.IGNORECASE)
-_ADVISES = re.compile(r"conseill|recomm[ae]nd|prescri|advis|suggest", re.IGNORECASE)
-_HAS_ONE = re.compile(r"\b(ai|a|have|got) (une?|a) (ordonnance|prescription|referral)\W*$", re.IGNORECASE)
 
 
 def in_context(message: Message) -> Message:
@@ -104,7 +100,7 @@ def _an_hour(message: Message) -> Intent:
 def _advised_by(message: Message) -> Intent:
     """ "Thomas m'a conseillé du laser" is the laser that Thomas does."""
     intent, text = message.intent, message.heard.text
-    if not (intent.candidates[1:] and _ADVISES.search(text)) or message.names_practitioner:
+    if not (intent.candidates[1:] and message.hints(Hint.ADVISED)) or message.names_practitioner:
         return intent
     demand, said = Resources.of(message.facts.schedule).demand, set(words(text))
     theirs = tuple(
@@ -185,11 +181,7 @@ def _its_own_day(message: Message) -> Intent:
 def _keeps_its_hour(message: Message) -> Intent:
     """In the middle of a move, "non, je garde 17 h" is the appointment as it stands."""
     intent, old = message.intent, message.request.appointment if message.request else None
-    if (
-        not (old and intent.wish.options and held.KEEPS.search(message.heard.text))
-        or intent.waiting
-        or intent.then
-    ):
+    if not (old and intent.wish.options and message.hints(Hint.KEEPS)) or intent.waiting or intent.then:
         return intent
     same = all(describes(Wish.of(when), old.start, message.facts.now) for when in intent.wish.options)
     return replace(intent, keeps=True) if same and message.says(Act.DECLINE) else intent
@@ -216,7 +208,7 @@ def _only_a_prescription(message: Message) -> Intent:
     intent = message.intent
     errand = intent.waiting or intent.asks_remaining or intent.deposit_paid or intent.answers
     tells = intent.acts == {Act.QUESTION} and intent.topics == (Topic.OTHER,) and not errand
-    if not (tells and _HAS_ONE.search(message.heard.text)) or "?" in message.heard.text:
+    if not (tells and message.hints(Hint.HAS_PRESCRIPTION)) or "?" in message.heard.text:
         return intent
     acts = frozenset({Act.CHAT if message.request or message.subject else Act.BOOK})
     return replace(intent, acts=acts, topics=(), courtesy=Courtesy.GREETING)
@@ -276,8 +268,7 @@ def _calendar_is_no_question(message: Message) -> Intent:
     """It comes as a question for reception, and stays one only if something else is asked beside it."""
     intent = message.intent
     errands = intent.waiting or intent.asks_remaining or intent.deposit_paid
-    questions = re.findall(r"[^.!?]*\?", message.heard.text)
-    if not intent.wants_calendar or errands or not all(_CALENDAR.search(each) for each in questions):
+    if not intent.wants_calendar or errands or message.hints(Hint.ASKS_MORE):
         return intent
     topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
     return replace(intent, acts=intent.acts if topics else intent.acts - {Act.QUESTION}, topics=topics)
@@ -286,11 +277,7 @@ def _calendar_is_no_question(message: Message) -> Intent:
 def _leaves_the_list(message: Message) -> Intent:
     """From someone on the waiting list, "enlevez-moi de la liste" is about that list, and no STOP."""
     intent = message.intent
-    if (
-        message.says(Act.STOP)
-        and message.facts.waiting
-        and {"liste", "list"} & set(words(message.heard.text))
-    ):
+    if message.says(Act.STOP) and message.facts.waiting and message.hints(Hint.THE_LIST):
         return replace(intent, acts=frozenset({Act.WAIT}), waiting=Waiting.LEAVE)
     return intent
 

@@ -1,22 +1,16 @@
 """What a message says of a course: its length and rhythm, one line of its plan, or what is left of it."""
 
-import re
-
 from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.groups import unbooked
-from domain.dialogue.interpret import held
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Goal, Move
 from domain.dialogue.state import Ask
-from domain.intent import Act, Intent, Topic
+from domain.intent import Act, Hint, Intent, Topic
 from domain.planning.resources import Preference
-from domain.text import fold
 from domain.times.resolve import describes
 from domain.wish import Day, When, Wish
 
-_QUESTION = re.compile(r"[^.!?]*\?")
-_COUNTS = re.compile(r"rest|combien|s[ée]ance|en suis|left|remain|how many|session", re.IGNORECASE)
 _NEXT_SESSION = 3  # days after a single appointment, for the course that follows it
 
 
@@ -87,7 +81,7 @@ def of_the_course(message: Message) -> Intent:
             return Intent(
                 frozenset({Act.CANCEL}), appointment_treatments=own[0].treatments, session_number=-spare
             )
-    slows = intent.per_week and not (intent.several or held.CANCELS.search(fold(message.heard.text)))
+    slows = intent.per_week and not (intent.several or message.hints(Hint.CANCELS))
     if (message.says(Act.CANCEL) and not slows) or intent.session_number or intent.gives_up:
         return intent
     if intent.acts == {Act.CHAT} and not (
@@ -131,9 +125,8 @@ def what_is_left(message: Message) -> list[c.Command]:
     if not facts.courses or not facts.readable or not facts.contact.phone:
         return []
     if intent.asks_remaining and not message.goal:
-        others = [each for each in _QUESTION.findall(message.heard.text) if not _COUNTS.search(each)]
         topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
-        asks_more = topics or (others and message.heard.text.count("?") > 1)
+        asks_more = topics or (message.hints(Hint.ASKS_MORE) and message.heard.text.count("?") > 1)
         more = c.Reply(topics, intent.treatments, intent.candidates, intent.answers)
         return [c.CountSessions(), *([more] if asks_more else [])]
     gone = next(iter(message.dialogue.cancelled), None)

@@ -1,25 +1,13 @@
 """What loose words mean, given the appointments that the patient holds or lacks."""
 
-import re
-
 from domain.appointments import Appointment
 from domain.copying import replace
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Move
-from domain.intent import Act, Intent, Shift, Topic, Waiting
-from domain.text import fold
+from domain.intent import Act, Hint, Intent, Shift, Topic, Waiting
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import Wanted
 from domain.wish import Day, When, Wish
-
-_SOONER = re.compile(r"(?<!\ble )(?<!\bau )\bplus tot\b|\b(sooner|earlier|venir avant|d.ici la)\b")
-_RATHER = re.compile(r"plutot|a la place|instead|rather")
-KEEPS = re.compile(r"\b(garde|keep)\b", re.IGNORECASE)
-CANCELS = re.compile(r"annul|cancel")
-_ITS_OWN = re.compile(r"\b(mon|mes|ma|my|celui|celle)\b")
-_PUTS = re.compile(r"\b(mett|pass)(ez|re|er)\b", re.IGNORECASE)
-_A_VISIT = re.compile(r"\b(rdv|rendez|seances?|appointments?|bookings?|sessions?)\b")
-_A_DATE = re.compile(r"\b(?:le|du|\w+di|the|\w+day) (\d\d?)(?:er|st|nd|rd|th)?\b(?! ?(?:h\b|:))")
 
 
 def _like_it(message: Message) -> list[Appointment]:
@@ -43,7 +31,7 @@ def sooner(message: Message) -> Intent:
         return bool(dated) and any(describes(wish, each.start, now) for each in own)
 
     limit = Wish.of(*(when.before for when in intent.wish.options if when.before))
-    says_so = _SOONER.search(fold(message.heard.text))
+    says_so = message.hints(Hint.SOONER)
     if waits and not intent.appointment and is_held(intent.wish):  # nobody waits for what they have
         return replace(intent, waiting=Waiting.EARLIER, appointment=intent.wish, wish=Wish())
     if waits and (is_held(intent.appointment) or is_held(limit)):
@@ -77,7 +65,7 @@ def a_day_held(message: Message) -> Intent:
     # Whatever keeps them away, a date that is theirs and is not asked for is the one to leave.
     whens = intent.wish.options
     asked = {day.day for w in whens for day in (w.day, w.since, w.until, w.after, w.before) if day}
-    told = set(map(int, _A_DATE.findall(fold(message.heard.text)))) - asked
+    told = set(message.heard.intent.dates) - asked
     held = told & {each.start.day for each in facts.upcoming}
     return replace(intent, appointment=Wish.of(Day(day=min(held)))) if len(held) == 1 else intent
 
@@ -85,12 +73,7 @@ def a_day_held(message: Message) -> Intent:
 def its_new_hour(message: Message) -> Intent:
     """In "mettez celle du 22 à 16 h", the hour is the new one unless the appointment is at that hour."""
     intent, facts, whens = message.intent, message.facts, message.intent.appointment.options
-    if (
-        intent.acts != {Act.MOVE}
-        or message.names_time
-        or len(whens) != 1
-        or not _PUTS.search(message.heard.text)
-    ):
+    if intent.acts != {Act.MOVE} or message.names_time or len(whens) != 1 or not message.hints(Hint.PUTS):
         return intent
     day = Wish.of(When(whens[0].day))
     exact, that_day = (
@@ -108,7 +91,7 @@ def with_another(message: Message) -> Intent:
     loose = intent.acts <= {Act.QUESTION} and set(intent.topics) <= {Topic.OTHER} and not intent.answers
     if message.request or message.names_care or not (loose and intent.practitioners and upcoming):
         return intent
-    rather = _RATHER.search(fold(message.heard.text)) and not (intent.waiting or intent.asks_remaining)
+    rather = message.hints(Hint.RATHER) and not (intent.waiting or intent.asks_remaining)
     if not rather or any(each.practitioner in intent.practitioners for each in upcoming):
         return intent
     return replace(intent, acts=frozenset({Act.MOVE}), topics=())
@@ -120,7 +103,7 @@ def one_day_kept(message: Message) -> Intent:
     if message.request or intent.acts != {Act.MOVE} or not (intent.appointment and intent.wish.options):
         return intent
     others = (each for each in facts.upcoming if not describes(intent.appointment, each.start, facts.now))
-    if not KEEPS.search(message.heard.text) or not all(w.names_days for w in intent.wish.options):
+    if not message.hints(Hint.KEEPS) or not all(w.names_days for w in intent.wish.options):
         return intent
     relative = any(when.day and when.day.from_anchor for when in intent.wish.options)
     kept = not relative and any(describes(intent.wish, each.start, facts.now) for each in others)
@@ -129,7 +112,7 @@ def one_day_kept(message: Message) -> Intent:
 
 def only_waiting(message: Message) -> Intent:
     """Someone who holds nothing but a place on the waiting list speaks of that place."""
-    intent, facts, text = message.intent, message.facts, fold(message.heard.text)
+    intent, facts = message.intent, message.facts
     if (
         message.request
         or facts.expected
@@ -139,7 +122,7 @@ def only_waiting(message: Message) -> Intent:
         or intent.then
     ):
         return intent
-    if _A_VISIT.search(text) or intent.appointment_treatments or message.says(Act.OTHER_PERSON):
+    if message.hints(Hint.A_VISIT) or intent.appointment_treatments or message.says(Act.OTHER_PERSON):
         return intent
     if intent.acts == {Act.MOVE} and intent.wish and not intent.appointment:
         care = intent.treatments or (() if facts.waiting[1:] else facts.waiting[0].request.treatments)
@@ -174,17 +157,17 @@ def not_booked_yet(message: Message) -> Intent:
     intent, request, facts = message.intent, message.request, message.facts
     if not isinstance(request, Book) or request.course or not message.says(Act.MOVE, Act.CANCEL):
         return intent
-    which, text = intent.appointment, fold(message.heard.text)
+    which = intent.appointment
     if intent.then or message.names_care or message.says(Act.OTHER_PERSON) or intent.waiting:
         return intent
     if any(describes(which, each.start, facts.now) for each in facts.expected) and (
-        which or _ITS_OWN.search(text) or not request.slot
+        which or message.hints(Hint.ITS_OWN) or not request.slot
     ):
         return intent
     proposed = any(describes(which, each.start, facts.now) for each in request.timing.discussed)
-    if not proposed and (_ITS_OWN.search(text) or CANCELS.search(text) or not facts.contact.phone):
+    if not proposed and (message.hints(Hint.ITS_OWN, Hint.CANCELS) or not facts.contact.phone):
         return intent  # reception may have typed it with no number
-    if CANCELS.search(text) and not message.says(Act.MOVE):
+    if message.hints(Hint.CANCELS) and not message.says(Act.MOVE):
         return replace(intent, appointment=Wish())
     if message.names_time or message.names_practitioner:
         return intent if proposed else replace(intent, acts=intent.acts - {Act.CANCEL}, appointment=Wish())

@@ -7,7 +7,7 @@ from domain.appointments import Appointment
 from domain.dialogue.facts import Facts, Heard
 from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask, Dialogue
-from domain.intent import Act, Intent
+from domain.intent import Act, Hint, Intent
 
 GOALS = {Act.MOVE: Goal.MOVE, Act.CANCEL: Goal.CANCEL, Act.BOOK: Goal.BOOK}
 ASIDES = frozenset({Act.QUESTION, Act.LIST, Act.LATE})
@@ -69,3 +69,6 @@ class Message:
 
     def says(self, *acts: Act) -> bool:
         return not self.intent.acts.isdisjoint(acts)
+
+    def hints(self, *hints: Hint) -> bool:
+        return not self.heard.intent.hints.isdisjoint(hints)

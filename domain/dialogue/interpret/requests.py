@@ -1,7 +1,5 @@
 """Whether a message begins a request, adds one, or is about the one under way."""
 
-import re
-
 from domain.appointments import Appointment
 from domain.copying import replace
 from domain.dialogue.commands import (
@@ -23,13 +21,8 @@ from domain.dialogue.interpret.subject import (
 from domain.dialogue.interpret.under_way import about_the_request, unasked
 from domain.dialogue.requests import Goal, Listing
 from domain.dialogue.state import PAUSE, Ask
-from domain.intent import Act
-from domain.text import fold
+from domain.intent import Act, Hint
 from domain.wish import Wish
-
-_MEANWHILE = re.compile(
-    r"en attendant|quand meme|au cas ou|a defaut|securite|mean(while|time)|for now|in case"
-)
 
 
 def requests(message: Message) -> list[Command]:
@@ -111,7 +104,7 @@ def _fresh(message: Message) -> list[Command]:
         return [AskWhich("book_or_move", readings)]
     reminded = message.dialogue.subject and message.dialogue.subject.reminded
     in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
-    meanwhile = bool(message.facts.waiting and _MEANWHILE.search(fold(message.heard.text)))
+    meanwhile = bool(message.facts.waiting and message.hints(Hint.MEANWHILE))
     return [Start(goal, given, message.subject if in_view else (), meanwhile=meanwhile)]
 
 

@@ -205,3 +205,27 @@ class Cue(StrEnum):
     CLINICAL = auto()
     EXPOSURE = auto()  # sun, sport, make-up: clinical once asked about
     PERMISSION = auto()
+
+    # Each sets the `Hint` of that name, if there is one
+    HINT_SOONER = auto()
+    HINT_RATHER = auto()
+    HINT_KEEPS = auto()
+    HINT_CANCELS = auto()
+    HINT_ITS_OWN = auto()
+    HINT_PUTS = auto()
+    HINT_A_VISIT = auto()
+    HINT_THE_LIST = auto()
+    HINT_MEANWHILE = auto()
+    HINT_ADVISED = auto()
+    HINT_HAS_PRESCRIPTION = auto()
+    HINT_STARTS = auto()
+    HINT_MIDDLE = auto()
+    HINT_ONLY_WANTED = auto()
+    HINT_NEVER_MIND = auto()
+    HINT_DATE = auto()
+    HINT_COUNT = auto()
+    HINT_CALENDAR = auto()
+
+
+# They explain no word, so the rest of the reading is the same without them.
+HINTS = frozenset(cue for cue in Cue if cue.startswith("hint_"))

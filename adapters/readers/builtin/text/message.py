@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.cues import HINTS, Cue
 from adapters.readers.builtin.text.lexicon import Facts, lexicon
 from adapters.readers.builtin.text.patterns import STAFF, Match, Patterns, Token
 from adapters.readers.builtin.text.tokens import LANGUAGES, PUNCTUATION
@@ -37,7 +37,7 @@ class Message:
         for (cue, _), start, end, slots in signals:
             if cue not in self.voided or not any((cue, at) in void for at in range(start, end)):
                 self._cues[cue].append(match := Match(cue, start, end, slots))
-                for at in range(start, end):
+                for at in () if cue in HINTS else range(start, end):
                     self._covering[at].append(match)
 
         self.clauses = self._cut({match.start for match in self.all(Cue.BREAK)}, PUNCTUATION)
@@ -103,6 +103,10 @@ class Message:
         if self._cues.keys().isdisjoint(cues):  # as most are
             return []
         return [match for cue in cues for match in self._cues.get(cue, ())]
+
+    @property
+    def hints(self) -> set[Cue]:
+        return self._cues.keys() & HINTS
 
     def within(self, places: Iterable[int], *cues: Cue) -> list[Match[Cue]]:
         """Matches that touch these tokens, in the order of the tokens."""

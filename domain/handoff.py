@@ -93,6 +93,11 @@ class Handoff:
         return self.taken_by is None and self.reason not in (*CLINICAL, Reason.PAUSED)
 
     @property
+    def can_be_taken_back(self) -> bool:
+        """By the patient, who asked for a person and finds that they need none."""
+        return self.reason is Reason.HUMAN and self.taken_by is None
+
+    @property
     def takes_requests(self) -> bool:
         """Once taken, reception may be about to book what the patient was asking of us."""
         return self.reason is not Reason.QUESTION

@@ -94,7 +94,8 @@ class Cards(Wording):
     def request(self, request: Request) -> str:
         old, codes = request.appointment, request.treatments or request.care.candidates
         parts = [self.desk(f"goal.{request.goal}"), self.entry(old) if old else ""]
-        parts += [self.names(codes)] if codes and not (old and old.treatments == codes) else []
+        named = self.names(codes) if request.treatments else " / ".join(self.names((code,)) for code in codes)
+        parts += [named] if codes and not (old and old.treatments == codes) else []
         if request.who.is_another or (old and old.name != request.name):
             parts.append(self.desk("for_person", name=request.name or self.desk("someone_else")))
         parts += [self._course(request.course)] if request.course else []

@@ -58,6 +58,8 @@ def store(chat: Chat, decision: e.Decision, kind: Kind = Kind.REPLY, source: str
                 chat.tx.waiting.remove(waiter)
             case e.Withdrew():
                 _withdraw(chat)
+            case e.TookBack(said):
+                to_reception.take_back(chat, said)
             case e.HandedOver() | e.Done() | e.Reported():
                 to_reception.tell(chat, event)
     chat.tx.conversations.save(conversation)

@@ -59,6 +59,12 @@ def relay(chat: Chat, text: str, media: tuple[Media, ...], needs_answer: bool) -
     _hear(chat, handoff, needs_answer)
 
 
+def take_back(chat: Chat, said: str) -> None:
+    assert chat.handoff
+    chat.notice("taken_back", id=chat.handoff.id, said=chat.runtime.cards.quote(said))
+    chat.close_handoff("patient")
+
+
 def ask_approval(chat: Chat, operation: Operation) -> None:
     cards, request = chat.runtime.cards, operation.agreement.whole
     buttons = (cards.action("approve", operation.id), cards.action("refuse", operation.id))

@@ -3,7 +3,7 @@
 from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.displaced import cannot_keep
-from domain.dialogue.events import Relayed, Reported
+from domain.dialogue.events import Relayed, Reported, TookBack
 from domain.dialogue.handing_over import hand_over
 from domain.dialogue.people import RECEPTION
 from domain.dialogue.requests import Goal
@@ -129,3 +129,9 @@ def to_reception(command: c.HandOver, turn: Turn) -> None:
 
 def relay(command: c.Relay, turn: Turn) -> None:
     turn.emit(Relayed(command.needs_answer))
+
+
+def take_back(command: c.TakeBack, turn: Turn) -> None:
+    turn.facts = replace(turn.facts, handoff=None)
+    turn.emit(TookBack(command.said))
+    turn.say("taken_back")

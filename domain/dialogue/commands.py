@@ -278,6 +278,13 @@ class HandOver:
 
 
 @dataclass(frozen=True)
+class TakeBack:
+    """The patient no longer wants a person."""
+
+    said: str
+
+
+@dataclass(frozen=True)
 class Relay:
     """Pass the message on to reception as it is."""
 
@@ -399,7 +406,7 @@ Tap = (
     | Start | Agree | Decline | Keep | Attend | Reply | HandOver
 )  # fmt: skip
 Command = (
-    Report | Recast | ShowList | LeaveList | OfferFreed | CountSessions |
+    Report | Recast | ShowList | LeaveList | OfferFreed | CountSessions | TakeBack |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
     | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar | TellOfAbsence | TellItStands

@@ -215,7 +215,9 @@ def count_sessions(_: c.CountSessions, turn: Turn) -> None:
             "course.left" if left else "course.none_left", request=kept.request, count=left, of=kept.sessions
         )
         if coming:
-            turn.say("course.booked_left", count=len(coming), first=coming[0], last=coming[-1].start)
+            turn.say("course.booked_left", count=len(coming), first=coming[0])
+        if coming[1:] and not missing:
+            turn.say("course.ends", last=coming[-1].start)
         if missing:
             turn.say("course.to_come" if kept.seen_to else "course.to_plan", count=len(missing))
             lacking += [] if kept.seen_to else [c.ContinueCourse(kept.id)]

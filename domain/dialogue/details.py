@@ -269,8 +269,9 @@ def _resolved(request: Book | Move, wish: Wish, facts: Facts) -> Wanted | Doubt:
     focus = discussed.start.date() if discussed else focus
     wanted = resolve(wish, now, anchor=anchor, focus=focus)
     # A bare "jeudi" or "le 27" may be near the day in view, or the coming one.
-    if old and not focus and wish.options and all(_is_the_following(when) for when in wish.options):
-        return _following(wish, old.start, now)
+    start = old.start if old else timing.anchor
+    if start and not focus and wish.options and all(_is_the_following(when) for when in wish.options):
+        return _following(wish, start, now)
     if old and not focus:
         other = resolve(wish, now, anchor=old.start, focus=old.start.date())
         if isinstance(wanted, Wanted) and isinstance(other, Wanted):
@@ -278,6 +279,11 @@ def _resolved(request: Book | Move, wish: Wish, facts: Facts) -> Wanted | Doubt:
             onward = all(when.day and when.day.then for when in wish.options)
             # A session of a course stays near its place among the others.
             both = other.options if old.session else tuple(dict.fromkeys(wanted.options + other.options))
+            if old.start.date() != now.date() and all(
+                w.day and w.day == Day(w.day.weekday) for w in wish.options
+            ):
+                # On a Monday, nobody calls today "lundi".
+                both = tuple(each for each in both if each.days.last != now.date()) or both
             after = tuple(each for each in both if (each.days.first or date.max) > old.start.date())
             return replace(wanted, options=(onward and after) or both)
     elif focus and isinstance(wanted, Wanted) and _is_beyond(wanted, facts):

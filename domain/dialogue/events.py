@@ -130,6 +130,13 @@ class HandedOver:
 
 
 @dataclass(frozen=True)
+class TookBack:
+    """The handoff closes, and reception reads why."""
+
+    said: str
+
+
+@dataclass(frozen=True)
 class Relayed:
     needs_answer: bool
 
@@ -163,6 +170,7 @@ Event = (
     | Done
     | Reported
     | HandedOver
+    | TookBack
     | Relayed
     | ContactChanged
 )

@@ -40,7 +40,7 @@ for _handler in (
     news.written, news.changed_elsewhere, news.not_written, news.delayed, news.step_aside, news.hand_back,
     news.allow, news.link_entry, news.tell_of_edit, news.remind,
     waiting_list.ask_to_join, waiting_list.show_list, waiting_list.leave_list, waiting_list.offer_freed,
-    waiting_list.pass_offer, asides.report, agenda.recast,
+    waiting_list.pass_offer, asides.report, agenda.recast, asides.take_back,
     displaced.tell_of_absence, displaced.tell_it_stands,
 ):  # fmt: skip
     _apply.register(_handler)

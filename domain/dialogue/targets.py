@@ -100,8 +100,11 @@ def _described(turn: Turn, request: Move | Cancel) -> list[Appointment]:
         days = sorted({each.start.date() for each in found})
         days = days[:1] if target.when.soonest else days[target.session :]
         return [each for each in found if each.start.date() in days]
+    if target.session and not any(each.session for each in found):  # "la deuxième", of two booked apart
+        days = sorted({each.start.date() for each in found})[target.session - 1 : target.session]
+        return [each for each in found if each.start.date() in days] or found
     numbered = [each for each in found if each.session and each.session.number == target.session]
-    return numbered if target.session and any(each.session for each in found) else found
+    return numbered if target.session else found
 
 
 def _theirs(turn: Turn, who: Who) -> list[Appointment]:

@@ -16,7 +16,7 @@ from adapters.readers.builtin.acts.changes import (
     with_corrections,
 )
 from adapters.readers.builtin.acts.consent import says_no, says_yes, says_yes_to_a_time
-from adapters.readers.builtin.acts.courses import is_prescribed, read_course
+from adapters.readers.builtin.acts.courses import is_prescribed, orders_them, read_course
 from adapters.readers.builtin.acts.details import read_courtesy, read_ordinal, read_shift
 from adapters.readers.builtin.acts.errands import (
     beside_waiting,
@@ -30,7 +30,7 @@ from adapters.readers.builtin.acts.names import bare_name, own_name
 from adapters.readers.builtin.acts.people import Person, read_people
 from adapters.readers.builtin.acts.practitioners import read_practitioners, read_same_one
 from adapters.readers.builtin.acts.requests import read_requests
-from adapters.readers.builtin.acts.several import chained, split
+from adapters.readers.builtin.acts.several import after_remarks, chained, split
 from adapters.readers.builtin.acts.topics import read_topics
 from adapters.readers.builtin.acts.treatments import Mention, catalogue
 from adapters.readers.builtin.prepared import Prepared, prepare, without
@@ -72,6 +72,8 @@ class BuiltinReader:
         message, language = prepared.message, prepared.language
         if in_danger(message) or _danger_in_the_other_language(prepared.chunks, message, context):
             return Intent(frozenset({Act.URGENT}), phone=phone, language=language)
+        if context.awaiting is Awaiting.RECEPTION and message.has(Cue.HINT_NEVER_MIND, Cue.HINT_ONLY_WANTED):
+            return self._taken_back(message, context, asked)
         asked_name = context.awaiting is Awaiting.NAME
         if not asked_name and is_foreign(prepared.chunks):
             return Intent(_request(prepared, context).acts & _FOR_A_PERSON, phone=phone, foreign=True)
@@ -83,6 +85,10 @@ class BuiltinReader:
         elif asked_name and (name := bare_name(message)):
             return Intent(name=name, phone=phone)
         intent = _request(prepared, context, asked)
+        if asked is None and context.awaiting:
+            intent = after_remarks(
+                intent, prepared, lambda part: _request(prepare(part, context, language), context), context
+            )
         if asked is None:
             choosing = context.awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION) or context.shows_plan
             intent = split(
@@ -96,6 +102,15 @@ class BuiltinReader:
         hints, dates = read_hints(message), read_dates(message)
         return replace(intent, name=name, phone=phone, language=prepared.language, hints=hints, dates=dates)
 
+    def _taken_back(self, message: Message, context: Context, asked: frozenset[Act] | None) -> Intent:
+        """What is wanted in place of a person is read as a request of its own."""
+        text = message.text
+        for match in message.all(Cue.HINT_NEVER_MIND)[:8]:
+            span = message.span([at for at in match.places if not message.within([at], Cue.SUBJECT)])
+            text = text[: span.start] + " " * len(span) + text[span.stop :]
+        rest = self.parse(text, replace(context, awaiting=None), asked)
+        return replace(rest, hints=read_hints(message))
+
 
 def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None = None) -> Intent:
     """For whom, with whom and how often are read first, and the rest of the message without those words."""
@@ -108,8 +123,12 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     placed += read_the_one_kept(prepared.message) or read_the_care_kept(
         prepared.message, not context.awaiting
     )
+    placed += _asks_if_none(prepared.message) if context.awaiting is Awaiting.CHOICE else []
     spans = [prepared.message.span([at]) for at in (*choice.said, *course.said, *placed, *(first or ()))]
-    asked = asked if first is None else frozenset({Act.BOOK})
+    if first is not None or (asked is None and not context.awaiting and orders_them(course, message)):
+        asked = frozenset({Act.BOOK})
+    elif asked is None and _insists_on_cancelling(message):
+        asked = frozenset({Act.CANCEL})
     rest = without(prepared, spans, context)
     intent = _understand(rest.message, rest.mentions, context, asked)
     if choice or course.number or beside or any(person.name for person in people):
@@ -152,6 +171,22 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
     if message.has(Cue.CORRECTS) and revises:
         intent = replace(intent, corrects=True)
     return chained([_for(person, intent, message.text) for person in people] or [intent])
+
+
+def _asks_if_none(message: Message) -> list[int]:
+    """Of our offers, "rien après 17 h ?" asks for those hours. Its first word refuses nothing."""
+    opening = (m for m in message.all(Cue.LACK) if not message.within(message.sentence(m.start), Cue.SUBJECT))
+    return [
+        at
+        for m in opening
+        if message.tokens[message.clause(m.start).stop].word == "?" and m.end in message.timed
+        for at in m.places
+    ]
+
+
+def _insists_on_cancelling(message: Message) -> bool:
+    """ "Je ne veux pas la déplacer, je veux l'annuler": a day beside it can only be the one to cancel."""
+    return Cue.MOVE in message.voided and message.has(Cue.CANCEL) and not message.has(Cue.MOVE, Cue.BOOK)
 
 
 def _is_hindered(intent: Intent, message: Message) -> bool:
@@ -207,7 +242,8 @@ def _understand(
     acts = {*requests, *(act for cue, act in _PLAIN_ACTS.items() if message.has(cue))}
     acts |= {health} if health else set()
     tops_up = bool(care.asked) and message.has(Cue.SAME_AS_LAST) and adds_to_the_last(message)
-    topics = read_topics(message, busy=bool(acts))
+    settles = awaiting in (Awaiting.CHOICE, Awaiting.TIME) and bool(phrases)  # "18 h, à cause du tram"
+    topics = read_topics(message, busy=bool(acts) or settles)
     changes = bool(acts & {Act.MOVE, Act.CANCEL}) or awaiting is Awaiting.APPOINTMENT
     intent = Intent(
         frozenset(acts | ({Act.QUESTION} if topics else set())),

@@ -4,17 +4,18 @@ from datetime import time
 
 from domain.copying import replace
 from domain.dialogue.interpret import held
-from domain.dialogue.interpret.courses import first_session, of_the_course
+from domain.dialogue.interpret.courses import first_session, new_start, of_the_course
 from domain.dialogue.interpret.message import Message
+from domain.dialogue.interpret.subject import day_of
 from domain.dialogue.requests import Book, Move
-from domain.dialogue.state import Ask
+from domain.dialogue.state import PAUSE, Ask
 from domain.intent import Act, Awaiting, Beside, Courtesy, Hint, Intent, Topic, Waiting
 from domain.people import known_as, mentioned_in, respelt
 from domain.planning.resources import Resources
 from domain.text import words
 from domain.times.resolve import describes
 from domain.treatment import without_title
-from domain.wish import Day, When, Wish
+from domain.wish import Day, When, Which, Wish
 
 _CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
 
@@ -22,9 +23,15 @@ _CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
 def in_context(message: Message) -> Message:
     for rule in (
         first_session,
+        new_start,
         _rehabilitation,
         _a_rank,
         _an_hour,
+        _the_middle_one,
+        _the_one_offered,
+        _the_same_again,
+        _the_day_in_view,
+        held.by_how_much,
         _advised_by,
         held.sooner,
         held.a_day_held,
@@ -95,6 +102,51 @@ def _an_hour(message: Message) -> Intent:
         return intent
     starts = {each.start.time() for each in request.timing.offered if each.start.hour == hour}
     return Intent(wish=Wish.of(When(at=min(starts, default=time(hour)))))
+
+
+def _the_middle_one(message: Message) -> Intent:
+    intent, request = message.intent, message.request
+    if not (isinstance(request, Book | Move) and message.asked is Ask.SLOT and message.hints(Hint.MIDDLE)):
+        return intent
+    if len(request.timing.offered) != 3 or intent.ordinal or intent.wish or "?" in message.heard.text:
+        return intent
+    return replace(intent, ordinal=2, doubt=None)
+
+
+def _the_one_offered(message: Message) -> Intent:
+    """Among offers, "celui de 18 h 30" is one of them, and no appointment that is held."""
+    intent, request, now = message.intent, message.request, message.facts.now
+    if not (isinstance(request, Book | Move) and message.asked is Ask.SLOT and intent.appointment):
+        return intent
+    if intent.wish or intent.shift or intent.doubt or intent.keeps or intent.acts - {Act.BOOK}:
+        return intent
+    offered, own = (
+        any(describes(intent.appointment, each.start, now) for each in among)
+        for among in (request.timing.offered, message.facts.upcoming)
+    )
+    return replace(intent, wish=intent.appointment, appointment=Wish()) if offered and not own else intent
+
+
+def _the_same_again(message: Message) -> Intent:
+    """Of what we have just proposed, "la même chose vers 10 h" is not the last visit's treatment."""
+    intent, request = message.intent, message.request
+    if not (intent.same_as_last and request and request.treatments and message.names_time) or intent.adds:
+        return intent
+    return intent if message.says(Act.OTHER_PERSON) else replace(intent, same_as_last=False)
+
+
+def _the_day_in_view(message: Message) -> Intent:
+    """With only the 29th on offer, "après 17 h le vendredi ?" is about that Friday."""
+    intent, request = message.intent, message.request
+    if not isinstance(request, Move) or request.course or intent.shift or len(intent.wish.options) != 1:
+        return intent
+    (when,), days = intent.wish.options, {day_of(each.slot) for each in request.timing.offered}
+    if len(days) != 1 or not (when.day and when.names_hours) or message.says(Act.DECLINE):
+        return intent
+    weekday = request.timing.offered[0].start.weekday()
+    if when.day not in (Day(weekday), Day(weekday, which=Which.EVERY)):
+        return intent
+    return replace(intent, wish=replace(intent.wish, options=(replace(when, day=days.pop()),)))
 
 
 def _advised_by(message: Message) -> Intent:
@@ -258,10 +310,22 @@ def _the_subjects_own_time(message: Message) -> Intent:
     if message.request or not plain or not intent.wish or message.names_care or message.names_practitioner:
         return intent
     if not any(describes(intent.wish, each.start, now) for each in message.subject):
+        # "Ah 16 h 30, merci" repeats what we have just told them.
+        thanks = intent.courtesy is Courtesy.THANKS and "?" not in message.heard.text
+        echoes = thanks and all(when.at for when in intent.wish.options) and not intent.wish.excluded
+        own = (describes(intent.wish, each.start, now) for each in message.facts.upcoming)
+        if echoes and intent.wish.options and _is_brief(message) and any(own):
+            return Intent(frozenset({Act.CHAT}), courtesy=Courtesy.THANKS)
         return intent
     return Intent(
         frozenset({Act.LIST if "?" in message.heard.text else Act.CONFIRM}), appointment=intent.wish
     )
+
+
+def _is_brief(message: Message) -> bool:
+    """A few words, straight after ours, that name no appointment to make."""
+    recent = message.dialogue.heard_at and message.dialogue.silence(message.facts.now) < PAUSE
+    return bool(recent) and len(message.heard.text.split()) <= 7 and not message.hints(Hint.A_VISIT)
 
 
 def _calendar_is_no_question(message: Message) -> Intent:

@@ -6,9 +6,11 @@ from domain.dialogue.groups import unbooked
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Goal, Move
 from domain.dialogue.state import Ask
-from domain.intent import Act, Hint, Intent, Topic
+from domain.intent import Act, Hint, Intent, Shift, Topic
 from domain.planning.resources import Preference
-from domain.times.resolve import describes
+from domain.planning.visit import Placement
+from domain.times.resolve import describes, resolve
+from domain.times.wanted import Wanted
 from domain.wish import Day, When, Wish
 
 _NEXT_SESSION = 3  # days after a single appointment, for the course that follows it
@@ -29,6 +31,23 @@ def first_session(message: Message) -> Intent:
         return intent
     whens = (replace(each, day=None, since=each.day or each.since) for each in intent.wish.options)
     return replace(intent, session_number=None, wish=replace(intent.wish, options=tuple(whens)))
+
+
+def new_start(message: Message) -> Intent:
+    """Of a plan on show, "commencer la semaine prochaine" says where it begins, and keeps its rhythm."""
+    intent, request = message.intent, message.request
+    if not (isinstance(request, Book) and request.course and request.lines and message.hints(Hint.STARTS)):
+        return intent
+    if intent.session_number or len(intent.wish.options) != 1 or not (day := intent.wish.options[0].day):
+        return intent
+    when, wanted = intent.wish.options[0], resolve(Wish.of(day), message.facts.now)
+    first = wanted.options[0].days.first if isinstance(wanted, Wanted) and wanted.options else None
+    if not first or day.only_weekday:
+        return intent
+    if when.at and first <= request.lines[0].start.date() and not message.names_rhythm:
+        return replace(intent, session_number=request.course.to_place[0])
+    since = Day(day=first.day, month=first.month, year=first.year)
+    return replace(intent, wish=replace(intent.wish, options=(replace(when, day=None, since=since),)))
 
 
 def plan_lines(message: Message) -> list[c.Command]:
@@ -55,13 +74,28 @@ def _plan_line(message: Message) -> list[c.Command]:
             return [c.Remark("course.no_such_line")]
         meant = [numbers.index(number) if number > 0 else len(lines) - 1]
     if len(meant) != 1:
-        return []
+        return [] if meant else _too_early_or_late(message, lines)
     if message.says(Act.CANCEL) and (which is intent.wish or not message.names_time):
         return [c.SetLine(meant[0], drops=True)]
     if intent.doubt:
         return [c.SetLine(meant[0])]
     named = Preference(intent.practitioners, intent.refused_practitioners)
     return [c.SetLine(meant[0], intent.wish, intent.shift, named if named != Preference() else None)]
+
+
+def _too_early_or_late(message: Message, lines: tuple[Placement, ...]) -> list[c.Command]:
+    """ "Le 29 à 16 h 30 c'est trop tôt" names a line, and the hour to get away from."""
+    intent, whens = message.intent, message.intent.wish.options
+    if intent.shift not in (Shift.EARLIER, Shift.LATER) or len(whens) != 1 or intent.wish.excluded:
+        return []
+    when = whens[0]
+    named = Wish.of(When(when.day, at=when.at))
+    meant = [n for n, each in enumerate(lines) if describes(named, each.start, message.facts.now)]
+    if len(meant) != 1 or not (when.day and when.day.day):
+        return []
+    bounded = when.earliest or when.latest
+    wish = Wish.of(replace(when, at=None)) if bounded else Wish()
+    return [c.SetLine(meant[0], wish, None if bounded else intent.shift)]
 
 
 def of_the_course(message: Message) -> Intent:
@@ -128,7 +162,8 @@ def what_is_left(message: Message) -> list[c.Command]:
         topics = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
         asks_more = topics or (message.hints(Hint.ASKS_MORE) and message.heard.text.count("?") > 1)
         more = c.Reply(topics, intent.treatments, intent.candidates, intent.answers)
-        return [c.CountSessions(), *([more] if asks_more else [])]
+        dates = [c.ShowAppointments()] if intent.appointment else []  # "et en février ?"
+        return [c.CountSessions(), *dates, *([more] if asks_more else [])]
     gone = next(iter(message.dialogue.cancelled), None)
     if (
         gone

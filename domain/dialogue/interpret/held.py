@@ -52,6 +52,11 @@ def a_day_held(message: Message) -> Intent:
     intent, facts = message.intent, message.facts
     if message.request or intent.appointment or intent.several or intent.adds:
         return intent
+    if message.says(Act.CANCEL) and not intent.wish.options and intent.wish.excluded:
+        # "Je garde les petits le 3, supprimez celui-là": the day ruled out is the one to cancel.
+        away = Wish(intent.wish.excluded)
+        if any(describes(away, each.start, facts.now) for each in facts.upcoming):
+            return replace(intent, appointment=away, wish=Wish())
     only_refuses = not (intent.acts - {Act.DECLINE} or intent.wish.options or message.subject)
     loose = message.says(Act.MOVE) or (message.subject and not message.names_care)
     if not ((loose and facts.upcoming[1:]) or (only_refuses and not message.names_care)):
@@ -68,6 +73,17 @@ def a_day_held(message: Message) -> Intent:
     told = set(message.heard.intent.dates) - asked
     held = told & {each.start.day for each in facts.upcoming}
     return replace(intent, appointment=Wish.of(Day(day=min(held)))) if len(held) == 1 else intent
+
+
+def by_how_much(message: Message) -> Intent:
+    """No appointment is known by its distance from itself: "d'une semaine" is how far to move it."""
+    intent, whens = message.intent, message.intent.appointment.options
+    if not whens or intent.wish or not message.says(Act.MOVE) or message.subject or intent.several:
+        return intent
+    day = whens[0].day
+    if whens[1:] or not (day and day.from_anchor and day.counted) or day.span:
+        return intent
+    return replace(intent, appointment=Wish(), wish=intent.appointment)
 
 
 def its_new_hour(message: Message) -> Intent:

@@ -17,7 +17,7 @@ from domain.dialogue.interpret.waiting import waiting_list
 from domain.dialogue.requests import Book, Cancel, Goal
 from domain.dialogue.state import PAUSE, Ask, Dialogue
 from domain.handoff import CLINICAL, Reason
-from domain.intent import Act, Awaiting, Intent, Topic
+from domain.intent import Act, Awaiting, Hint, Intent, Topic
 from domain.planning.rules import check_max_sessions
 from domain.text import words
 from domain.times.resolve import describes
@@ -42,12 +42,34 @@ def interpret(heard: Heard, dialogue: Dialogue, facts: Facts) -> list[c.Command]
     language = None if intent.name and dialogue.awaiting is Awaiting.NAME else intent.language
     introduces = not (dialogue.introduced or message.says(Act.URGENT) or facts.with_reception)
     opening: list[c.Command] = [c.Hear(language, introduces)]
+    if facts.handoff and _takes_back(message):
+        opening.append(c.TakeBack(heard.text))
+        message = replace(message, facts=replace(facts, handoff=None))
+        if intent.acts <= {Act.CHAT, Act.DECLINE, Act.CONFIRM} and not (
+            message.names_time or message.names_care
+        ):
+            return opening
     if _starts_afresh(message):
         opening.append(c.Expire())
         message = replace(message, dialogue=replace(dialogue, agenda=(), question=None))
     if not heard.choice:  # a button's label is not the patient's words
         message = in_context(message)
     return opening + next(filter(None, (rule(message) for rule in _RULES)))
+
+
+def _takes_back(message: Message) -> bool:
+    """ "Pas besoin", or "je voulais juste" with something that we can do ourselves."""
+    facts = message.facts
+    if not (
+        facts.handoff and facts.handoff.can_be_taken_back and message.dialogue.only_relays(facts.handoff)
+    ):
+        return False
+    if facts.paused or message.heard.choice or message.says(Act.STOP) or _reason(message):
+        return False
+    if message.says(Act.QUESTION) and Topic.OTHER in message.intent.topics:
+        return False
+    ours = message.goal or message.says(Act.LIST)
+    return message.hints(Hint.NEVER_MIND) or bool(ours and message.hints(Hint.ONLY_WANTED))
 
 
 def _starts_afresh(message: Message) -> bool:

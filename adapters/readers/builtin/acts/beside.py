@@ -41,6 +41,7 @@ def read_the_one_kept(message: Message) -> list[int]:
             {message.tokens[at].word for at in places if message.tokens[at].values and at in message.timed}
             for places in (range(cancel, match.start), clause)
         )
+        gone = gone or {message.tokens[at].word for at in message.timed if at < cancel}  # "… celui-là"
         if gone and kept and gone.isdisjoint(kept) and not message.has(Cue.MOVE):
             return list(clause)
     return []

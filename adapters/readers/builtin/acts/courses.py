@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from adapters.readers.builtin.acts.topics import TOPICS
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE, Match
 from domain.intent import Act, Awaiting, Context
 
-_ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
+_ROUND = {Cue.ABOUT_TEN: 10, Cue.ABOUT_TWELVE: 12, Cue.ABOUT_FIFTEEN: 15, Cue.ABOUT_TWENTY: 20}
 _PERIODS = {Cue.DAILY: 1, Cue.FORTNIGHTLY: 14, Cue.MONTHLY: 28}  # four weeks keep the weekday
 _DAYS_IN = {"{days}": 1, "{weeks}": 7, "{months}": 28}
 _IDIOMS = {8: 7, 15: 14}  # "tous les quinze jours" is every other week
@@ -47,6 +48,9 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     if not counts and (in_hand or context.just_booked or context.read_back is Act.BOOK):
         counts = [m for m in message.all(Cue.THAT_MANY) if _count(m, message) > 1][:1]
         said += [at for match in counts for at in match.places if "{number}" in message.tokens[at].values]
+    if not counts and message.has(Cue.IN_ALL) and _is_booking(message, context):
+        counts = [m for m in message.all(Cue.IN_ALL) if _count(m, message) > 2][:1]
+        said += [at for match in counts for at in match.places if "{number}" in message.tokens[at].values]
     refused = {at for match in message.all(Cue.NOT_THAT_MANY) for at in match.places if counts}
     counts = [m for m in counts if m.start not in refused]
     said += [*refused, *(m.start for m in counts if message.tokens[m.start + 1].word == "rdv")]
@@ -77,6 +81,20 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     if in_hand and not (sessions or rhythms or number) and (alone := message.all(Cue.ONLY_ONE)):
         sessions, said = 1, [*said, *alone[0].places]
     return Course(sessions, per_week or None, every_days or None, weeks or None, number or None, tuple(said))
+
+
+def orders_them(course: Course, message: Message) -> bool:
+    """ "Quatre drainages, peut-on tous les fixer ?" is no question for reception."""
+    if not course.sessions or course.keeps_them or message.has(*_CHANGES, *TOPICS, Cue.LIST, Cue.WAITS):
+        return False
+    return message.has(Cue.BOOKS_THEM, Cue.SERIES) and any(CARE in token.keys for token in message.tokens)
+
+
+def _is_booking(message: Message, context: Context) -> bool:
+    named = context.awaiting in (Awaiting.CHOICE, Awaiting.TIME) or any(
+        CARE in t.keys for t in message.tokens
+    )
+    return named and not message.has(*_CHANGES, Cue.PRICE)
 
 
 def is_prescribed(message: Message) -> bool:

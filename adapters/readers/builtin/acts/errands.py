@@ -4,6 +4,7 @@ from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from domain.copying import replace
 from domain.intent import Act, Intent, Topic, Waiting
+from domain.wish import Wish
 
 _ERRANDS = (Cue.WAITS, Cue.SEES_LIST, Cue.LEAVES_LIST, Cue.ASKS_REMAINING, Cue.DEPOSIT_PAID, Cue.CALENDAR)
 _LOOKALIKES = (
@@ -45,6 +46,11 @@ def _is_errand(at: int, message: Message) -> bool:
 def with_errands(intent: Intent, message: Message) -> Intent:
     if message.has(Cue.ASKS_REMAINING) and not (intent.wish or message.has(Cue.BOOK)):
         intent = replace(intent, acts=intent.acts - {Act.BOOK})  # "c'est pour ma mutuelle" is only why
+    elif message.has(Cue.ASKS_REMAINING) and not message.has(Cue.BOOK, Cue.MOVE, Cue.CANCEL):
+        counted = {at for match in message.all(Cue.ASKS_REMAINING) for at in message.clause(match.start)}
+        wants = {match.start for match in message.all(Cue.WANT)}
+        if message.timed | wants <= counted:  # "combien de séances en février ?"
+            intent = replace(intent, acts=intent.acts - {Act.BOOK}, wish=Wish(), appointment=intent.wish)
     return for_reception(
         replace(
             intent,

@@ -14,7 +14,8 @@ def read_hints(message: Message) -> frozenset[Hint]:
 
 
 def read_dates(message: Message) -> tuple[int, ...]:
-    return tuple(match.slots[-1][1] for match in message.all(Cue.HINT_DATE))
+    """In figures, since "le premier" is seldom a date."""
+    return tuple(m.slots[-1][1] for m in message.all(Cue.HINT_DATE) if message.typed(m.end - 1)[0].isdigit())
 
 
 def _asks_more(message: Message) -> bool:

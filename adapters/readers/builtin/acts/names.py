@@ -26,12 +26,20 @@ def own_name(message: Message, awaiting: Awaiting | None) -> range | None:
     """Where in the text the sender gives a name, beside whatever else is said."""
     if span := introduced_name(message, Cue.NAME):
         return span
+    for match in message.all(Cue.NAME_TRAIL)[:1]:
+        said = message.unexplained(
+            range(message.clause(match.start).start, match.start), Cue.GREETING, Cue.NAME_LEAD
+        )
+        if said and _is_full_name(span := message.span(said), message, announced=True):
+            return span
     if awaiting is Awaiting.NAME:
         if not _is_something_else(message) and len(message.clauses) == 1:
             return None  # `bare_name` takes it whole
         led = introduced_name(message, Cue.CALLED, Cue.PUT_DOWN, Cue.NAME_LEAD)
         alone = (message.span(clause) for clause in message.clauses[:4])
-        return next((span for span in (led, *alone) if span and _is_full_name(span, message)), None)
+        return next(
+            (span for span in (led, *alone) if span and _is_full_name(span, message, announced=True)), None
+        )
     if sum(map(str.isupper, message.text)) < 2:  # too few for `_is_full_name`
         return None
     spans = [introduced_name(message, Cue.NAME_LEAD), *_signatures(message)]
@@ -90,15 +98,17 @@ def _signatures(message: Message) -> list[range]:
     return sorted(found, key=lambda span: -span.start)
 
 
-def _is_full_name(span: range, message: Message) -> bool:
-    """Unasked, it takes two capitalised words that mean nothing else."""
+def _is_full_name(span: range, message: Message, announced: bool = False) -> bool:
+    """Unasked, it takes two capitalised words that mean nothing else, and are not only our staff's."""
     typed = [word for word in message.text[span.start : span.stop].split() if fold(word) not in _PARTICLES]
     capitals = all(_NAME_WORD.fullmatch(word) and word[0].isupper() for word in typed)
     if not capitals or not 2 <= len(typed) <= 3 or message.text.isupper():
         return False
     places = [at for at in message.places(span) if message.tokens[at].word not in _PARTICLES]
     rare = not all(_is_a_word(word, message) for word in typed)
-    return rare and not message.staff.issuperset(places) and not _means_something(places, message)
+    return (
+        rare and (announced or not message.staff.issuperset(places)) and not _means_something(places, message)
+    )
 
 
 def _means_something(places: list[int], message: Message) -> bool:

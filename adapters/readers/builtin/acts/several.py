@@ -7,13 +7,18 @@ from itertools import islice, pairwise
 from adapters.readers.builtin.prepared import Prepared
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
+from adapters.readers.builtin.text.patterns import CARE, STAFF
 from domain.copying import replace
-from domain.intent import Act, Intent
+from domain.intent import Act, Awaiting, Context, Intent, Topic
 
 MOST_CUTS = 8  # tried in one message
 LONGEST = 200  # tokens; each cut reads the message again
 _GOALS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL})
 _ASIDES = frozenset({Act.OTHER_PERSON, Act.QUESTION})
+_NO_REMARK = (
+    *(Cue.MOVE, Cue.CANCEL, Cue.RATHER, Cue.INSTEAD_OF, Cue.ADDS, Cue.OTHERWISE, Cue.WANT, Cue.MISTAKE),
+    *(Cue.SESSIONS, Cue.PER_WEEK, Cue.EVERY, Cue.NTH_SESSION, Cue.NAME, Cue.GOES, Cue.ABSENT),
+)
 
 
 def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choosing: bool) -> Intent:
@@ -21,7 +26,7 @@ def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choo
     message = prepared.message
     if whole.waiting and choosing:
         starts = {1, *(match.start for match in message.all(Cue.WAITS))}
-        parts = _parts(message, starts, read, _takes_one_and_waits)
+        parts = _parts(message, starts, read, _takes_one_and_waits) or _waits_and_takes_one(message, read)
     elif choosing and (parts := _yes_and_another(whole, message, read)):
         return chained(parts)
     elif whole.doubt and choosing and message.has(Cue.COMMITS):  # "8 h c'est rude, je prends le 23"
@@ -45,6 +50,48 @@ def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choo
     else:
         return whole
     return chained(parts) if parts else whole
+
+
+def after_remarks(
+    whole: Intent, prepared: Prepared, read: Callable[[str], Intent], context: Context
+) -> Intent:
+    """Someone who thinks aloud and then decides means the decision: "17 h c'est juste, je prends 18 h"."""
+    message = prepared.message
+    cue = Cue.TAKES if context.awaiting is Awaiting.CHOICE else Cue.CONCEDES
+    for match in message.all(cue)[-1:]:
+        remarks = range(1, match.start)
+        if not remarks or _say_more(remarks, message) or whole.then or whole.waiting:
+            break
+        if whole.acts - {Act.BOOK, Act.DECLINE, Act.QUESTION} or set(whole.topics) - {Topic.OTHER}:
+            break
+        if cue is Cue.TAKES:
+            taken = read(message.text[message.tokens[match.start].start :])
+            one = len(taken.wish.options) == 1 and not taken.doubt and taken.acts <= {Act.BOOK}
+            # In "jeudi c'est mieux, je prends 11 h", the remark gives the day.
+            if one and taken.wish.options[0].at and (_is_dated(taken) or not _names_days(whole)):
+                return taken
+        elif context.awaiting is Awaiting.CONFIRMATION and len(message.sentence(match.start)) > len(remarks):
+            rest = read(message.text[message.tokens[match.end - 1].end :])
+            if rest.acts == {Act.CONFIRM} and not rest.wish and message.has(Cue.COMMITS):
+                return rest
+    return whole
+
+
+def _say_more(remarks: range, message: Message) -> bool:
+    """Whether these words ask, change or name something, and so cannot be passed over."""
+    tokens = [message.tokens[at] for at in remarks]
+    named = any(token.word == "?" or CARE in token.keys or STAFF in token.keys for token in tokens)
+    return named or bool(message.within(remarks, *_NO_REMARK))
+
+
+def _waits_and_takes_one(message: Message, read: Callable[[str], Intent]) -> list[Intent]:
+    """ "Liste d'attente pour le 21, et en attendant je prends vendredi"."""
+    for match in message.all(Cue.TAKES)[-1:]:
+        cut = message.tokens[match.start].start
+        waits, takes = read(message.text[:cut]), read(message.text[cut:])
+        if _takes_one_and_waits(takes, waits):
+            return [takes, waits]
+    return []
 
 
 def _yes_and_another(whole: Intent, message: Message, read: Callable[[str], Intent]) -> list[Intent]:
@@ -134,4 +181,8 @@ def _takes_one_and_waits(first: Intent, second: Intent) -> bool:
 
 
 def _is_dated(part: Intent) -> bool:
-    return any(when.names_days for when in part.wish.options) and not part.doubt
+    return _names_days(part) and not part.doubt
+
+
+def _names_days(part: Intent) -> bool:
+    return any(when.names_days for when in part.wish.options)

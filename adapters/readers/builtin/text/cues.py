@@ -61,6 +61,7 @@ class Cue(StrEnum):
     # Courses of sessions
     SESSIONS = auto()
     ABOUT_TEN = auto()
+    ABOUT_TWELVE = auto()
     ABOUT_FIFTEEN = auto()
     ABOUT_TWENTY = auto()
     PER_WEEK = auto()
@@ -85,6 +86,7 @@ class Cue(StrEnum):
     PRESCRIBED = auto()
     STILL_DUE = auto()  # "il me reste 4 séances", which may only be news
     BOOKS_THEM = auto()
+    IN_ALL = auto()  # a count that is plainly one of sessions: "j'en ai cinq à faire"
     ALL_AT_ONCE = auto()  # "réserver les 4"
 
     # One appointment beside another
@@ -127,6 +129,8 @@ class Cue(StrEnum):
     YES = auto()
     FINE = auto()  # a yes only in answer to a question
     COMMITS = auto()
+    TAKES = auto()  # brings in the offer chosen
+    CONCEDES = auto()  # "mais bon, ça ira": what came before objects to nothing
     NO = auto()
     HEDGE = auto()
     PERHAPS = auto()  # a hedge that patterns step over
@@ -146,6 +150,7 @@ class Cue(StrEnum):
     PICK = auto()
     PICK_LAST = auto()
     NAME = auto()
+    NAME_TRAIL = auto()  # "à l'appareil"
     NAME_LEAD = auto()  # comes before a name only when one was asked for
     PUT_DOWN = auto()  # "mettez", likewise
     NO_NAME = auto()  # answers that question without one

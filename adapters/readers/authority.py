@@ -12,7 +12,7 @@ from adapters.readers.builtin.acts.errands import for_reception
 from adapters.readers.learned.reader import Opinion
 from domain.clinic import Answer
 from domain.copying import replace
-from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Intent, Relation, Topic, Waiting
+from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Hint, Intent, Relation, Topic, Waiting
 
 REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
 _ABOUT_A_VISIT = REQUESTS | {Act.LATE}
@@ -217,6 +217,8 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     )
     # In "annulez. Y a des frais ?", the question drowns the order, and a read-back comes first anyway.
     doubted = doubted and not (seen.context.just_booked and {Act.CANCEL, Act.QUESTION} <= intent.acts)
+    # So does the day kept, in "supprimez le 3, je garde le 10".
+    doubted = doubted and not (intent.appointment and intent.dates[1:] and Hint.KEEPS in intent.hints)
     if not (rivals or (doubted and heard <= _CHANGES)):
         return intent
     return Intent(unsure=(*sorted(heard), *rivals), phone=intent.phone, language=intent.language)

@@ -57,12 +57,13 @@ def spread(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...
 
 def nearest(search: Search, wanted: Wanted, keep: Keep = _any) -> tuple[Slot, ...]:
     """The closest to a wish that has no slot. What the patient ruled out stays out."""
-    options = wanted.options or (Option(),)
+    options, today = wanted.options or (Option(),), search.now.date()
+    only_today = all(o.days.last == today for o in options)  # "ce matin" is today above all
 
     def distance(slot: Slot) -> int:
-        return min(
-            _days_off(o.days, slot.start.date()) * _DAY_OFF + _hours_off(o.hours, slot) for o in options
-        )
+        day = slot.start.date()
+        off = min(_days_off(o.days, day) * _DAY_OFF + _hours_off(o.hours, slot) for o in options)
+        return off + _LIMIT_BROKEN if only_today and day != today else off
 
     def allowed(slot: Slot) -> bool:
         return keep(slot) and not wanted.rules_out(slot)

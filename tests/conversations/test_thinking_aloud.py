@@ -29,6 +29,7 @@ def chosen(patient):
 
 
 @each(
+    "ca me fait combien de seances en fevrier du coup ? et il m'en reste combien en tout",
     "ca me fait combien de seances en janvier du coup ? et il m'en reste combien en tout",
     "ni l'un ni l'autre, je demande juste combien il me reste de seances",
     "du coup ca fini quand deja ? et jen ai combien de prevu",
@@ -135,7 +136,7 @@ def test_thanks_on_a_relatives_behalf(paul):
 def test_a_later_start_keeps_the_rhythm(paul, text):
     plan(paul, "trois séances de kiné")
     paul.says(text)
-    first, second, third = (int(each[:2]) for each in booked(paul))
+    first, _, third = (int(each[:2]) for each in booked(paul))
     assert first >= 18 and third not in range(first, first + 7)
 
 
@@ -257,7 +258,7 @@ def test_a_request_for_a_person_is_taken_back(paul, text):
     reply = paul.says(text)
     assert reply.said("taken_back") and reply.event("handed_back")
     assert text in reply.desk
-    assert paul.says("mes rdv").said("list.item")
+    assert paul.says("mes rdv").said("list.heading_one")
 
 
 @each(
@@ -283,3 +284,13 @@ def test_once_reception_has_answered_it_is_theirs(clinic, paul):
     paul.says("accueil")
     clinic.reception.replies("Bonjour, je vous écoute")
     assert not paul.says("pas besoin").event("handed_back")
+
+
+def test_too_late_for_this_morning_leaves_the_afternoon(clinic, paul):
+    clinic.wait(at("Tue 11:30"))
+    assert 12 in days(paul.says("il reste une place en kiné ce matin ?"))
+
+
+def test_a_card_shows_treatments_to_choose_from_as_such(paul):
+    paul.says("de la kiné ou un drainage jeudi")
+    assert " + " not in paul.says("accueil").desk

@@ -47,7 +47,7 @@ def with_errands(intent: Intent, message: Message) -> Intent:
     if message.has(Cue.ASKS_REMAINING) and not (intent.wish or message.has(Cue.BOOK)):
         intent = replace(intent, acts=intent.acts - {Act.BOOK})  # "c'est pour ma mutuelle" is only why
     elif message.has(Cue.ASKS_REMAINING) and not message.has(Cue.BOOK, Cue.MOVE, Cue.CANCEL):
-        counted = {at for match in message.all(Cue.ASKS_REMAINING) for at in message.clause(match.start)}
+        counted = {at for match in message.all(Cue.ASKS_REMAINING) for at in message.sentence(match.start)}
         wants = {match.start for match in message.all(Cue.WANT)}
         if message.timed | wants <= counted:  # "combien de séances en février ?"
             intent = replace(intent, acts=intent.acts - {Act.BOOK}, wish=Wish(), appointment=intent.wish)

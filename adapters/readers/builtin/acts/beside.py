@@ -41,7 +41,10 @@ def read_the_one_kept(message: Message) -> list[int]:
             {message.tokens[at].word for at in places if message.tokens[at].values and at in message.timed}
             for places in (range(cancel, match.start), clause)
         )
-        gone = gone or {message.tokens[at].word for at in message.timed if at < cancel}  # "… celui-là"
+        if not gone and any(cancel < m.start < match.start for m in message.all(Cue.HINT_ITS_OWN)):
+            # "Supprimez celui-là" points back.
+            before = (message.tokens[at] for at in message.timed if at < cancel)
+            gone = {token.word for token in before if token.values}
         if gone and kept and gone.isdisjoint(kept) and not message.has(Cue.MOVE):
             return list(clause)
     return []

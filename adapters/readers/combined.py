@@ -12,6 +12,7 @@ import structlog
 from adapters.readers import authority
 from adapters.readers.builtin import BuiltinReader
 from adapters.readers.builtin.acts.health import is_clinical
+from adapters.readers.builtin.acts.names import is_proper_name
 from adapters.readers.builtin.prepared import prepare
 from adapters.readers.builtin.text.phones import mask_phones
 from adapters.readers.learned.reader import LearnedReader, Opinion
@@ -64,9 +65,9 @@ class CombinedReader:
 
     async def read(self, text: str, context: Context) -> Reading:
         own = self._builtin.parse(text, context)
-        if _is_bare(text, own):
+        if _is_bare(text, own) or _is_only_a_name(text, own):
             return Reading(own, self._builtin.name)
-        opinion = await self._learned.read(text, context.answers)
+        opinion = await self._learned.read(_unsigned(text, own), context.answers)
         seen = self._evidence(opinion, text, context)
         alarmed = Act.URGENT in authority.emergency(own, seen).acts
         reading = Reading(own, self._builtin.name) if alarmed else await self._with_model(own, text, context)
@@ -121,6 +122,15 @@ def _is_bare(text: str, own: Intent) -> bool:
     """A number, or a plain yes or no."""
     answers = own.acts in ({Act.CONFIRM}, {Act.DECLINE}, {Act.STOP}) and len(text.split()) <= BARE_WORDS
     return answers or not any(map(str.isalpha, text))
+
+
+def _is_only_a_name(text: str, own: Intent) -> bool:
+    """The learned reader would hear a gasp in "Gaspard"."""
+    return not own.acts and own.name == text.strip(" .") and is_proper_name(own.name)
+
+
+def _unsigned(text: str, own: Intent) -> str:
+    return text.replace(own.name, "") if own.acts and is_proper_name(own.name) else text
 
 
 def _is_free_text(text: str, own: Intent, context: Context) -> bool:

@@ -4,8 +4,10 @@ import re
 
 from adapters.readers.builtin.acts.treatments import is_everyday
 from adapters.readers.builtin.text.cues import Cue
+from adapters.readers.builtin.text.lexicon import lexicon
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE
+from adapters.readers.builtin.text.tokens import LANGUAGES
 from domain.intent import Awaiting
 from domain.text import fold, one_line
 
@@ -52,8 +54,15 @@ def own_name(message: Message, awaiting: Awaiting | None) -> range | None:
 def introduced_name(message: Message, *leads: Cue) -> range | None:
     """Where in the text the name after "je m'appelle" stands."""
     for match in sorted(message.all(*leads), key=lambda match: -match.end)[:1]:
-        return name_at(message.tokens[match.end - 1].end, message)
+        span = name_at(message.tokens[match.end - 1].end, message)
+        # "Moi c'est la LED" introduces nobody.
+        care = span and all(_is_care_or_particle(at, message) for at in message.places(span))
+        return None if care else span
     return None
+
+
+def _is_care_or_particle(at: int, message: Message) -> bool:
+    return CARE in message.tokens[at].keys or message.tokens[at].word in _PARTICLES
 
 
 def name_at(position: int, message: Message) -> range | None:
@@ -105,7 +114,12 @@ def _is_full_name(span: range, message: Message, announced: bool = False) -> boo
     if not capitals or not 2 <= len(typed) <= 3 or message.text.isupper():
         return False
     places = [at for at in message.places(span) if message.tokens[at].word not in _PARTICLES]
-    rare = not all(_is_a_word(word, message) for word in typed)
+    if not typed[2:] and not _is_a_word(typed[0]) and message.staff.isdisjoint(places):
+        # After a first name, a surname may be any word: "Ruby Burns", "Loïc Avril".
+        tokens = [message.tokens[at] for at in places]
+        if len(tokens) == 2 and tokens[0].word == fold(typed[0]) and not message.within(places, Cue.DANGER):
+            return not any(CARE in token.keys or "{weekday}" in token.values for token in tokens)
+    rare = not all(_is_a_word(word) for word in typed)
     return (
         rare and (announced or not message.staff.issuperset(places)) and not _means_something(places, message)
     )
@@ -113,14 +127,18 @@ def _is_full_name(span: range, message: Message, announced: bool = False) -> boo
 
 def _means_something(places: list[int], message: Message) -> bool:
     """A word that was only mended into one of ours, as "Rivière" might be, means nothing."""
-    known = [at for at in places if _is_a_word(message.typed(at), message) and at not in message.staff]
+    known = [at for at in places if _is_a_word(message.typed(at)) and at not in message.staff]
     treatment = any(CARE in message.tokens[at].keys for at in places)
     starts = any(match.start in known for match in message.within(known, *Cue))
     return treatment or starts or not message.timed.isdisjoint(known)
 
 
-def _is_a_word(typed: str, message: Message) -> bool:
-    return is_everyday(fold(typed)) and fold(typed) not in message.words.names
+def _is_a_word(typed: str) -> bool:
+    return is_everyday(fold(typed)) and not _is_listed(typed)
+
+
+def _is_listed(typed: str) -> bool:
+    return any(fold(typed) in lexicon(language).names for language in LANGUAGES)
 
 
 def _could_be_name(word: str, place: int, message: Message) -> bool:
@@ -138,6 +156,8 @@ def _could_be_name(word: str, place: int, message: Message) -> bool:
 
 def bare_name(message: Message) -> str:
     """The answer to "your name?" as typed, however odd, unless it is plainly something else."""
+    if _is_plainly_a_name(message):
+        return one_line(message.text.strip(), LONGEST_NAME)
     said = message.unexplained(message.everywhere, *_AROUND_A_NAME)
     if not said or message.text.rstrip().endswith("?") or _is_something_else(message):
         return ""
@@ -149,9 +169,33 @@ def bare_name(message: Message) -> str:
     while words[2:] and fold(words[-1]) in message.words.soft:  # "svp"
         words.pop()
     if words[2:] and words[0] not in _PARTICLES and words[0].islower() and words[1].istitle():
-        words = words[1:] if _is_a_word(words[0], message) else words  # "toujours Alex Roy"
+        words = words[1:] if _is_a_word(words[0]) else words  # "toujours Alex Roy"
     name = " ".join(words).rstrip(",")
     return name if len(name) <= LONGEST_NAME and any(map(str.isalpha, name)) else ""
+
+
+def is_proper_name(name: str) -> bool:
+    """Whether it can be nothing else. Any short answer passes for a name, and some are calls for help."""
+    typed = [word for word in name.split() if fold(word) not in _PARTICLES]
+    listed = [_is_listed(word) for word in typed]
+    if not 0 < len(typed) <= 3 or all(listed):
+        return bool(typed) and all(listed)
+    capitals = all(word[0].isupper() and not word.isupper() for word in typed)
+    return bool(typed[1:]) and capitals and (listed[0] or not is_everyday(fold(typed[0])))
+
+
+def _is_plainly_a_name(message: Message) -> bool:
+    """ "Parfait Essomba" says no yes, and "inês costa" asks no price."""
+    typed = message.text.split()
+    if not 0 < len(typed) <= 2 or not all(map(str.isalpha, typed)) or message.has(Cue.DANGER):
+        return False
+    listed = [_is_listed(word) for word in typed]
+    rest = [word for word, known in zip(typed, listed, strict=True) if not known]
+    if not typed[1:]:
+        return listed[0] and not message.has(*_AROUND_A_NAME)
+    # A word that was mended into one of ours, as in "parfait mrci", is no name.
+    words = {token.word for token in message.tokens}
+    return any(listed) and all(fold(word) in words and not is_everyday(fold(word)) for word in rest)
 
 
 def _after_a_space(message: Message, at: int) -> bool:

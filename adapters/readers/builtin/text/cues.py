@@ -172,6 +172,7 @@ class Cue(StrEnum):
     PAST = auto()
     AHEAD_OF_IT = auto()
     AFTER_IT = auto()
+    MARGIN = auto()  # how long before or after: "dix jours"
     BEFORE_ERRAND = auto()  # brings in something whose hour is the limit
     AFTER_ERRAND = auto()
     BETWEEN_THEM = auto()
@@ -191,6 +192,7 @@ class Cue(StrEnum):
     PROCEDURE = auto()  # known to exist, whether or not this clinic does it
     METHOD = auto()  # makes another treatment of a known one: "à la cire"
     NOT_CARE = auto()  # a treatment's name in its everyday sense
+    PASSED_OVER = auto()  # a treatment that is someone else's, put off or turned down
     BODY = auto()
     OWN = auto()  # makes a part of the body someone's
 

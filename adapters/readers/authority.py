@@ -136,7 +136,10 @@ def booking_beside_health(intent: Intent, seen: Evidence) -> Intent:
 def past_injury(intent: Intent, seen: Evidence) -> Intent:
     """Reception sees it either way. The patient is spared the alarm only if nothing is wrong now."""
     if Act.MEDICAL in intent.acts:
-        return replace(intent, past_injury=intent.past_injury and seen["health"] < SURE)
+        old = intent.past_injury or (
+            Act.BOOK in intent.acts and seen["past_injury"] >= LIKELY and not seen.is_clinical()
+        )
+        return replace(intent, past_injury=old and seen["health"] < SURE)
     if Act.BOOK not in intent.acts or seen["past_injury"] < LIKELY:
         return intent
     return replace(intent, acts=intent.acts | {Act.MEDICAL}, past_injury=True)
@@ -163,6 +166,8 @@ def kind_of_request(intent: Intent, seen: Evidence) -> Intent:
     other, lead = _other_request(intent, seen)
     if not other:
         return intent
+    if other is Act.CANCEL and Act.MOVE in intent.acts and intent.appointment and intent.wish.options:
+        return intent  # an old time and a new one: at most a question back
     told = seen.reread(frozenset({other}))
     names_the_old_time = intent.acts & REQUESTS == {Act.BOOK} and other is Act.MOVE and told.appointment
     if other not in told.acts or (lead < CLEAR and not names_the_old_time):
@@ -193,6 +198,9 @@ def second_request(intent: Intent, seen: Evidence) -> Intent:
         return intent
     if intent.acts == {Act.HUMAN} and seen[Act.BOOK] >= seen.bars.overrule:
         return seen.reread(frozenset({Act.BOOK}))
+    if intent.acts == {Act.QUESTION} and intent.treatments and seen[Act.BOOK] >= seen.bars.overrule:
+        told = seen.reread(frozenset({Act.BOOK}))
+        intent = told if told.wish and Act.QUESTION in told.acts else intent
     if intent.acts & {*REQUESTS, Act.QUESTION} and seen[Act.LIST] >= SURE:
         intent = replace(intent, acts=intent.acts | {Act.LIST})
     # To ask for one's appointments is a question already.

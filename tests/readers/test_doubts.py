@@ -14,7 +14,7 @@ from tests.readers.test_builtin import NOW, read
     [
         "un peeling mardi de la semaine dernière",
         "a peel on Thursday after the school run",
-        "mon mariage est le 20 février, je voudrais un peeling deux semaines avant",
+        "mon mariage est le 20 février, je voudrais un peeling deux ou trois semaines avant",
         "un peeling jeudi, je récupère les enfants à 16h30",
         "un peeling mardi ou kamis",
         "a peel on 3/5",
@@ -39,6 +39,12 @@ def test_a_time_that_may_have_been_misread_makes_a_question(text):
         ("Reschedule: 14/01 10:00 -> 15/01 16:00", datetime(2027, 1, 15, 16)),
         ("un peeling jeudi après la pause déjeuner", datetime(2027, 1, 14, 14)),
         ("a peel on 3/2", datetime(2027, 2, 3)),
+        ("un peeling jeudi après la sieste", datetime(2027, 1, 14, 15)),
+        ("Je me marie le 13 février, un peeling une quinzaine de jours avant ?", datetime(2027, 1, 27)),
+        ("mon mariage est le 20 février, je voudrais un peeling deux semaines avant", datetime(2027, 2, 3)),
+        ("ma paie tombe le 5 février donc pas avant, mais je veux bien un peeling", datetime(2027, 2, 5)),
+        ("lectures til 4 on thursday so anything after that for a peel", datetime(2027, 1, 14, 16)),
+        ("reschedule my follow-up to the afternoon of Tuesday 26 January", datetime(2027, 1, 26, 12)),
     ],
 )
 def test_a_time_given_indirectly_is_worked_out(text, start):
@@ -77,3 +83,18 @@ def test_an_emergency_need_not_use_a_medical_word(text):
 
 def test_two_everyday_words_do_not_add_up_to_a_treatment():
     assert read("My husband's driving me so Saturday is best for my peel").treatments == ("peeling",)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Ma sœur ne jure que par la cryo mais moi c'est la LED qui me tente. Samedi 10h ?", {"led"}),
+        ("Le botox, très peu pour moi. Un peeling vendredi matin ?", {"peeling"}),
+        ("La cryo a bien marché sur ma voisine. Un peeling vendredi ?", {"peeling"}),
+        ("My friend raves about your cryo but it's only a drainage I'm after", {"drainage"}),
+        ("microneedling + led mardi, le peeling on verra une autre fois", {"microneedling", "led"}),
+        ("Un peeling jeudi. Et une LED pour calmer la peau.", {"peeling", "led"}),
+    ],
+)
+def test_a_treatment_that_is_only_talked_about_is_not_asked_for(text, wanted):
+    assert set(read(text).treatments) == wanted

@@ -278,3 +278,24 @@ async def test_at_a_physiotherapists_a_part_of_the_body_is_no_complaint(text):
 async def test_only_the_clinics_own_treatments_are_suggested():
     assert not (await read("un rdv pour mes rides", table=DENTAL)).candidates
     assert (await read("un rdv pour enlever le tartre", table=DENTAL)).candidates == ("hygiene",)
+
+
+async def test_it_does_not_turn_a_move_from_one_day_to_another_into_a_cancellation():
+    intent = await read("décalez mon rdv de samedi à mardi", learned=Scripted(cancel=0.9))
+
+    assert Act.CANCEL not in intent.acts
+
+
+async def test_the_end_of_a_pain_is_no_despair():
+    assert not (await read("on arrête là, j'ai plus mal")).acts & {Act.URGENT, Act.MEDICAL}
+
+
+async def test_a_treatment_no_longer_needed_is_cancelled():
+    assert (await read("le drainage, c'est plus la peine")).acts == {Act.CANCEL}
+
+
+async def test_an_old_complaint_is_a_reason_to_book():
+    text = "Thomas m'a parlé de son laser pour ma tendinite du coude. On peut caler ça après-demain ?"
+    intent = await read(text)
+
+    assert Act.BOOK in intent.acts and intent.past_injury

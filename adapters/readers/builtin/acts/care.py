@@ -9,6 +9,8 @@ from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE
 from domain.treatment import Kind, Table
 
+_DAYS = frozenset({"weekday", "date", "days", "weeks", "span", "part"})
+
 
 @dataclass(frozen=True)
 class Care:
@@ -41,6 +43,7 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     current = [m for m in kept if not _bygone(m, message)]
     if not current and not unknown:
         current = kept
+    current = _chosen(current, message)
     # Of several, those that are asked for outweigh those that are only talked about.
     requested = {message.sentence(m.start).start for m in current if _requested(m, message)}
     if requested:
@@ -66,6 +69,64 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
 
 def _codes(mentions: Sequence[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mention.codes[0] for mention in mentions))
+
+
+def _chosen(mentions: list[Mention], message: Message) -> list[Mention]:
+    """ "Ma sœur adore la cryo, mais moi c'est la LED": treatments are wanted together only if listed so."""
+    if len({mention.codes for mention in mentions}) < 2:
+        return mentions
+    mentions = [m for m in mentions if not _passed_over(m, message)] or mentions
+    first = min(mention.start for mention in mentions)
+    adds = message.within(message.everywhere[first:], Cue.ADDS, Cue.ANOTHER, Cue.SEVERAL)
+    if adds or message.has(Cue.PRICE, Cue.DURATION, Cue.CANCEL, Cue.MOVE, Cue.LIST):
+        return mentions
+    stretches = {mention: _stretch(mention, message) for mention in mentions}
+    asking = [m for m, said in stretches.items() if _asks(said, message)]
+    last = stretches[(asking or mentions)[-1]]
+    return [
+        m
+        for m, said in stretches.items()
+        if m in asking or said == last or not last or not _is_remark(said, message) or _booked(m, message)
+    ]
+
+
+def _passed_over(mention: Mention, message: Message) -> bool:
+    """The verdict may follow in a clause of its own: "le peeling, très peu pour moi"."""
+    clause = message.clause(mention.start)
+    following = message.clause(clause.stop) or message.clause(clause.stop + 1)
+    apart = following.start not in message.sentence(mention.start) or _names_care(following, message)
+    verdict = message.within([*clause, *(() if apart else following)], Cue.PASSED_OVER)
+    return bool(verdict) and not _is_dated(clause, message)
+
+
+def _stretch(mention: Mention, message: Message) -> range:
+    """Its sentence, as far as a "mais" on either side."""
+    sentence = message.sentence(mention.start)
+    turns = [at for at in sentence if message.within([at], Cue.BREAK) and message.within([at], Cue.HEDGE)]
+    return range(
+        max((at for at in turns if at <= mention.start), default=sentence.start),
+        min((at for at in turns if at > mention.start), default=sentence.stop),
+    )
+
+
+def _asks(said: range, message: Message) -> bool:
+    return _is_dated(said, message) or bool(message.within(said, Cue.WANT, Cue.BOOK))
+
+
+def _is_dated(places: range, message: Message) -> bool:
+    return any(m.start in places and not _DAYS.isdisjoint(dict(m.label)) for m in message.times)
+
+
+def _is_remark(said: range, message: Message) -> bool:
+    """Unlike "Et une LED.", it says something of the treatment."""
+    words = [message.tokens[at] for at in message.unexplained(said, Cue.FILLER, Cue.GREETING, Cue.THANKS)]
+    own = [token for token in words if CARE not in token.keys and token.word not in message.words.small]
+    goes_on = message.within(said[:1], Cue.ALSO) or message.tokens[said.start].word in message.words.joiners
+    return len(own) > 1 and not goes_on
+
+
+def _names_care(places: range, message: Message) -> bool:
+    return any(CARE in message.tokens[at].keys for at in places)
 
 
 def _requested(mention: Mention, message: Message) -> bool:
@@ -133,6 +194,8 @@ def _bygone(mention: Mention, message: Message) -> bool:
 
 
 def _is_subject(mention: Mention, visit: Mention, message: Message) -> bool:
+    if message.within(range(max(visit.places), mention.start), Cue.ADDS):
+        return False
     between = message.tokens[max(visit.places) + 1 : mention.start]
     return not any(token.word in ("+", "&") or token.word in message.words.joiners for token in between[:3])
 

@@ -1,14 +1,19 @@
 """A lone "avant" or "après" points back at a time: "je pars le 26, il me faut ma séance avant"."""
 
 from itertools import pairwise
+from math import prod
 
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.tokens import PUNCTUATION
 from adapters.readers.builtin.times.roles import Phrase, Role
-from adapters.readers.builtin.times.terms import Kind
+from adapters.readers.builtin.times.terms import Kind, Term
 
 ERRAND = 8  # tokens from "avant" to the hour of what it names
+LONGEST_MARGIN = 60  # days
+_DAYS_IN = {"huitaine": 7, "dizaine": 10, "quinzaine": 14, "fortnight": 14}
+_DAYS_IN |= dict.fromkeys(("semaine", "semaines", "week", "weeks"), 7)
+_AT_LEAST = frozenset({"moins", "minimum", "least"})
 
 
 def apply_limits(phrases: list[Phrase], message: Message) -> None:
@@ -25,10 +30,41 @@ def apply_limits(phrases: list[Phrase], message: Message) -> None:
             earlier = [p for p in phrases if p.end <= match.start]
             events = [p for p in phrases if p.role is Role.EVENT and p.names(Kind.DAY)]
             told = [p for p in phrases if p.role is Role.STORY or (p in earlier and _is_no_request(p))]
-            if events or not _limit_the_hour([p for p in told if p in earlier], bound, cue):
-                dated = [p for p in told if p.names(Kind.DAY) and p.role is not Role.WANTED]
+            side = "since" if bound == "before" and _is_denied(match.start, message) else bound
+            if events or not _limit_the_hour([p for p in told if p in earlier], side, cue):
+                dated = [p for p in told if p.names(Kind.DAY) and (p.role is not Role.WANTED or _ends(p))]
                 for phrase in (events or dated)[-1:]:
-                    _limit_the_day(phrase, bound, cue)
+                    _limit_the_day(phrase, "after" if side == "since" and _ends(phrase) else side, cue)
+                    _keep_a_margin(phrase.terms[0], match.start, message)
+
+
+def _is_denied(at: int, message: Message) -> bool:
+    """ "Ma paie tombe le 5, donc pas avant", unlike "vous n'avez rien avant ?"."""
+    return bool(message.within(message.leading(at, 2), Cue.NEGATION, Cue.DENIES)) and not message.is_question(
+        at
+    )
+
+
+def _ends(phrase: Phrase) -> bool:
+    return any(term.bound == "until" for term in phrase.terms)
+
+
+def _keep_a_margin(limit: Term, at: int, message: Message) -> None:
+    """ "Une quinzaine de jours avant" is about that day, and "au moins dix jours avant" no later."""
+    margins = message.within([at - 1], Cue.MARGIN)
+    if not margins or limit.bound == "since" or "day" not in limit.facts:
+        return
+    said = max(margins, key=lambda match: len(match.places)).places
+    tokens = [message.tokens[each] for each in said]
+    days = prod(token.values.get("{n}") or _DAYS_IN.get(token.word, 1) for token in tokens)
+    if days > LONGEST_MARGIN:
+        return
+    before = limit.bound == "before"
+    limit.facts["then"] = -days if before else days
+    at_least = any(token.word in _AT_LEAST for token in tokens)
+    limit.bound = ("until" if before else "since") if at_least else "about"
+    for match in dict.fromkeys(message.within(said, Cue.ALTERS)):
+        message.retract(match, void=False)
 
 
 def _limit_by_an_errand(phrases: list[Phrase], message: Message) -> None:
@@ -66,7 +102,9 @@ def _is_no_request(phrase: Phrase) -> bool:
 def _limit_the_hour(told: list[Phrase], bound: str, cue: Cue) -> bool:
     """After "jeudi j'ai réunion jusqu'à 16 h" comes the rest of Thursday, not Friday."""
     hours = [term for phrase in told[-1:] for term in phrase.terms if "hour" in term.facts]
-    if not hours or (told[-1].role is Role.WANTED and hours[0].bound):
+    if not hours or (
+        told[-1].role is Role.WANTED and hours[0].bound and not (bound != "before" and _ends(told[-1]))
+    ):
         return False
     limit = hours[0] if bound == "before" else hours[-1]
     limit.bound, limit.link = bound, None

@@ -28,6 +28,7 @@ def weigh(phrases: list[Phrase], message: Message) -> list[Phrase]:
     _find_destination(phrases, message)
     _find_held(phrases, message)
     apply_limits(phrases, message)
+    _widen_to_its_week(phrases, message)
     phrases = _corrected(_pinned(phrases, message), message)
     _withdraw(phrases)
     _borrow(phrases)
@@ -95,6 +96,20 @@ def _find_held(phrases: list[Phrase], message: Message) -> None:
             )
         if one_day and gives_way and first.facts.get("which") != "every":
             phrase.role = Role.HELD
+
+
+def _widen_to_its_week(phrases: list[Phrase], message: Message) -> None:
+    """ "Back on 1 February, can you fit me in that week?" asks for more than the 1st."""
+    for match in message.all(Cue.POINTS_BACK)[:1]:
+        weekly = any(message.tokens[at].word in ("week", "semaine") for at in match.places)
+        dated = [phrase for phrase in phrases if phrase.names(Kind.DAY)]
+        if not (weekly and dated) or dated[-1].end > match.start or message.has(Cue.NOT_THEN, Cue.MOVE):
+            return
+        last = dated[-1]
+        lone = len(last.terms) == 1 and "day" in last.terms[0].facts and not last.terms[0].bound
+        refused = message.within(message.clause(match.start), Cue.UNABLE, Cue.BUSY, Cue.EXCEPT)
+        if lone and last.role in (Role.WANTED, Role.STORY) and not refused:
+            last.terms[0].facts["span"] = "week"
 
 
 def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:

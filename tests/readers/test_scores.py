@@ -54,6 +54,10 @@ GATE = [
     (OURS / "batch-31.jsonl", 267, 10),
     (OURS / "batch-32.jsonl", 253, 21),
     (OURS / "batch-33.jsonl", 264, 18),
+    (OURS / "batch-34.jsonl", 281, 4),
+    (OURS / "batch-35.jsonl", 286, 5),
+    (OURS / "batch-36.jsonl", 285, 2),
+    (OURS / "batch-37.jsonl", 282, 2),
     (DATA / "grammar/hard-wording.jsonl", 551, 4),
 ]
 

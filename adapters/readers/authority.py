@@ -236,6 +236,7 @@ def _is_open(intent: Intent, seen: Evidence) -> bool:
     """Whether the kind of request is a matter of wording alone, which is all that it was trained on."""
     settled = intent.then or intent.asks_remaining or intent.unsure or intent.keeps_first or intent.one_more
     settled = settled or (seen.context.just_booked and intent.corrects and intent.acts == {Act.MOVE})
+    settled = settled or (seen.context.just_booked and intent.adds and intent.acts == {Act.BOOK})
     plain = intent.acts <= {*_ABOUT_A_VISIT, *_NOTHING_ASKED, Act.QUESTION, Act.OTHER_PERSON, Act.MEDICAL}
     return plain and not (settled or seen.context.awaiting)
 

@@ -58,6 +58,7 @@ GATE = [
     (OURS / "batch-35.jsonl", 286, 5),
     (OURS / "batch-36.jsonl", 285, 2),
     (OURS / "batch-37.jsonl", 282, 2),
+    (OURS / "batch-38.jsonl", 265, 13),
     (DATA / "grammar/hard-wording.jsonl", 551, 4),
 ]
 

@@ -85,14 +85,17 @@ class OldTabs:
 
     def __init__(self, tabs: dict[Tab, Summary], entries_in: Callable[[Tab], Sequence[Entry]]) -> None:
         self._tabs, self._entries_in = tabs, entries_in
+        self._of_phone: dict[str, list[Entry]] = {}  # a turn asks several times
 
     def entries_on(self, day: date) -> list[Entry]:
         return [each for each in self._entries(lambda tab: day in tab.days) if each.start.date() == day]
 
     def entries_of(self, phone: str) -> list[Entry]:
-        digits = phone[-_LAST_DIGITS:]
-        found = self._entries(lambda tab: bool(digits) and digits in tab.digits)
-        return [each for each in found if each.phone == phone]
+        if phone not in self._of_phone:
+            digits = phone[-_LAST_DIGITS:]
+            found = self._entries(lambda tab: bool(digits) and digits in tab.digits)
+            self._of_phone[phone] = [each for each in found if each.phone == phone]
+        return list(self._of_phone[phone])
 
     def entries_marked(self, reference: str) -> list[Entry]:
         found = self._entries(lambda tab: bool(reference) and f"#{reference}" in tab.text)

@@ -132,7 +132,7 @@ def check_max_sessions(sessions: int | None, policy: Policy) -> Refusal | None:
 
 def check_interval(day: date, visit: Visit, own: Sequence[Appointment]) -> Refusal | None:
     """Counted from every other session, past or to come."""
-    for treatment in visit.treatments:
+    for treatment in (each for each in visit.treatments if each.interval_days):
         sessions = (each.start.date() for each in own if treatment.code in each.treatments)
         if any(abs((day - session).days) < treatment.interval_days for session in sessions):
             return Refusal.INTERVAL

@@ -282,6 +282,27 @@ def test_a_number_beyond_the_list_is_an_hour(paul, text):
     assert paul.says("oui").event("booked") and paul.harness.sheet.ours()[0].start.hour == 10
 
 
+def test_a_yes_stands_even_if_the_further_request_is_unclear(paul):
+    reach_read_back(paul, "kiné vendredi pour mon mari")
+
+    reply = paul.says("Oui. Et pour moi aussi tant qu'à faire, à la même heure avec Thomas ?")
+
+    assert reply.event("booked") and reply.awaiting in ("time", "choice")
+
+
+def test_a_surname_that_resembles_a_treatment_asks_for_none(paul):
+    offered = paul.says("Chloé Perrin, kiné avec Marie le 15/01 à 10h30 svp").event("offered")
+
+    assert (offered["treatment"], offered["name"]) == ("kine", "Chloé Perrin")
+
+
+@each("Marie a de la place jeudi 21 ?", "je peux passer avec Marie jeudi 21 à la place ?")
+def test_a_practitioner_and_a_day_from_someone_with_nothing_to_move_is_no_lost_appointment(paul, text):
+    reply = paul.says(text)
+
+    assert reply.awaiting in ("choice", "treatment") and not reply.handoff
+
+
 def test_the_date_on_a_button_is_no_hour(paul):
     offered = paul.says("kiné le 18 à 9h ou le 18 à 18h").offered
     assert [slot.start.hour for slot in offered] == [9, 18]

@@ -109,10 +109,11 @@ def _fresh(message: Message) -> list[Command]:
 
 
 def _has_nothing_to_move(message: Message) -> bool:
-    """A treatment and a time, with no word of an appointment held, may have been a booking."""
+    """A time with a treatment or a practitioner, and no word of an appointment held, may be a booking."""
     intent, facts = message.intent, message.facts
     held = intent.already_booked or intent.appointment or intent.appointment_treatments or facts.upcoming
-    return bool(facts.contact.phone and facts.readable and message.names_care and intent.wish) and not held
+    named = message.names_care or message.names_practitioner
+    return bool(facts.contact.phone and facts.readable and named and intent.wish) and not held
 
 
 def _displaced(message: Message) -> tuple[Appointment, ...]:

@@ -115,10 +115,10 @@ def _is_full_name(span: range, message: Message, announced: bool = False) -> boo
         return False
     places = [at for at in message.places(span) if message.tokens[at].word not in _PARTICLES]
     if not typed[2:] and not _is_a_word(typed[0]) and message.staff.isdisjoint(places):
-        # After a first name, a surname may be any word: "Ruby Burns", "Loïc Avril".
+        # After a first name, a surname may be any word: "Ruby Burns", "Loïc Avril", "Chloé Perrin".
         tokens = [message.tokens[at] for at in places]
         if len(tokens) == 2 and tokens[0].word == fold(typed[0]) and not message.within(places, Cue.DANGER):
-            return not any(CARE in token.keys or "{weekday}" in token.values for token in tokens)
+            return CARE not in tokens[0].keys and not any("{weekday}" in token.values for token in tokens)
     rare = not all(_is_a_word(word) for word in typed)
     return (
         rare and (announced or not message.staff.issuperset(places)) and not _means_something(places, message)

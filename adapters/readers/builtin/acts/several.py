@@ -105,7 +105,7 @@ def _yes_and_another(whole: Intent, message: Message, read: Callable[[str], Inte
     yes, rest = read(message.text[:cut]), read(message.text[cut:])
     care, dated = bool(rest.treatments or rest.candidates), _is_dated(rest)
     further = rest.adds or message.tokens[joint + 1].word in ("un", "une", "a", "an")
-    for_someone = rest.relation and further and (care or dated or message.has(Cue.VISIT))
+    for_someone = rest.relation and further and (care or rest.wish or rest.beside or message.has(Cue.VISIT))
     another = for_someone or (rest.adds and dated and (care or rest.one_more))
     plain = yes.acts == {Act.CONFIRM} and not yes.wish and rest.acts <= {Act.BOOK, Act.OTHER_PERSON}
     return [yes, replace(rest, acts=rest.acts | {Act.BOOK})] if plain and another and not rest.then else []

@@ -8,6 +8,8 @@ from bot.testing import Harness
 from tests.clinic import NOW, at
 from tests.practice import practice
 
+pytestmark = pytest.mark.slow
+
 WEEKS = [day for n in range(40) if (day := NOW.date() + timedelta(n)).weekday() < 5]
 SIX = "je suis Camille Martin, 6 séances de kiné le mardi et le jeudi à 17h à partir du 18"
 

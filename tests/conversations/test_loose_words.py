@@ -11,6 +11,8 @@ from tests.clinic import CAMILLE, GREY, NOW, PAUL, Grid, at, settings
 from tests.conversations.steps import book, reach_read_back
 from tests.practice import PEOPLE, TABLE
 
+pytestmark = pytest.mark.slow
+
 DAYS = [day for n in range(33) if (day := NOW.date() + timedelta(n)).weekday() < 6]
 CHANGED = {"kine": {"interval_days": 2}, "perinee": {"name": "Rééducation périnéale"}}
 OURS = Table(replace(each, **CHANGED.get(each.code, {})) for each in TABLE)

@@ -6,6 +6,8 @@ from tests.clinic import at
 from tests.conversations.steps import book, reach_read_back
 from tests.conversations.test_loose_words import clinic, close, course, days, each, paul
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["clinic", "paul"]
 
 

@@ -10,6 +10,8 @@ import pytest
 from tests.manager.week import HUGO, INES, ZOE, says
 from tests.store.test_releases import RELEASES, load
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def trial(tilleuls, tmp_path):
@@ -37,7 +39,6 @@ def outcomes(found):
     return [(each["before"], each["after"]) for each in found["requests"]]
 
 
-@pytest.mark.slow
 def test_a_copy_whose_grid_has_aged_changes_nothing(trial, week, creneau):
     result = creneau("compare", week, trial, now="2027-01-14T09:00")
 
@@ -94,7 +95,6 @@ def test_requests_meet_the_other_rules(tilleuls, trial, creneau):
     assert "l'accueil (Soin non réservable" in creneau("compare", tilleuls, trial).said
 
 
-@pytest.mark.slow
 def test_a_request_is_not_held_against_its_own_booking_or_its_past_date(tilleuls, trial, creneau):
     lines = says(ZOE, "un peeling le 21 janvier", "1", "Zoé Marchal", "oui")
     creneau("chat", tilleuls, "--jsonl", stdin=lines)

@@ -6,6 +6,8 @@ from tests.channels.conftest import site_for, whatsapp_at
 from tests.marks import slow_after
 from tests.selftest.conftest import STAFF
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def twilio(rig, monkeypatch):

@@ -1,4 +1,4 @@
-"""How well messages are read, on the test split: `uv run python -m benchmarks.accuracy [CASES.jsonl ...]`.
+"""How well messages are read, on the test split: `uv run python -m benchmarks.accuracy [FILE ...]`.
 
 Nothing is trained or tuned on tests/data/language/test/, so this prints totals and never a case.
 """

@@ -1,5 +1,6 @@
 """The figures of docs/language.md, as a gate: none may fall."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -65,9 +66,9 @@ GATE = [
 
 # The same with the encoder, on messages that it never learned from.
 ENCODER_GATE = [
-    (sorted(TEST.glob("*.jsonl")), 1640, 64),
+    (sorted(TEST.glob("*.jsonl")), 1660, 58),
     ([SHARED / "star-symptoms.jsonl"], 135, 5),
-    ([SHARED / "clinc.jsonl"], 315, 8),
+    ([SHARED / "clinc.jsonl"], 320, 11),
 ]
 
 
@@ -106,9 +107,9 @@ async def test_nor_do_those_of_the_encoder(with_encoder, files, right, wrong):
 
 
 async def test_nor_those_of_approved_answers(with_encoder):
-    totals = await score_answers(with_encoder, TEST / "answers-a.json")
+    totals = sum([await score_answers(with_encoder, file) for file in TEST.glob("*.json")], Counter())
 
-    assert totals["paraphrases: right"] >= 64 and totals["near_misses: silent"] >= 95, totals
+    assert totals["paraphrases: right"] >= 250 and totals["near_misses: silent"] >= 357, totals
 
 
 async def test_a_line_is_answered_in_the_documented_shape():

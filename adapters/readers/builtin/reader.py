@@ -85,15 +85,14 @@ class BuiltinReader:
         elif asked_name and (name := bare_name(message)):
             return Intent(name=name, phone=phone)
         intent = _request(prepared, context, asked)
-        if asked is None and context.awaiting:
-            intent = after_remarks(
-                intent, prepared, lambda part: _request(prepare(part, context, language), context), context
-            )
+
+        def read(part: str) -> Intent:
+            return _request(prepare(part, context, language), context)
+
         if asked is None:
+            intent = after_remarks(intent, prepared, read, context) if context.awaiting else intent
             choosing = context.awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION) or context.shows_plan
-            intent = split(
-                intent, prepared, lambda part: _request(prepare(part, context, language), context), choosing
-            )
+            intent = split(intent, prepared, read, choosing)
         if (name or phone) and intent.acts == {Act.CHAT}:
             intent = replace(intent, acts=frozenset())
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):

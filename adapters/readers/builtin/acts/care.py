@@ -94,7 +94,7 @@ def _passed_over(mention: Mention, message: Message) -> bool:
     """The verdict may follow in a clause of its own: "le peeling, très peu pour moi"."""
     clause = message.clause(mention.start)
     following = message.clause(clause.stop) or message.clause(clause.stop + 1)
-    apart = following.start not in message.sentence(mention.start) or _names_care(following, message)
+    apart = following.start not in message.sentence(mention.start) or message.names_care(following)
     verdict = message.within([*clause, *(() if apart else following)], Cue.PASSED_OVER)
     return bool(verdict) and not _is_dated(clause, message)
 
@@ -123,10 +123,6 @@ def _is_remark(said: range, message: Message) -> bool:
     own = [token for token in words if CARE not in token.keys and token.word not in message.words.small]
     goes_on = message.within(said[:1], Cue.ALSO) or message.tokens[said.start].word in message.words.joiners
     return len(own) > 1 and not goes_on
-
-
-def _names_care(places: range, message: Message) -> bool:
-    return any(CARE in message.tokens[at].keys for at in places)
 
 
 def _requested(mention: Mention, message: Message) -> bool:

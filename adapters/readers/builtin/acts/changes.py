@@ -51,7 +51,7 @@ def retract_supposed(message: Message) -> None:
 
 def retract_general(message: Message, timed: bool) -> None:
     """A question about cancelling that points at no appointment is about the rules."""
-    if timed or message.has(Cue.HELD) or any(CARE in token.keys for token in message.tokens):
+    if timed or message.has(Cue.HELD) or message.names_care(message.everywhere):
         return
     for match in message.all(Cue.CANCEL, Cue.ABSENT):
         general = message.within(message.sentence(match.start), Cue.SUPPOSES, Cue.PRACTICAL, Cue.INQUIRES)

@@ -87,13 +87,11 @@ def orders_them(course: Course, message: Message) -> bool:
     """ "Quatre drainages, peut-on tous les fixer ?" is no question for reception."""
     if not course.sessions or course.keeps_them or message.has(*_CHANGES, *TOPICS, Cue.LIST, Cue.WAITS):
         return False
-    return message.has(Cue.BOOKS_THEM, Cue.SERIES) and any(CARE in token.keys for token in message.tokens)
+    return message.has(Cue.BOOKS_THEM, Cue.SERIES) and message.names_care(message.everywhere)
 
 
 def _is_booking(message: Message, context: Context) -> bool:
-    named = context.awaiting in (Awaiting.CHOICE, Awaiting.TIME) or any(
-        CARE in t.keys for t in message.tokens
-    )
+    named = context.awaiting in (Awaiting.CHOICE, Awaiting.TIME) or message.names_care(message.everywhere)
     return named and not message.has(*_CHANGES, Cue.PRICE)
 
 
@@ -109,7 +107,7 @@ def _is_a_habit(match: Match[Cue], message: Message) -> bool:
     """ "Je fais du sport trois fois par semaine" asks for no course."""
     clause = message.clause(match.start)
     ours = message.within(clause, Cue.VISIT, Cue.WANT, Cue.BOOK, Cue.SESSIONS, Cue.RATHER, Cue.COMING)
-    treatment = any(CARE in message.tokens[at].keys for at in clause)
+    treatment = message.names_care(clause)
     return bool(message.within(clause, Cue.SUBJECT)) and not (ours or treatment)
 
 

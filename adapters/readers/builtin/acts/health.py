@@ -87,9 +87,7 @@ def _alarming(signs: list[Match[Cue]], symptoms: list[Match[Cue]], message: Mess
     plain = [sign for sign in signs if not message.within(_around(sign, message, 4), Cue.MILD)]
     if not symptoms and not message.has(Cue.AFTERMATH):
         plain = [sign for sign in plain if not message.has(Cue.BOOK, Cue.WANT, Cue.CLINICAL)]
-        if message.timed and any(
-            CARE in token.keys for token in message.tokens
-        ):  # "au secours, un soin jeudi"
+        if message.timed and message.names_care(message.everywhere):  # "au secours, un soin jeudi"
             plain = [sign for sign in plain if not message.within(sign.places, Cue.HYPERBOLE)]
     # With no word of a body or a treatment, the "grosse" of "brûlée, grosse semaine" bears on nothing.
     reach = message.sentence if message.has(Cue.BODY, Cue.AFTERMATH) or plain[1:] else message.clause

@@ -128,7 +128,7 @@ def _is_full_name(span: range, message: Message, announced: bool = False) -> boo
 def _means_something(places: list[int], message: Message) -> bool:
     """A word that was only mended into one of ours, as "Rivière" might be, means nothing."""
     known = [at for at in places if _is_a_word(message.typed(at)) and at not in message.staff]
-    treatment = any(CARE in message.tokens[at].keys for at in places)
+    treatment = message.names_care(places)
     starts = any(match.start in known for match in message.within(known, *Cue))
     return treatment or starts or not message.timed.isdisjoint(known)
 

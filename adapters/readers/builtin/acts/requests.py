@@ -8,7 +8,6 @@ from adapters.readers.builtin.acts.health import asks_permission
 from adapters.readers.builtin.acts.topics import TOPICS
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
-from adapters.readers.builtin.text.patterns import CARE
 from adapters.readers.builtin.times.roles import Phrase, Role, of_role
 from adapters.readers.builtin.times.terms import Kind
 from domain.intent import Act, Awaiting
@@ -81,4 +80,4 @@ def _is_an_order(phrase: Phrase, message: Message) -> bool:
     """A treatment and a time in a sentence that asks nothing: "un peeling jeudi svp"."""
     sentence = message.sentence(phrase.end - 1)
     asks = message.is_question(phrase.start) or message.within(sentence, *TOPICS)
-    return not asks and any(CARE in message.tokens[at].keys for at in sentence)
+    return not asks and message.names_care(sentence)

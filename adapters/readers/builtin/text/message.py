@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from adapters.readers.builtin.text.cues import HINTS, Cue
 from adapters.readers.builtin.text.lexicon import Facts, lexicon
-from adapters.readers.builtin.text.patterns import STAFF, Match, Patterns, Token
+from adapters.readers.builtin.text.patterns import CARE, STAFF, Match, Patterns, Token
 from adapters.readers.builtin.text.tokens import LANGUAGES, PUNCTUATION
 from domain.clinic import Language
 
@@ -111,6 +111,9 @@ class Message:
     def within(self, places: Iterable[int], *cues: Cue) -> list[Match[Cue]]:
         """Matches that touch these tokens, in the order of the tokens."""
         return [match for at in places for match in self._covering[at] if match.label in cues]
+
+    def names_care(self, places: Iterable[int]) -> bool:
+        return any(CARE in self.tokens[at].keys for at in places)
 
     def cues_at(self, places: Iterable[int]) -> list[Cue]:
         return list(dict.fromkeys(match.label for at in places for match in self._covering[at]))

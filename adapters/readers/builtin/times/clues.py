@@ -89,9 +89,9 @@ class Clues:
         """How much its sentence looks like the request, from 0 to 3."""
         message, last = self._message, phrase.end - 1
         clause, sentence = message.clause(last), message.sentence(last)
-        named = any(CARE in message.tokens[at].keys for at in sentence)
+        named = message.names_care(sentence)
         asks = message.tokens[sentence.stop].word == "?"
-        close = message.within(clause, *_REQUESTS) or any(CARE in message.tokens[at].keys for at in clause)
+        close = message.within(clause, *_REQUESTS) or message.names_care(clause)
         return bool(close) + bool(named or message.within(sentence, Cue.BOOK, Cue.MOVE)) + asks
 
     def _wording(self, phrase: Phrase) -> Iterator[str]:

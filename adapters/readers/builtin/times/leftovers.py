@@ -105,7 +105,7 @@ def _leads_nowhere(at: int, placed: set[int], message: Message) -> bool:
     if at in placed or not message.within([at], Cue.PLACES) or message.within([at], Cue.THANKS, Cue.AS_WELL):
         return False
     rest = range(at + 1, min(message.clause(at).stop, at + 6))
-    if placed.intersection(rest) or any(CARE in message.tokens[each].keys for each in rest):
+    if placed.intersection(rest) or message.names_care(rest):
         return False
     return any(message.tokens[each].word not in message.words.common for each in rest) and not message.within(
         rest, Cue.SUITS, Cue.VISIT, Cue.HELD, Cue.PRICE, Cue.WANT

@@ -134,7 +134,8 @@ def _tf_idf(texts):
     texts_with = Counter(each for found in counts for each in found)
     known = np.array(sorted(each for each, count in texts_with.items() if count > 1), np.uint32)
     rarity = np.array([1 + np.log(len(texts) / texts_with[each]) for each in known.tolist()], np.float32)
-    places, values = zip(*(weigh(found, known, rarity, rarity.max()) for found in counts), strict=True)
+    unseen = rarity.max()
+    places, values = zip(*(weigh(found, known, rarity, unseen) for found in counts), strict=True)
     rows = np.concatenate(values), np.concatenate(places), np.cumsum([0, *map(len, places)])
     return known, rarity, sparse.csr_array(rows, (len(texts), len(known)))
 

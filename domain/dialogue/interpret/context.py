@@ -88,9 +88,12 @@ def _a_rank(message: Message) -> Intent:
 
 def _an_hour(message: Message) -> Intent:
     """Among three offers, "10 works" is ten o'clock."""
-    intent, request, said = message.intent, message.request, words(message.heard.text)
+    intent, request = message.intent, message.request
+    if not isinstance(request, Book | Move) or message.asked is not Ask.SLOT:
+        return intent
+    said = words(message.heard.text)
     numbers = [int(word) for word in said if word.isdecimal() and len(word) <= 2]
-    if not isinstance(request, Book | Move) or message.asked is not Ask.SLOT or len(numbers) != 1:
+    if len(numbers) != 1:
         return intent
     bare = replace(intent, acts=frozenset(), ordinal=None, courtesy=None, language=None) == Intent()
     if not bare or intent.acts - {Act.CHAT, Act.CONFIRM} or intent.courtesy is Courtesy.WAIT or said[4:]:

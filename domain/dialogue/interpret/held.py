@@ -151,9 +151,10 @@ def only_waiting(message: Message) -> Intent:
 
 def only_kept(message: Message) -> Intent:
     """ "Je garde la kiné" asks for no treatment. With "pas le drainage", it gives that one up."""
-    intent, held = message.intent, {code for each in message.facts.upcoming for code in each.treatments}
+    intent = message.intent
     if message.request or message.goal or message.names_time or not (intent.keeps and intent.treatments):
         return intent
+    held = {code for each in message.facts.upcoming for code in each.treatments}
     if not held.issuperset(intent.treatments):
         return intent
     if gone := tuple(code for code in intent.replaces if code in held):

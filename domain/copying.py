@@ -1,4 +1,4 @@
-"""`dataclasses.replace`, made quick. A turn copies some sixty values, and an `Intent` has as many fields."""
+"""`dataclasses.replace`, made quick. A turn copies some thirty values, and an `Intent` has sixty fields."""
 
 import dataclasses
 from functools import cache

@@ -65,7 +65,7 @@ class Prepared:
 
 
 def _writer(kind: TypeEngine[Any], dialect: Dialect) -> Convert | None:
-    if isinstance(kind, DateTime):  # the same text as SQLAlchemy's, in a fifth of the time
+    if isinstance(kind, DateTime):  # the same text as SQLAlchemy's, with no formatting in Python
         return lambda at: at and at.isoformat(" ", "microseconds")
     return kind.dialect_impl(dialect).bind_processor(dialect)
 

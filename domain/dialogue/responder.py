@@ -40,7 +40,10 @@ def is_empty_round(heard: Heard, reply: str, recent: Sequence[Line]) -> bool:
 
 
 def silenced(decision: e.Decision, heard: Heard, before: Dialogue, facts: Facts) -> e.Decision:
-    """No reply, and no other change, but reception still gets what it would. A decision that acts is kept."""
+    """No reply, and no other change, but reception still gets what it would. A decision that acts is kept.
+
+    A request that is still under way goes to reception instead.
+    """
     acts = (e.Agreed, e.Withdrew, e.ContactChanged, *(() if facts.handoff else (e.HandedOver,)))
     if any(isinstance(event, acts) for event in decision.events):
         return decision

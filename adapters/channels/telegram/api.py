@@ -82,7 +82,7 @@ class Transport(BaseRequest):
 
 def _form(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:
     if not data.contains_files:
-        query = URL.build(query=data.json_parameters)  # twenty times quicker than `urlencode`
+        query = URL.build(query=data.json_parameters)  # quoted in C, unlike with `urlencode`
         return aiohttp.BytesPayload(query.raw_query_string.encode(), content_type=_FORM)
     form = aiohttp.FormData(data.json_parameters, quote_fields=False)
     for field, (name, content, mime) in data.multipart_data.items():

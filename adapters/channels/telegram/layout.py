@@ -28,7 +28,7 @@ def check(message: Outgoing) -> None:
 
 
 def keyboard(message: Outgoing, private: bool) -> dict[str, object] | None:
-    """As JSON, since the SDK's classes take longer to build than the message takes to send."""
+    """As JSON, since the SDK's classes are slow to build and to serialise."""
     if message.ask_phone:
         # A message has one keyboard, so its other buttons join this one and come back as their labels.
         share = {"text": SHARE_NUMBER[message.language], "request_contact": True}

@@ -6,12 +6,16 @@ from adapters.readers.builtin.text.patterns import CARE, Match
 from domain.intent import Act
 
 ALARMING_TOGETHER = 3  # signs that are ordinary one by one
+_SIGNS = (Cue.DANGER, Cue.SYMPTOM, Cue.ACHE, Cue.CONDITION)
+_ERRANDS = (Cue.BOOK, Cue.MOVE, Cue.CANCEL, Cue.LATE, Cue.PRICE)
 
 
 def triage(message: Message, routine: frozenset[Act]) -> Act | None:
     """`routine` is what else the message asks: an illness given as the reason for a move needs no nurse."""
     if in_danger(message):
         return Act.URGENT
+    if _dangers(message):  # only weak ones, which no excuse hides
+        return Act.MEDICAL
     symptoms, aches = _reported(message, Cue.SYMPTOM), _reported(message, Cue.ACHE)
     treated = message.has(Cue.AFTERMATH)
     excuse = bool(routine & {Act.MOVE, Act.CANCEL, Act.LATE}) and not treated
@@ -41,12 +45,30 @@ def is_only_a_past_injury(message: Message) -> bool:
 
 
 def in_danger(message: Message) -> bool:
+    dangers = _dangers(message)
+    return bool(dangers) and not _are_weak(dangers, message)
+
+
+def _dangers(message: Message) -> list[Match[Cue]]:
     dangers = _reported(message, Cue.DANGER)
     if not dangers or not message.has(Cue.JEST) or message.has(Cue.AFTERMATH):
-        return bool(dangers)
+        return dangers
     # "Mon compte en banque fait une hémorragie": one stock exaggeration, its object, and no other sign.
     signs = dangers + _reported(message, Cue.SYMPTOM)
-    return not all(message.within(sign.places, Cue.HYPERBOLE) for sign in signs)
+    return [] if all(message.within(sign.places, Cue.HYPERBOLE) for sign in signs) else dangers
+
+
+def _are_weak(dangers: list[Match[Cue]], message: Message) -> bool:
+    """ "Impossible de bouger" is a call for help, unless it comes with an errand and no other sign."""
+    if any(message.unexplained(danger.places, Cue.WEAK_DANGER) for danger in dangers):
+        return False
+    others = message.all(Cue.SYMPTOM, Cue.ACHE, Cue.SEVERE, Cue.AFTERMATH)
+    others += [part for part in message.all(Cue.BODY) if not _names_care(part, message)]
+    if any(message.unexplained(sign.places, Cue.WEAK_DANGER) for sign in others):
+        return False
+    # Its own "bouger" asks for no move.
+    asks = any(not message.within(errand.places, Cue.WEAK_DANGER) for errand in message.all(*_ERRANDS))
+    return asks or message.names_care(message.everywhere)
 
 
 def is_clinical(message: Message) -> bool:
@@ -54,10 +76,22 @@ def is_clinical(message: Message) -> bool:
     signs = _reported(message, Cue.SYMPTOM) + _reported(message, Cue.ACHE)
     stated = [m for m in _reported(message, Cue.CONDITION) if not message.within(m.places, Cue.HYPERBOLE)]
     asks = message.has(Cue.CLINICAL) or asks_permission(message)
-    return bool(asks or stated or (signs and message.has(Cue.AFTERMATH)))
+    return bool(asks or stated or _dangers(message) or (signs and message.has(Cue.AFTERMATH)))
 
 
 def _reported(message: Message, cue: Cue) -> list[Match[Cue]]:
+    return [] if cue in _SIGNS and _complains_of_nothing(message) else _stated(message, cue)
+
+
+def _complains_of_nothing(message: Message) -> bool:
+    """ "J'étouffe sous les dossiers". Beside any other sign, such words are taken in earnest again."""
+    if not message.has(Cue.NO_COMPLAINT) or message.has(Cue.AFTERMATH, Cue.OTHER_PERSON):
+        return False
+    signs = (sign for cue in _SIGNS for sign in _stated(message, cue))
+    return not any(message.unexplained(sign.places, Cue.NO_COMPLAINT) for sign in signs)
+
+
+def _stated(message: Message, cue: Cue) -> list[Match[Cue]]:
     """Leaves out what is denied ("aucune brûlure ni cloque") or only wondered about."""
     return [
         match for match in message.all(cue) if not (_denied(match, message) or _names_care(match, message))

@@ -200,6 +200,8 @@ class Cue(StrEnum):
     DANGER = auto()
     HYPERBOLE = auto()  # a danger that people also exaggerate with
     JEST = auto()  # what they exaggerate about: money, the weather, a good result
+    WEAK_DANGER = auto()  # no emergency without another sign: "impossible de bouger", a stroke years ago
+    NO_COMPLAINT = auto()  # a sign's word with what it is said of: traffic, a job, a relative's week
     SYMPTOM = auto()
     ACHE = auto()
     SEVERE = auto()

@@ -111,6 +111,8 @@ class Hint(StrEnum):
     HAS_PRESCRIPTION = "has_prescription"  # and says no more of it
     STARTS = "starts"  # "commencer jeudi"
     MIDDLE = "middle"  # "celui du milieu"
+    AT = "at"  # "à 10", with no word for the hour
+    AND = "and"  # opens the message
     ONLY_WANTED = "only_wanted"  # "je voulais juste"
     NEVER_MIND = "never_mind"  # "pas besoin"
     ASKS_MORE = "asks_more"  # a question in a sentence apart from its errand

@@ -109,7 +109,7 @@ def _same_as_last(turn: Turn, request: Book | Move) -> None:
 
 def _treatment(turn: Turn, request: Book | Move) -> None:
     if (care := request.care).candidates[1:]:  # "du laser avec Thomas" is the one that Thomas does
-        theirs = tuple(code for code in _done_by(turn, request) if code in care.candidates)
+        theirs = _done_by(turn, request)
         care.codes, care.candidates = (theirs, ()) if len(theirs) == 1 else ((), theirs or care.candidates)
     if request.treatments or (
         isinstance(request, Move) and not request.care.candidates and not request.swaps
@@ -119,11 +119,10 @@ def _treatment(turn: Turn, request: Book | Move) -> None:
         ask_treatment(turn, request.care.candidates or _done_by(turn, request), lambda code: SetCare((code,)))
 
 
-def _done_by(turn: Turn, request: Book | Move) -> list[str]:
+def _done_by(turn: Turn, request: Book | Move) -> tuple[str, ...]:
     """The treatments of the practitioner asked for, if any was."""
-    wanted = set(request.timing.preference.wanted if request.timing.preference else ())
-    demand = Resources.of(turn.facts.schedule).demand
-    return [each.code for each in turn.facts.table if wanted & set(demand((each.code,)).practitioners)]
+    wanted = request.timing.preference.wanted if request.timing.preference else ()
+    return Resources.of(turn.facts.schedule).done_by(wanted, request.care.candidates)
 
 
 def _eligible(turn: Turn, request: Book | Move) -> None:

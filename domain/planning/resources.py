@@ -73,6 +73,11 @@ class Resources:
     def columns_of(self, name: str) -> list[str]:
         return [column for column, holder in self.holders.items() if holder == name]
 
+    def done_by(self, names: Sequence[str], among: Sequence[str] = ()) -> tuple[str, ...]:
+        """The codes of the treatments that any of these practitioners does, of all or of those given."""
+        codes = (each.code for each in self._table if not among or each.code in among)
+        return tuple(code for code in codes if set(names) & set(self.demand((code,)).practitioners))
+
     def practitioner_in(self, column: str) -> str | None:
         return holder if (holder := self.holders.get(column)) in self.practitioners else None
 

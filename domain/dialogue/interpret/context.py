@@ -13,7 +13,6 @@ from domain.intent import Act, Awaiting, Beside, Courtesy, Hint, Intent, Topic, 
 from domain.people import known_as, mentioned_in, respelt
 from domain.planning.resources import Resources
 from domain.text import words
-from domain.times.resolve import describes
 from domain.treatment import without_title
 from domain.wish import Day, When, Which, Wish
 
@@ -100,7 +99,7 @@ def _an_hour(message: Message) -> Intent:
         return intent
     number, hours = numbers[0], {each.start.hour for each in request.timing.offered}
     hour = number + 12 if number + 12 in hours and number not in hours else number
-    takes = intent.acts or {"pour", "a", "at", "for"}.intersection(said[-2:-1])
+    takes = intent.acts or message.hints(Hint.AT)
     if number <= len(message.dialogue.options) or not (hour in hours or (takes and 8 <= hour <= 19)):
         return intent
     starts = {each.start.time() for each in request.timing.offered if each.start.hour == hour}
@@ -118,15 +117,13 @@ def _the_middle_one(message: Message) -> Intent:
 
 def _the_one_offered(message: Message) -> Intent:
     """Among offers, "celui de 18 h 30" is one of them, and no appointment that is held."""
-    intent, request, now = message.intent, message.request, message.facts.now
+    intent, request = message.intent, message.request
     if not (isinstance(request, Book | Move) and message.asked is Ask.SLOT and intent.appointment):
         return intent
     if intent.wish or intent.shift or intent.doubt or intent.keeps or intent.acts - {Act.BOOK}:
         return intent
-    offered, own = (
-        any(describes(intent.appointment, each.start, now) for each in among)
-        for among in (request.timing.offered, message.facts.upcoming)
-    )
+    offered = message.points_at(intent.appointment, request.timing.offered)
+    own = message.points_at(intent.appointment, message.facts.upcoming)
     return replace(intent, wish=intent.appointment, appointment=Wish()) if offered and not own else intent
 
 
@@ -157,13 +154,9 @@ def _advised_by(message: Message) -> Intent:
     intent, text = message.intent, message.heard.text
     if not (intent.candidates[1:] and message.hints(Hint.ADVISED)) or message.names_practitioner:
         return intent
-    demand, said = Resources.of(message.facts.schedule).demand, set(words(text))
-    theirs = tuple(
-        code
-        for code in intent.candidates
-        if code in message.facts.table
-        and any(said.intersection(without_title(name)) for name in demand((code,)).practitioners)
-    )
+    resources, said = Resources.of(message.facts.schedule), set(words(text))
+    named = [name for name in resources.practitioners if said.intersection(without_title(name))]
+    theirs = resources.done_by(named, intent.candidates)
     if len(theirs) == 1:
         return replace(intent, treatments=theirs, candidates=())
     return replace(intent, candidates=theirs or intent.candidates)
@@ -172,10 +165,8 @@ def _advised_by(message: Message) -> Intent:
 def _same_question(message: Message) -> Intent:
     """After a price, "et la presso ?" asks for another."""
     intent, topics, text = message.intent, message.dialogue.topics, message.heard.text
-    echoes = (
-        words(text)[:1] in (("et",), ("and",)) and "?" in text and intent.acts <= {Act.BOOK, Act.QUESTION}
-    )
-    if not (topics and echoes and message.names_care) or message.names_time:
+    echoes = topics and message.hints(Hint.AND) and "?" in text and intent.acts <= {Act.BOOK, Act.QUESTION}
+    if not (echoes and message.names_care) or message.names_time:
         return intent
     own = tuple(topic for topic in intent.topics if topic is not Topic.OTHER)
     return replace(intent, acts=frozenset({Act.QUESTION}), topics=own or topics)
@@ -229,7 +220,7 @@ def _its_own_day(message: Message) -> Intent:
         return intent
     if not (day and day.day and not day.span and intent.wish == Wish.of(day)) or intent.shift:
         return intent
-    only = not facts.upcoming[1:] and any(describes(intent.wish, e.start, facts.now) for e in facts.upcoming)
+    only = not facts.upcoming[1:] and message.points_at(intent.wish, facts.upcoming)
     return replace(intent, appointment=intent.wish, wish=Wish()) if only else intent
 
 
@@ -238,7 +229,7 @@ def _keeps_its_hour(message: Message) -> Intent:
     intent, old = message.intent, message.request.appointment if message.request else None
     if not (old and intent.wish.options and message.hints(Hint.KEEPS)) or intent.waiting or intent.then:
         return intent
-    same = all(describes(Wish.of(when), old.start, message.facts.now) for when in intent.wish.options)
+    same = all(message.points_at(Wish.of(when), [old]) for when in intent.wish.options)
     return replace(intent, keeps=True) if same and message.says(Act.DECLINE) else intent
 
 
@@ -308,16 +299,16 @@ def _question_or_not(message: Message) -> Intent:
 
 def _the_subjects_own_time(message: Message) -> Intent:
     """Just after a booking or a reminder, its own time agrees, or asks whether it stands."""
-    intent, now = message.intent, message.facts.now
+    intent = message.intent
     plain = intent.acts <= {Act.BOOK, Act.CONFIRM, Act.CHAT} and not (intent.corrects or intent.adds)
     if message.request or not plain or not intent.wish or message.names_care or message.names_practitioner:
         return intent
-    if not any(describes(intent.wish, each.start, now) for each in message.subject):
+    if not message.points_at(intent.wish, message.subject):
         # "Ah 16 h 30, merci" repeats what we have just told them.
         thanks = intent.courtesy is Courtesy.THANKS and "?" not in message.heard.text
         echoes = thanks and all(when.at for when in intent.wish.options) and not intent.wish.excluded
-        own = (describes(intent.wish, each.start, now) for each in message.facts.upcoming)
-        if echoes and intent.wish.options and _is_brief(message) and any(own):
+        own = message.points_at(intent.wish, message.facts.upcoming)
+        if echoes and intent.wish.options and _is_brief(message) and own:
             return Intent(frozenset({Act.CHAT}), courtesy=Courtesy.THANKS)
         return intent
     return Intent(

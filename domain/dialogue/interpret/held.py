@@ -18,7 +18,7 @@ def _like_it(message: Message) -> list[Appointment]:
 
 def sooner(message: Message) -> Intent:
     """From someone who is due on the 21st, "une place avant le 21" is to bring that appointment forward."""
-    intent, own, now = message.intent, _like_it(message), message.facts.now
+    intent, own = message.intent, _like_it(message)
     waits = intent.waiting in (Waiting.JOIN, Waiting.EARLIER)
     further = intent.adds or intent.series or intent.then or intent.unknown_treatment
     if message.request or further or not own or message.says(Act.OTHER_PERSON, Act.MOVE, Act.CANCEL):
@@ -28,7 +28,7 @@ def sooner(message: Message) -> Intent:
 
     def is_held(wish: Wish) -> bool:
         dated = wish.options and all(when.day and not when.day.span for when in wish.options)
-        return bool(dated) and any(describes(wish, each.start, now) for each in own)
+        return bool(dated) and message.points_at(wish, own)
 
     limit = Wish.of(*(when.before for when in intent.wish.options if when.before))
     says_so = message.hints(Hint.SOONER)
@@ -55,14 +55,14 @@ def a_day_held(message: Message) -> Intent:
     if message.says(Act.CANCEL) and not intent.wish.options and intent.wish.excluded:
         # "Je garde les petits le 3, supprimez celui-là": the day ruled out is the one to cancel.
         away = Wish(intent.wish.excluded)
-        if any(describes(away, each.start, facts.now) for each in facts.upcoming):
+        if message.points_at(away, facts.upcoming):
             return replace(intent, appointment=away, wish=Wish())
     only_refuses = not (intent.acts - {Act.DECLINE} or intent.wish.options or message.subject)
     loose = message.says(Act.MOVE) or (message.subject and not message.names_care)
     if not ((loose and facts.upcoming[1:]) or (only_refuses and not message.names_care)):
         return intent
     for when in (each for each in intent.wish.excluded if each.day and each.day.day and not each.day.span):
-        if any(describes(Wish.of(when), each.start, facts.now) for each in facts.upcoming):
+        if message.points_at(Wish.of(when), facts.upcoming):
             acts = intent.acts - {Act.BOOK, Act.DECLINE} | {Act.MOVE}
             return replace(intent, acts=acts, appointment=Wish.of(when))
     if not message.says(Act.MOVE) or intent.session_number or intent.then:
@@ -92,10 +92,7 @@ def its_new_hour(message: Message) -> Intent:
     if intent.acts != {Act.MOVE} or message.names_time or len(whens) != 1 or not message.hints(Hint.PUTS):
         return intent
     day = Wish.of(When(whens[0].day))
-    exact, that_day = (
-        any(describes(wish, each.start, facts.now) for each in facts.upcoming)
-        for wish in (intent.appointment, day)
-    )
+    exact, that_day = (message.points_at(wish, facts.upcoming) for wish in (intent.appointment, day))
     if exact or not (that_day and whens[0].day and whens[0].at):
         return intent
     return replace(intent, appointment=day, wish=Wish.of(When(Day(days=0, from_anchor=True), at=whens[0].at)))
@@ -122,7 +119,7 @@ def one_day_kept(message: Message) -> Intent:
     if not message.hints(Hint.KEEPS) or not all(w.names_days for w in intent.wish.options):
         return intent
     relative = any(when.day and when.day.from_anchor for when in intent.wish.options)
-    kept = not relative and any(describes(intent.wish, each.start, facts.now) for each in others)
+    kept = not relative and message.points_at(intent.wish, others)
     return replace(intent, acts=frozenset({Act.CANCEL}), wish=Wish()) if kept else intent
 
 
@@ -177,11 +174,11 @@ def not_booked_yet(message: Message) -> Intent:
     which = intent.appointment
     if intent.then or message.names_care or message.says(Act.OTHER_PERSON) or intent.waiting:
         return intent
-    if any(describes(which, each.start, facts.now) for each in facts.expected) and (
+    if message.points_at(which, facts.expected) and (
         which or message.hints(Hint.ITS_OWN) or not request.slot
     ):
         return intent
-    proposed = any(describes(which, each.start, facts.now) for each in request.timing.discussed)
+    proposed = message.points_at(which, request.timing.discussed)
     if not proposed and (message.hints(Hint.ITS_OWN, Hint.CANCELS) or not facts.contact.phone):
         return intent  # reception may have typed it with no number
     if message.hints(Hint.CANCELS) and not message.says(Act.MOVE):
@@ -208,7 +205,7 @@ def insists_and_waits(message: Message) -> Intent:
     waits = intent.then
     if not (isinstance(request, Book | Move) and waits and waits.waiting is Waiting.JOIN and intent.wish):
         return intent
-    if waits.wish or any(describes(intent.wish, each.start, now) for each in request.timing.discussed):
+    if waits.wish or message.points_at(intent.wish, request.timing.discussed):
         return intent
     wanted = resolve(intent.wish, now)
     firsts = [each.days.first for each in wanted.options] if isinstance(wanted, Wanted) else []

@@ -1,5 +1,6 @@
 """A message, with where the dialogue stands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,10 @@ from domain.dialogue.facts import Facts, Heard
 from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask, Dialogue
 from domain.intent import Act, Hint, Intent
+from domain.planning.visit import Placement
+from domain.slot import Slot
+from domain.times.resolve import describes
+from domain.wish import Wish
 
 GOALS = {Act.MOVE: Goal.MOVE, Act.CANCEL: Goal.CANCEL, Act.BOOK: Goal.BOOK}
 ASIDES = frozenset({Act.QUESTION, Act.LIST, Act.LATE})
@@ -69,6 +74,10 @@ class Message:
 
     def says(self, *acts: Act) -> bool:
         return not self.intent.acts.isdisjoint(acts)
+
+    def points_at(self, wish: Wish, among: Iterable[Appointment | Placement | Slot]) -> bool:
+        """Whether one of them could be the one meant. An empty wish could mean any."""
+        return any(describes(wish, each.start, self.facts.now) for each in among)
 
     def hints(self, *hints: Hint) -> bool:
         return not self.heard.intent.hints.isdisjoint(hints)

@@ -6,7 +6,6 @@ from domain.dialogue.interpret.details import details
 from domain.dialogue.interpret.message import ASIDES, Message
 from domain.dialogue.requests import Goal, Request
 from domain.intent import Act, Courtesy
-from domain.times.resolve import describes
 
 
 def while_pending(message: Message, pending: Request) -> list[Command]:
@@ -41,7 +40,7 @@ def _corrects(message: Message, pending: Request) -> bool:
     intent = message.intent
     if not pending.slot or message.goal is Goal.CANCEL:
         return False
-    elsewhere = message.says(Act.DECLINE) or not describes(intent.wish, pending.slot.start, message.facts.now)
+    elsewhere = message.says(Act.DECLINE) or not message.points_at(intent.wish, [pending.slot])
     other_care = intent.corrects and message.names_care
     other_people = message.names_practitioner or (intent.corrects and (intent.name or intent.relation))
     return bool((intent.wish and elsewhere) or intent.shift or other_care or other_people)
@@ -54,6 +53,5 @@ def _is_about(message: Message, pending: Request) -> bool:
         return False
     named = {*intent.treatments, *intent.appointment_treatments, *intent.candidates}
     which = intent.appointment or (intent.wish if message.says(Act.CANCEL) else intent.appointment)
-    starts = [each.start for each in (pending.slot, pending.appointment) if each]
     same_care = not named or intent.corrects or bool(named & set(pending.treatments))
-    return same_care and any(describes(which, start, message.facts.now) for start in starts)
+    return same_care and message.points_at(which, filter(None, (pending.slot, pending.appointment)))

@@ -20,7 +20,6 @@ from domain.handoff import CLINICAL, Reason
 from domain.intent import Act, Awaiting, Hint, Intent, Topic
 from domain.planning.rules import check_max_sessions
 from domain.text import words
-from domain.times.resolve import describes
 
 _FORGOTTEN = timedelta(days=7)
 _SLASH = {
@@ -222,8 +221,7 @@ def _asides(message: Message) -> list[c.Command]:
         commands.append(c.Reply(intent.topics, *named, intent.answers, intent.unknown_treatment))
     if message.says(Act.LIST) and not {Topic.PRACTITIONER, Topic.ARRIVAL} & set(intent.topics):
         idle, facts = not message.request and not message.goal, message.facts
-        there = (describes(intent.appointment, each.start, facts.now) for each in facts.upcoming)
-        if facts.readable and facts.upcoming and not any(there):
+        if facts.readable and facts.upcoming and not message.points_at(intent.appointment, facts.upcoming):
             commands.append(c.Remark("list.not_then"))
         commands.append(c.Start(Goal.LIST, details(message, Goal.LIST)) if idle else c.ShowAppointments())
     return commands

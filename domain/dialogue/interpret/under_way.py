@@ -123,8 +123,8 @@ def _would_rather_move(message: Message, request: Request) -> bool:
 
 
 def _corrects_the_booking(message: Message, request: Book) -> bool:
-    intent, now = message.intent, message.facts.now
-    if not any(describes(intent.appointment, each.start, now) for each in request.timing.discussed):
+    intent = message.intent
+    if not message.points_at(intent.appointment, request.timing.discussed):
         return not message.facts.upcoming and not intent.already_booked
     # Until a slot is chosen, "mon rendez-vous" can only be one that they already have.
     means_another = intent.already_booked and not request.slot

@@ -98,13 +98,13 @@ def _yes_and_another(whole: Intent, message: Message, read: Callable[[str], Inte
     """ "Oui ! Et pour moi aussi, mardi". With no other person or day, an addition may change the visit."""
     if not (whole.adds or whole.relation) or not message.within([1], Cue.YES, Cue.FINE, Cue.COMMITS):
         return []
-    joint = next((at for at, token in enumerate(message.tokens[:8]) if token.word in ("et", "and")), None)
+    joint = next((at for at, t in enumerate(message.tokens[:8]) if t.word == message.words.joiners[0]), None)
     if joint is None or message.has(Cue.RATHER, Cue.INSTEAD_OF, Cue.MISTAKE, Cue.CORRECTS, Cue.NO):
         return []
     cut = message.tokens[joint].start
     yes, rest = read(message.text[:cut]), read(message.text[cut:])
     care, dated = bool(rest.treatments or rest.candidates), _is_dated(rest)
-    further = rest.adds or message.tokens[joint + 1].word in ("un", "une", "a", "an")
+    further = rest.adds or any(match.start == joint for match in message.all(Cue.HINT_AND_ONE))
     for_someone = rest.relation and further and (care or rest.wish or rest.beside or message.has(Cue.VISIT))
     another = for_someone or (rest.adds and dated and (care or rest.one_more))
     plain = yes.acts == {Act.CONFIRM} and not yes.wish and rest.acts <= {Act.BOOK, Act.OTHER_PERSON}

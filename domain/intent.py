@@ -113,8 +113,14 @@ class Hint(StrEnum):
     MIDDLE = "middle"  # "celui du milieu"
     AT = "at"  # "à 10", with no word for the hour
     AND = "and"  # opens the message
+    COULD_BE = "could_be"  # "pourrait-elle être le matin ?"
+    SURNAME = "surname"
+    IS_IT_WITH = "is_it_with"  # "c'est bien avec Marie ?"
     ONLY_WANTED = "only_wanted"  # "je voulais juste"
     NEVER_MIND = "never_mind"  # "pas besoin"
+    ELSEWHERE = "elsewhere"  # its only hour is when something ends or begins, away from the clinic
+    ARRANGING = "arranging"  # it has no word but those of bookings and times
+    GUESSED = "guessed"  # a move that the learned reader hears, and none of its words says
     ASKS_MORE = "asks_more"  # a question in a sentence apart from its errand
 
 

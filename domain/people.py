@@ -103,6 +103,18 @@ def respelt(name: str, text: str) -> str:
     return ""
 
 
+def completed(name: str, text: str, is_surname: bool) -> str:
+    """A name of one word, made whole by "mathis leroy" or by a surname. Nothing if the text is neither."""
+    said = text.split()
+    if len(name.split()) != 1 or not all(
+        re.fullmatch(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", each) for each in said
+    ):
+        return ""
+    if fold(name) in map(fold, said):
+        return " ".join(said) if 1 < len(said) <= 3 else ""
+    return " ".join((name, *said)) if is_surname and len(said) == 1 else ""
+
+
 def distinct(names: Iterable[str]) -> list[str]:
     """One name for each person, in its fullest spelling."""
     found: list[str] = []

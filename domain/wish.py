@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import time
 from enum import StrEnum
 
+from domain.copying import replace
+
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = range(7)
 
 
@@ -120,6 +122,20 @@ class Wish:
     def of(cls, *options: When | Day) -> "Wish":
         """`Wish.of(When(Day(THURSDAY), at=time(15)), Day(days=1))`"""
         return cls(tuple(When(option) if isinstance(option, Day) else option for option in options))
+
+    def with_a_journey(self, minutes: int) -> "Wish":
+        """Its limits in hours are those of a commitment elsewhere, so the visit keeps that far from them."""
+
+        def moved(clock: time | None, by: int) -> time | None:
+            return clock and time(*divmod(min(max(clock.hour * 60 + clock.minute + by, 1), 24 * 60 - 1), 60))
+
+        def inward(when: When, by: int) -> When:
+            return replace(when, earliest=moved(when.earliest, by), latest=moved(when.latest, -by))
+
+        options = tuple(inward(when, minutes) for when in self.options)
+        return replace(
+            self, options=options, excluded=tuple(inward(when, -minutes) for when in self.excluded)
+        )
 
     def __bool__(self) -> bool:
         return bool(self.options or self.excluded or self.soonest)

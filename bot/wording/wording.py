@@ -250,7 +250,7 @@ class Wording(Formatter):
                 return self.offer(placement)
             case c.ChooseAppointment(appointment):
                 return self.appointment(appointment)
-            case c.SetCare(codes) | c.Reply(treatments=codes):
+            case c.SetCare(codes) | c.Reply(treatments=codes) if codes:
                 return self.names(codes)
             case c.SetPerson(name):
                 return name

@@ -31,8 +31,9 @@ def start(command: c.Start, turn: Turn) -> None:
             aim_at(request, next(coming, whole[0]))
     if isinstance(request, Book):
         booked = turn.dialogue.in_view(turn.facts.now)
-        request.timing.anchor = booked[0].start if booked else None
         request.follows = command.later and isinstance(present, Book)
+        before = (present.slot if present and request.follows else None) or next(iter(booked), None)
+        request.timing.anchor = before.start if before else None
         request.meanwhile = command.meanwhile
     elif isinstance(request, Move) and command.waits and isinstance(present, Book):
         request.timing.wanted, request.timing.preference = present.timing.wanted, present.timing.preference
@@ -40,6 +41,10 @@ def start(command: c.Start, turn: Turn) -> None:
     for detail in command.details:
         fill(request, detail, turn.facts)
     turn.dialogue = replace(turn.dialogue, mentioned=())
+    if command.later and (queued := _already_queued(request, turn)):
+        for detail in (each for each in command.details if not isinstance(each, c.SetPerson)):
+            fill(queued, detail, turn.facts)
+        return
     if command.later or (turn.facts.pending and not isinstance(request, Listing)):
         _queue(turn, request)
         return
@@ -49,6 +54,15 @@ def start(command: c.Start, turn: Turn) -> None:
         turn.drop([present], "patient_gave_up")
         turn.say("offer_dropped")
     turn.begin(request)
+
+
+def _already_queued(request: Request, turn: Turn) -> Request | None:
+    """A bare hour for someone whose booking waits its turn belongs to that booking."""
+    if not isinstance(request, Book) or request.treatments or request.timing.wanted.names_days:
+        return None
+    who, waiting = request.who, (each for each in turn.agenda if isinstance(each, Book) and each.follows)
+    theirs = (each for each in waiting if each.queued and each.who.answers_to(who.relation, who.name))
+    return next(theirs, None) if request.timing.wanted.names_hours else None
 
 
 def _queue(turn: Turn, request: Request) -> None:

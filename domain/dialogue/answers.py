@@ -2,11 +2,12 @@
 
 from domain.appointments import Appointment
 from domain.copying import replace
-from domain.dialogue.commands import Reply
+from domain.dialogue.commands import Recap, Reply
 from domain.dialogue.deposits import say_deposit
 from domain.dialogue.handing_over import leave_with_reception
 from domain.dialogue.state import Ask
 from domain.dialogue.steps import ask_treatment
+from domain.dialogue.targets import show_appointments
 from domain.dialogue.turn import Turn
 from domain.handoff import Reason
 from domain.intent import Topic
@@ -40,6 +41,22 @@ def reply(asked: Reply, turn: Turn) -> None:
     turn.record("answered", "approved_answer" if asked.approved else "clinic_facts", topics=topics)
     if waiting:
         ask_treatment(turn, (), lambda code: Reply(waiting, (code,)), waiting)
+
+
+def recap(_: Recap, turn: Turn) -> None:
+    """Once only: a second question that we cannot place goes to reception."""
+    if turn.before.topics == (Topic.OTHER,):
+        reply(Reply(), turn)
+        return
+    turn.dialogue = replace(turn.dialogue, topics=(Topic.OTHER,))
+    turn.record("answered", "recap")
+    if turn.request:  # the steps then show its offers, plan or read-back again
+        turn.say("recap.under_way")
+        turn.way_out = Reply()
+    else:
+        show_appointments(turn, names=True)
+        turn.say("recap.held")
+        turn.ask(Ask.MENU, [Reply()])
 
 
 def _subjects(asked: Reply, turn: Turn) -> list[Treatment]:

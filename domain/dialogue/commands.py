@@ -211,6 +211,11 @@ class ShowAppointments:
 
 
 @dataclass(frozen=True)
+class Recap:
+    """To a question that is likely about the booking itself: show how it stands, and offer reception."""
+
+
+@dataclass(frozen=True)
 class SendCalendar:
     pass
 
@@ -406,7 +411,7 @@ Tap = (
     | Start | Agree | Decline | Keep | Attend | Reply | HandOver
 )  # fmt: skip
 Command = (
-    Report | Recast | ShowList | LeaveList | OfferFreed | CountSessions | TakeBack |
+    Report | Recap | Recast | ShowList | LeaveList | OfferFreed | CountSessions | TakeBack |
     Tap | Detail | Withdraw | Expire | Hear | Introduce | ShowAppointments | ReportLate | AskWhich | Remark
     | Misunderstood | Consent | Relay | Written | NotWritten | Delayed | ChangedElsewhere | StepAside
     | HandBack | Allow | LinkEntry | TellOfEdit | Remind | SendCalendar | TellOfAbsence | TellItStands

@@ -37,6 +37,8 @@ def place_beside(turn: Turn, request: Book | Move) -> None:
         timing.start_over()
     elif booked and request.follows and not timing.wanted:
         timing.wanted = Wanted.on(booked[0].start.date())
+    elif booked and request.follows and request.name != booked[0].name and not timing.wanted.names_days:
+        timing.wanted = Wanted.on(booked[0].start.date()).amended(timing.wanted)  # "et 11 h pour moi"
     timing.beside = ()
     if isinstance(request, Book):
         request.follows = False

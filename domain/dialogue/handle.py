@@ -33,7 +33,7 @@ def _apply(command: object, turn: Turn) -> None:
 # Each is chosen by the type of its first argument.
 for _handler in (
     agenda.start, agenda.add_detail, agenda.agree, agenda.decline, agenda.keep, agenda.withdraw,
-    agenda.expire, answers.reply, calendar.send_calendar,
+    agenda.expire, answers.reply, answers.recap, calendar.send_calendar,
     courses.count_sessions, courses.continue_course,
     asides.hear, asides.introduce, asides.attend, asides.show, asides.report_late, asides.ask_which,
     asides.remark, asides.misunderstood, asides.consent, asides.to_reception, asides.relay,

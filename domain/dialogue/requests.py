@@ -10,6 +10,7 @@ from pydantic import Discriminator
 from domain.appointments import Appointment
 from domain.intent import Beside, Doubt, Relation, Shift
 from domain.ledger import Session
+from domain.people import known_as
 from domain.planning.resources import Preference
 from domain.planning.visit import Placement
 from domain.slot import Slot
@@ -33,6 +34,16 @@ class Who:
     @property
     def is_another(self) -> bool:
         return self.relation not in (None, Relation.SELF)
+
+    def answers_to(self, relation: Relation | None, name: str) -> bool:
+        """Whether "pour lui", "pour moi" or "pour Léa" could be said of this person."""
+        if name and self.name:
+            return bool(known_as(name, [self.name]))
+        if relation is Relation.SELF:
+            return not self.is_another
+        return (
+            self.is_another and bool(relation or name) and relation in (None, Relation.OTHER, self.relation)
+        )
 
 
 @dataclass

@@ -134,7 +134,7 @@ def _queue_the_others(turn: Turn, request: Move | Cancel, others: list[tuple[App
         turn.agenda.insert(place, following)
 
 
-def show_appointments(turn: Turn, who: Who | None = None) -> None:
+def show_appointments(turn: Turn, who: Who | None = None, *, names: bool = False) -> None:
     """Reception often types no number, so "none found" is all that we can say."""
     facts = turn.facts
     upcoming = (who and who.is_another and _theirs(turn, who)) or facts.upcoming
@@ -148,7 +148,7 @@ def show_appointments(turn: Turn, who: Who | None = None) -> None:
         turn.say("list.heading" if upcoming[1:] else "list.heading_one")
     elif not (facts.pending or displaced):
         turn.say("list.none_found")
-    named = facts.people[1:] or facts.contact.relatives() or (who and who.is_another)
+    named = names or facts.people[1:] or facts.contact.relatives() or (who and who.is_another)
     for appointment in upcoming:
         turn.say("list.item", appointment=appointment if named else replace(appointment, name=""))
 

@@ -36,6 +36,7 @@ class Turn:
         self.tells_of_change = False
         self.calendar: CalendarAsked = None
         self.explained = False  # the patient has been told why new times are offered
+        self.way_out: Tap | None = None  # one more button for the question that ends this turn
         self.occasion: Occasion | None = None  # set when it is we who write first
         self.thread = dialogue.request.id if dialogue.request else ""
         self._events: list[Event] = []
@@ -107,7 +108,7 @@ class Turn:
         topics: tuple[Topic, ...] = (),
     ) -> None:
         """Make what was last said a question, which ends the turn."""
-        token = self.facts.token
+        token, options = self.facts.token, (*options, self.way_out) if self.way_out else options
         buttons = tuple(Option(f"{token}.{n}", command) for n, command in enumerate(options))
         self.expect(Question(kind, token, buttons, terms, topics))
         self._asked, self.over = self.dialogue.question, True

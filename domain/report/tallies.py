@@ -59,6 +59,7 @@ class Tally:
 class _Contact:
     conversation: Tally | None = None
     message: Logged | None = None
+    typed: Logged | None = None  # the last that was no tap
     with_reception: bool = False
     waiting: list[Tally] = field(default_factory=list)
     reminders: list[tuple[str, Tally]] = field(default_factory=list)  # with the appointment's start
@@ -108,7 +109,7 @@ class _Reading:
     def _message(self, record: Logged, contact: _Contact) -> None:
         if not contact.message or record.at - contact.message.at >= SILENCE:
             contact.conversation = self._add(record, Kind.CONVERSATION, alone=not contact.with_reception)
-        contact.message = record
+        contact.message, contact.typed = record, contact.typed if record.rule == "button" else record
         if record.thread:
             self._requests[record.thread].append(record)
         clinical = {"medical", "urgent"}.intersection(record.intent.get("acts", ()))
@@ -118,7 +119,7 @@ class _Reading:
 
     def _handoff(self, record: Logged, contact: _Contact) -> None:
         handoff = self._add(record, Kind.HANDOFF, reason=record.rule)
-        handoff.source = contact.message
+        handoff.source = contact.typed if record.rule == "question" else contact.message
         contact.with_reception |= record.rule != "question"  # beside which the assistant carries on
         if record.rule == "taken_over":
             self._answer(record, contact)

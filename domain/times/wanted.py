@@ -9,6 +9,8 @@ from domain.copying import replace
 from domain.slot import Slot
 
 DAY = 24 * 60
+_ENOUGH = 60  # minutes. A wish that an earlier limit leaves less of takes its place
+_EVENING = 19 * 60
 
 
 class Fit(StrEnum):
@@ -36,6 +38,24 @@ class Hours:
                 return minutes(slot.start) == self.start
             case Fit.AROUND:
                 return self.start <= minutes(slot.start) < self.end
+
+    def narrowed(self, new: "Hours") -> "Hours":
+        """ "Pas avant 10 h", then "le matin". A limit said again on the same side replaces the first."""
+        limits = self.fit is Fit.BOUNDS or (self.fit is Fit.PART and new.fit is Fit.BOUNDS)
+        if not limits or new.fit is Fit.AT or new == ANY_HOUR:
+            return new
+        start, end = max(self.start, new.start), min(self.end, new.end)
+        if new.fit is Fit.BOUNDS:
+            # "L'après-midi" was never meant to rule out 19 h.
+            own_end = new.end < DAY or (self.fit is Fit.PART and self.end >= _EVENING)
+            start, end = new.start or start, new.end if own_end else end
+        fit = new.fit if end == new.end else self.fit
+        return Hours(start, end, fit) if end - start >= min(_ENOUGH, (new.end - new.start) // 2) else new
+
+    def leaves_some_of(self, new: "Hours") -> bool:
+        """Of hours ruled out by the clock: whether a part of the day can be asked for without them."""
+        left = max(min(self.start, new.end) - new.start, new.end - max(self.end, new.start))
+        return self.fit is Fit.BOUNDS and new.fit is Fit.PART and left >= _ENOUGH
 
     def touch(self, slot: Slot) -> bool:
         return minutes(slot.arrival) < self.end and self.start < (minutes(slot.end) or DAY)
@@ -124,13 +144,16 @@ class Wanted:
         return [slot for slot in slots if not self.rules_out(slot)] if self.excluded else slots
 
     def amended(self, new: "Wanted") -> "Wanted":
-        """A correction replaces what it names and keeps the rest: "plutôt 16 h" keeps the day."""
+        """A correction replaces or narrows what it names and keeps the rest: "plutôt 16 h" keeps the day."""
         if not new.options:
             options = () if new.soonest else self.options
             return Wanted(options, self.excluded + new.excluded, new.soonest or self.soonest)
         left = (option.days for option in self.options if not new._rules_out_all(option.days))
         days = tuple(dict.fromkeys(left)) or (ANY_DAY,)
         hours = tuple(dict.fromkeys(option.hours for option in self.options)) or (ANY_HOUR,)
+        if len(hours) == 1 and hours[0] != ANY_HOUR:
+            narrowed = (replace(each, hours=hours[0].narrowed(each.hours)) for each in new.options)
+            new = replace(new, options=tuple(narrowed))
         options = tuple(
             Option(day, hour)
             for option in new.options
@@ -142,7 +165,10 @@ class Wanted:
             old
             for old in self.excluded
             if not (new.names_days and old.days != ANY_DAY)
-            and not (new.names_hours and old.hours != ANY_HOUR)
+            and (
+                not (new.names_hours and old.hours != ANY_HOUR)
+                or all(old.hours.leaves_some_of(each.hours) for each in new.options)
+            )
         )
         return replace(new, options=options, excluded=kept + new.excluded)
 

@@ -47,6 +47,8 @@ def test_a_course_is_counted_with_its_end(paul, text):
 
 @each(
     "{0} c'est trop juste avec le tram, je prends celui de {1}",
+    "{0} c'est un peu juste, je prends celui de {1}",
+    "{0} c'est un peu tôt, je prends le deuxième",
     "{0} c'est rude, je prendrai donc {1}",
     "avec le bus ce sera {1}",
     "je sors de cours à {0}, va pour {1}",

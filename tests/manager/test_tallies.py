@@ -4,6 +4,8 @@ from adapters.channels.memory import MemoryChannel
 from adapters.store.history import reading
 from domain.report.figures import report_on
 from domain.report.period import Period
+from domain.report.tallies import tally
+from domain.report.trail import Logged
 from tests.clinic import CAMILLE, GREY, NOW, PAUL, YELLOW, at
 from tests.conversations.steps import book
 from tests.conversations.test_waiting_list import ON, fill_thursday, free, join
@@ -89,3 +91,17 @@ def test_a_full_diary_is_counted_though_the_patient_declines_to_wait(open_clinic
 
     assert not clinic.patient(CAMILLE).says("un drainage le soir").handoff
     assert report(clinic).no_slot_when == {(None, hour): 1 for hour in (17, 18, 19)}
+
+
+def test_a_question_passed_on_by_a_tap_is_quoted_as_it_was_typed():
+    said = [
+        ("message", "read", "c'est réservé ?"),
+        ("message", "button", "Demander"),
+        ("handoff", "question", ""),
+    ]
+    records = [
+        Logged(n, NOW, type, rule, "", None, {}, "contact", None, {"text": text})
+        for n, (type, rule, text) in enumerate(said)
+    ]
+
+    assert [each.source.text for each in tally(records) if each.source] == ["c'est réservé ?"]

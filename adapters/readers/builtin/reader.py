@@ -98,7 +98,7 @@ class BuiltinReader:
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
             declines = {Act.DECLINE} if context.awaiting is None else set()
             intent = replace(intent, acts=intent.acts - declines, corrects=True)
-        hints, dates = read_hints(message), read_dates(message)
+        hints, dates = read_hints(message, intent), read_dates(message)
         return replace(intent, name=name, phone=phone, language=prepared.language, hints=hints, dates=dates)
 
     def _taken_back(self, message: Message, context: Context, asked: frozenset[Act] | None) -> Intent:
@@ -108,7 +108,7 @@ class BuiltinReader:
             span = message.span([at for at in match.places if not message.within([at], Cue.SUBJECT)])
             text = text[: span.start] + " " * len(span) + text[span.stop :]
         rest = self.parse(text, replace(context, awaiting=None), asked)
-        return replace(rest, hints=read_hints(message))
+        return replace(rest, hints=read_hints(message, rest))
 
 
 def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None = None) -> Intent:

@@ -42,10 +42,11 @@ def _general_question(chat: Chat) -> str:
     records = [
         each for each in chat.tx.audit.of([chat.conversation.id]) if each.type in ("message", "handoff")
     ]
-    asked = [said.words for said, result in pairwise(records) if result.rule == Reason.QUESTION]
-    if not asked or not asked[-1]:
+    asked = [said for said, result in pairwise(records) if result.rule == Reason.QUESTION]
+    # A tap passes on a question that was about the sender's own booking.
+    if not asked or not (said := asked[-1].words) or asked[-1].rule == "button":
         return ""
-    text, intent = asked[-1]["text"], asked[-1]["intent"]
+    text, intent = said["text"], said["intent"]
     # Prices, durations and advice come from the treatment table alone.
     general = set(intent.get("topics", ())) <= {Topic.OTHER} and Act.MEDICAL not in intent.get("acts", ())
     if not general or intent.keys() & _PERSONAL:

@@ -36,7 +36,7 @@ def chosen(message: Message) -> c.Tap | None:
     if message.asked is Ask.READING and goal:
         return next((each for each in options if isinstance(each, c.Start) and each.goal is goal), None)
     ways_out = c.HandOver | c.Keep | c.PassOffer | c.KeepLine | c.Describe
-    listed = [each for each in options if not isinstance(each, ways_out)]
+    listed = [each for each in options if not isinstance(each, ways_out) and each != c.Reply()]
     listed = [each for each in listed if not isinstance(each, c.JoinList)] or listed
     if message.says(Act.DECLINE):
         return None

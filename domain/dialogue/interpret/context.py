@@ -7,15 +7,16 @@ from domain.dialogue.interpret import held
 from domain.dialogue.interpret.courses import first_session, new_start, of_the_course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.subject import day_of
-from domain.dialogue.requests import Book, Move
+from domain.dialogue.requests import Book, Goal, Move
 from domain.dialogue.state import PAUSE, Ask
 from domain.intent import Act, Awaiting, Beside, Courtesy, Hint, Intent, Topic, Waiting
-from domain.people import known_as, mentioned_in, respelt
+from domain.people import completed, known_as, mentioned_in, respelt
 from domain.planning.resources import Resources
 from domain.text import words
 from domain.treatment import without_title
 from domain.wish import Day, When, Which, Wish
 
+_SAME_HOUR = Wish.of(When(later_by=0))
 _CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
 
 
@@ -35,6 +36,7 @@ def in_context(message: Message) -> Message:
         held.sooner,
         held.a_day_held,
         held.its_new_hour,
+        held.could_it_be,
         held.with_another,
         held.one_day_kept,
         held.only_waiting,
@@ -44,6 +46,7 @@ def in_context(message: Message) -> Message:
         of_the_course,
         _same_question,
         _together,
+        _whose_turn,
         _the_same_practitioner,
         _one_more_practitioner,
         _its_own_day,
@@ -173,14 +176,31 @@ def _same_question(message: Message) -> Intent:
 
 
 def _together(message: Message) -> Intent:
-    """For someone else, "à la même heure" is also on the same day."""
-    intent = message.intent
-    same_hour = intent.wish == Wish.of(When(later_by=0)) and message.says(Act.OTHER_PERSON)
-    return (
-        replace(intent, wish=Wish(), beside=(Beside.SAME_TIME,))
-        if same_hour and message.says(Act.BOOK)
-        else intent
-    )
+    """For someone else, "à la même heure" is also on the same day, as is "et pour moi à 11 h"."""
+    intent, whens = message.intent, message.intent.wish.options
+    if intent.then and intent.then.relation and intent.then.wish == _SAME_HOUR:
+        return replace(intent, then=replace(intent.then, wish=Wish(), beside=(Beside.SAME_TIME,)))
+    if not (len(whens) == 1 and message.for_someone_else and message.goal in (None, Goal.BOOK)):
+        return intent
+    if intent.wish == _SAME_HOUR:
+        return replace(intent, wish=Wish(), beside=(Beside.SAME_TIME,))
+    if message.request or not (message.subject and message.hints(Hint.AND)):
+        return intent
+    when = whens[0] if whens[0].names_days else replace(whens[0], day=day_of(message.subject[0]))
+    return replace(intent, wish=replace(intent.wish, options=(when,)), adds=True)
+
+
+def _whose_turn(message: Message) -> Intent:
+    """Of "11 h pour moi et 10 h 30 pour lui", the booking under way takes the part that is its own."""
+    first, second = message.intent, message.intent.then
+    if not (second and not second.then and isinstance(request := message.request, Book)):
+        return first
+    if not (first.wish and second.wish and all(each.relation or each.person for each in (first, second))):
+        return first
+    if not request.who.answers_to(first.relation, first.person):
+        first, second = second, replace(first, then=None)
+    own = replace(first, acts=frozenset({Act.BOOK}), relation=None, then=second)
+    return own if request.who.answers_to(first.relation, first.person) else message.intent
 
 
 def _the_same_practitioner(message: Message) -> Intent:
@@ -245,7 +265,9 @@ def _a_spelling(message: Message) -> Intent:
         or message.names_practitioner
     ):
         return intent
-    name = respelt(request.name, intent.name or message.heard.text)
+    said = intent.name or message.heard.text
+    name = "" if intent.acts else completed(request.name, said, message.hints(Hint.SURNAME))
+    name = respelt(request.name, said) or name
     return replace(intent, acts=frozenset(), name=name, corrects=True) if name else intent
 
 
@@ -281,6 +303,14 @@ def _question_or_not(message: Message) -> Intent:
     if intent.answers:
         asks = intent.acts <= {Act.CHAT} and message.dialogue.awaiting is not Awaiting.NAME
         return replace(intent, acts=frozenset({Act.QUESTION})) if asks else intent
+    if (
+        message.hints(Hint.IS_IT_WITH)
+        and facts.upcoming
+        and not (message.request or message.goal or intent.wish)
+    ):
+        return Intent(frozenset({Act.QUESTION}), topics=(Topic.PRACTITIONER,))
+    if Act.QUESTION not in intent.acts:
+        return intent
     # "Jeudi, c'est possible ?" asks for a time, and is no question for reception.
     arranging = message.request or message.subject or facts.pending
     proposes = (
@@ -292,7 +322,7 @@ def _question_or_not(message: Message) -> Intent:
     )
     if arranging and proposes and not apart and set(intent.topics) <= {Topic.OTHER}:
         return replace(intent, acts=intent.acts - {Act.QUESTION})
-    if arranging and proposes and message.says(Act.QUESTION) and not message.goal and not apart:
+    if arranging and proposes and not message.goal and not apart:
         return replace(intent, acts=intent.acts | {Act.BOOK}) if message.asked in _CHOOSING else intent
     return intent
 
@@ -301,7 +331,13 @@ def _the_subjects_own_time(message: Message) -> Intent:
     """Just after a booking or a reminder, its own time agrees, or asks whether it stands."""
     intent = message.intent
     plain = intent.acts <= {Act.BOOK, Act.CONFIRM, Act.CHAT} and not (intent.corrects or intent.adds)
-    if message.request or not plain or not intent.wish or message.names_care or message.names_practitioner:
+    if (
+        not (plain and intent.wish)
+        or message.request
+        or message.names_care
+        or message.names_practitioner
+        or message.for_someone_else
+    ):
         return intent
     if not message.points_at(intent.wish, message.subject):
         # "Ah 16 h 30, merci" repeats what we have just told them.

@@ -101,10 +101,15 @@ def _too_early_or_late(message: Message, lines: tuple[Placement, ...]) -> list[c
 def of_the_course(message: Message) -> Intent:
     """A rhythm or a count with no treatment is about the sessions that the patient has."""
     intent, upcoming = message.intent, message.subject or message.facts.upcoming
+    if message.request or not upcoming or not message.names_rhythm:
+        return intent
     named = {*intent.treatments, *intent.candidates}
     own = [each for each in upcoming if not named or named >= set(each.treatments) >= set(intent.treatments)]
-    elsewhere = message.request or message.says(Act.OTHER_PERSON, Act.LIST) or intent.appointment
-    if elsewhere or not message.names_rhythm or len({each.treatments for each in own}) != 1:
+    if (
+        message.says(Act.OTHER_PERSON, Act.LIST)
+        or intent.appointment
+        or len({each.treatments for each in own}) != 1
+    ):
         return intent
     session = own[-1].session
     if session and intent.sessions and _is_enough(message):

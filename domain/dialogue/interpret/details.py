@@ -16,9 +16,11 @@ from domain.dialogue.interpret.courses import course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask
-from domain.intent import Act, Intent, Relation, Shift
+from domain.intent import Act, Hint, Intent, Relation, Shift
 from domain.planning.resources import Preference
 from domain.wish import Wish
+
+_JOURNEY = 15  # minutes: whoever finishes work at 17:30 is not here at 17:30
 
 
 def details(message: Message, goal: Goal, request: Request | None = None) -> tuple[Given, ...]:
@@ -52,7 +54,7 @@ def details(message: Message, goal: Goal, request: Request | None = None) -> tup
         found += [
             course(intent, goal, bool(request and request.course)),
             _practitioner(message),
-            _time(intent),
+            _time(intent, message.heard.intent.hints),
         ]
     return tuple(filter(None, found))
 
@@ -76,18 +78,19 @@ def _swaps(message: Message, request: Request | None) -> bool:
     return bool(known) and (not booked or (intent.corrects and request is None))
 
 
-def _time(intent: Intent) -> SetTime | None:
-    whens = intent.wish.options
-    if intent.shift and any(when.at and when.part for when in whens):  # "9 h c'est tôt, plutôt l'après-midi"
-        whens = tuple(replace(when, at=None) for when in whens)
-        intent = replace(intent, wish=replace(intent.wish, options=whens), shift=None)
-    if any(when.later_by or (when.names_days and intent.shift is Shift.OTHERS) for when in whens):
-        intent = replace(intent, shift=None)  # "une heure plus tard" and "aucun, jeudi ?" say it exactly
-    if whens and all(when.names_days and when.earliest and when.latest for when in whens):
-        intent = replace(intent, shift=None)  # as does "mardi entre 12 h et 14 h, même plus tard"
-    named = intent.wish or intent.doubt or intent.shift or intent.beside
-    declines = Act.DECLINE in intent.acts
-    return SetTime(intent.wish, intent.doubt, intent.shift, declines, intent.beside) if named else None
+def _time(intent: Intent, hints: frozenset[Hint]) -> SetTime | None:
+    wish, shift = intent.wish, intent.shift
+    wish = wish.with_a_journey(_JOURNEY) if Hint.ELSEWHERE in hints else wish
+    if shift and any(when.at and when.part for when in wish.options):  # "9 h c'est tôt, plutôt l'après-midi"
+        wish, shift = replace(wish, options=tuple(replace(when, at=None) for when in wish.options)), None
+    if shift and any(
+        w.later_by or w.around or (w.names_days and shift is Shift.OTHERS) for w in wish.options
+    ):
+        shift = None  # "une heure plus tard", "vers 15 h" and "aucun, jeudi ?" say it exactly
+    if shift and wish.options and all(w.names_days and w.earliest and w.latest for w in wish.options):
+        shift = None  # as does "mardi entre 12 h et 14 h, même plus tard"
+    named = wish or intent.doubt or shift or intent.beside
+    return SetTime(wish, intent.doubt, shift, Act.DECLINE in intent.acts, intent.beside) if named else None
 
 
 def _practitioner(message: Message) -> SetPractitioner | None:

@@ -18,7 +18,7 @@ def _like_it(message: Message) -> list[Appointment]:
 
 def sooner(message: Message) -> Intent:
     """From someone who is due on the 21st, "une place avant le 21" is to bring that appointment forward."""
-    intent, own = message.intent, _like_it(message)
+    intent, own = message.intent, message.facts.upcoming and _like_it(message)
     waits = intent.waiting in (Waiting.JOIN, Waiting.EARLIER)
     further = intent.adds or intent.series or intent.then or intent.unknown_treatment
     if message.request or further or not own or message.says(Act.OTHER_PERSON, Act.MOVE, Act.CANCEL):
@@ -96,6 +96,26 @@ def its_new_hour(message: Message) -> Intent:
     if exact or not (that_day and whens[0].day and whens[0].at):
         return intent
     return replace(intent, appointment=day, wish=Wish.of(When(Day(days=0, from_anchor=True), at=whens[0].at)))
+
+
+def could_it_be(message: Message) -> Intent:
+    """ "La 2e pourrait-elle être le mercredi ?" and "celle du 8 … l'après-midi ?" move one that is held."""
+    intent, whens = message.intent, message.intent.wish.options
+    if not (message.hints(Hint.COULD_BE) and message.facts.upcoming) or message.request or intent.series:
+        return intent
+    if intent.session_number and not message.says(Act.CANCEL):  # one session has one Wednesday
+        whens = tuple(
+            replace(w, day=Day(w.day.weekday)) if w.day and w.day.only_weekday else w for w in whens
+        )
+        return replace(
+            intent, acts=intent.acts - {Act.BOOK} | {Act.MOVE}, wish=replace(intent.wish, options=whens)
+        )
+    if intent.appointment or intent.adds or len(whens) != 1 or not message.hints(Hint.ITS_OWN):
+        return intent
+    day, hours = Wish.of(When(whens[0].day)), replace(whens[0], day=Day(days=0, from_anchor=True))
+    if not (intent.dates and hours.names_hours and message.points_at(day, message.facts.upcoming)):
+        return intent
+    return replace(intent, acts=intent.acts | {Act.MOVE}, appointment=day, wish=Wish.of(hours), doubt=None)
 
 
 def with_another(message: Message) -> Intent:

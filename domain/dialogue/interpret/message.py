@@ -8,7 +8,7 @@ from domain.appointments import Appointment
 from domain.dialogue.facts import Facts, Heard
 from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask, Dialogue
-from domain.intent import Act, Hint, Intent
+from domain.intent import Act, Hint, Intent, Relation
 from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.resolve import describes
@@ -62,6 +62,13 @@ class Message:
         return bool(
             named or intent.unknown_practitioner or intent.described_practitioner or intent.any_practitioner
         )
+
+    @property
+    def for_someone_else(self) -> bool:
+        """Than the person whose appointment is in view. After a relative's, that may be the sender."""
+        if self.intent.relation is not Relation.SELF or self.intent.corrects:
+            return self.says(Act.OTHER_PERSON)
+        return any(each.name in self.facts.contact.relatives() for each in self.subject)
 
     @property
     def answers_question(self) -> bool:

@@ -100,8 +100,8 @@ def _fresh(message: Message) -> list[Command]:
     elif goal is Goal.BOOK and (intent.adds or intent.beside or counts_from_another(message)):
         given = like_the_subject(message)
     if goal is Goal.MOVE and _has_nothing_to_move(message):
-        readings = (Start(Goal.BOOK, details(message, Goal.BOOK)), Start(goal, given))
-        return [AskWhich("book_or_move", readings)]
+        book = Start(Goal.BOOK, details(message, Goal.BOOK))
+        return [book if message.hints(Hint.GUESSED) else AskWhich("book_or_move", (book, Start(goal, given)))]
     reminded = message.dialogue.subject and message.dialogue.subject.reminded
     in_view = goal is not Goal.BOOK and (reminded or intent.corrects or not message.facts.upcoming[1:])
     meanwhile = bool(message.facts.waiting and message.hints(Hint.MEANWHILE))

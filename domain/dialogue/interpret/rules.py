@@ -12,7 +12,7 @@ from domain.dialogue.interpret.details import details, introduction
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.pending import while_pending
 from domain.dialogue.interpret.requests import requests
-from domain.dialogue.interpret.small_talk import needs_answer, small_talk
+from domain.dialogue.interpret.small_talk import needs_answer, recap, small_talk
 from domain.dialogue.interpret.waiting import waiting_list
 from domain.dialogue.requests import Book, Cancel, Goal
 from domain.dialogue.state import PAUSE, Ask, Dialogue
@@ -218,7 +218,9 @@ def _asides(message: Message) -> list[c.Command]:
         commands.append(c.SendCalendar())
     if message.says(Act.QUESTION) and not waits:
         named = intent.treatments, intent.candidates
-        commands.append(c.Reply(intent.topics, *named, intent.answers, intent.unknown_treatment))
+        commands += recap(message) or [
+            c.Reply(intent.topics, *named, intent.answers, intent.unknown_treatment)
+        ]
     if message.says(Act.LIST) and not {Topic.PRACTITIONER, Topic.ARRIVAL} & set(intent.topics):
         idle, facts = not message.request and not message.goal, message.facts
         if facts.readable and facts.upcoming and not message.points_at(intent.appointment, facts.upcoming):

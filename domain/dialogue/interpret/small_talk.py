@@ -5,7 +5,7 @@ from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Goal
 from domain.dialogue.state import PAUSE, Ask
 from domain.handoff import Reason
-from domain.intent import Act, Courtesy
+from domain.intent import Act, Courtesy, Hint, Topic
 from domain.text import words
 from domain.times.resolve import describes
 
@@ -13,7 +13,8 @@ _A_SENTENCE = 5  # words
 
 
 def small_talk(message: Message) -> list[c.Command]:
-    found = (rule(message) for rule in (_is_coming, _says_no, _courtesy, _beside_a_request, _with_no_request))
+    rules = (_is_coming, _says_no, _courtesy, _beside_a_request, _with_no_request, recap)
+    found = (rule(message) for rule in rules)
     return next(filter(None, found), [c.Misunderstood(len(words(message.heard.text)) >= _A_SENTENCE)])
 
 
@@ -78,6 +79,19 @@ def _with_no_request(message: Message) -> list[c.Command]:
     if intent.courtesy or intent.gives_up or message.says(Act.CONFIRM, Act.DECLINE):
         return [c.Remark("welcome" if intent.courtesy else "noted")]
     return [c.Remark("details_noted", "menu")] if intent.name or intent.phone else []
+
+
+def recap(message: Message) -> list[c.Command]:
+    """For a question that names no topic, in the words of a booking, where there is one to show."""
+    intent, facts, request = message.intent, message.facts, message.request
+    if not message.hints(Hint.ARRANGING) or set(intent.topics) - {Topic.OTHER} or intent.answers:
+        return []
+    of_the_plan = intent.asks_remaining and request and request.course and not message.goal
+    errand = intent.acts - {Act.QUESTION} or intent.deposit_paid or intent.wants_calendar
+    shown = message.asked in (Ask.SLOT, Ask.READ_BACK, Ask.NAME) if request else facts.upcoming
+    return (
+        [c.Recap()] if shown and (of_the_plan or not errand) and facts.readable and not facts.handoff else []
+    )
 
 
 def needs_answer(message: Message) -> bool:

@@ -76,7 +76,7 @@ def _second_thought(message: Message) -> list[Command]:
             return [AskWhich("move_or_add", (correction, Start(Goal.BOOK, details(message, Goal.BOOK))))]
         return [correction]
     move = Start(Goal.MOVE, details(message, Goal.MOVE), subject)
-    if not changes or message.says(Act.OTHER_PERSON):
+    if not changes or message.for_someone_else:
         return []
     must_move = not other_care and all(map(message.facts.displaces, subject))
     must_move |= any(each.practitioner in intent.refused_practitioners for each in subject)

@@ -135,6 +135,8 @@ def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None, 
     if awaiting is Awaiting.CONFIRMATION:
         return named or timed or message.has(*_CHANGES, Cue.UNABLE, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY)
     rather = timed and message.has(Cue.RATHER, Cue.SESSIONS)
+    # "La dernière pourrait-elle être le matin ?", unlike "la dernière est bien le matin ?"
+    rather = rather or (message.has(Cue.HINT_COULD_BE) and (timed or message.has(Cue.EARLIER, Cue.LATER)))
     set_off = message.clause(match.start).stop == match.end  # "la dernière, on peut la décaler ?"
     near = message.sentence if set_off or message.within([match.end], Cue.VISIT) else message.clause
     return awaiting is None and (rather or bool(message.within(near(match.start), *_CHANGES, Cue.UNABLE)))

@@ -29,10 +29,11 @@ def own_name(message: Message, awaiting: Awaiting | None) -> range | None:
     if span := introduced_name(message, Cue.NAME):
         return span
     for match in message.all(Cue.NAME_TRAIL)[:1]:
-        said = message.unexplained(
-            range(message.clause(match.start).start, match.start), Cue.GREETING, Cue.NAME_LEAD
-        )
-        if said and _is_full_name(span := message.span(said), message, announced=True):
+        start = message.clause(match.start).start  # a comma may set it off
+        start = message.clause(max(start - 2, 1)).start if start == match.start else start
+        said = message.unexplained(range(start, match.start), Cue.GREETING, Cue.NAME_LEAD)
+        span = message.span(said) if said else range(0)
+        if span and (_is_full_name(span, message, announced=True) or _is_all_names(span, message)):
             return span
     if awaiting is Awaiting.NAME:
         if not _is_something_else(message) and len(message.clauses) == 1:
@@ -122,6 +123,16 @@ def _is_full_name(span: range, message: Message, announced: bool = False) -> boo
     rare = not all(_is_a_word(word) for word in typed)
     return (
         rare and (announced or not message.staff.issuperset(places)) and not _means_something(places, message)
+    )
+
+
+def _is_all_names(span: range, message: Message) -> bool:
+    """With no capitals to go by, as in "mathis leroy mon nom"."""
+    several = message.text[span.start : span.stop].split()[1:] or message.has(Cue.HINT_SURNAME)
+    return (
+        bool(several)
+        and name_at(span.start, message) == span
+        and not message.names_care(message.places(span))
     )
 
 

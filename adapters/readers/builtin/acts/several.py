@@ -1,20 +1,24 @@
 """Cuts a message that holds several requests: "un peeling jeudi et un drainage vendredi"."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, pairwise
 
+from adapters.readers.builtin.acts.names import proper_name_at
 from adapters.readers.builtin.prepared import Prepared
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE, STAFF
 from domain.copying import replace
-from domain.intent import Act, Awaiting, Context, Intent, Topic
+from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Topic
 
 MOST_CUTS = 8  # tried in one message
 LONGEST = 200  # tokens; each cut reads the message again
 _GOALS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL})
 _ASIDES = frozenset({Act.OTHER_PERSON, Act.QUESTION})
+_CHOOSING = (Awaiting.CHOICE, Awaiting.CONFIRMATION)
+_WHOSE_HOUR = (Cue.HINT_MY_HOUR, Cue.HINT_THEIR_HOUR, Cue.HINT_HOUR_FOR)
+_NO_GRUMBLE = (Cue.NO, Cue.UNABLE, Cue.HEDGE, Cue.WAIT, Cue.UNDECIDED, Cue.PERHAPS, Cue.OTHER_PERSON)
 _NO_REMARK = (
     *(Cue.MOVE, Cue.CANCEL, Cue.RATHER, Cue.INSTEAD_OF, Cue.ADDS, Cue.OTHERWISE, Cue.WANT, Cue.MISTAKE),
     *(Cue.SESSIONS, Cue.PER_WEEK, Cue.EVERY, Cue.NTH_SESSION, Cue.NAME, Cue.GOES, Cue.ABSENT),
@@ -24,6 +28,8 @@ _NO_REMARK = (
 def split(whole: Intent, prepared: Prepared, read: Callable[[str], Intent], choosing: bool) -> Intent:
     """`whole` is the message read as one request, which stands unless each part makes a request alone."""
     message = prepared.message
+    if message.has(*_WHOSE_HOUR) and (parts := _an_hour_each(whole, message, read)):
+        return chained(parts)
     if whole.waiting and choosing:
         starts = {1, *(match.start for match in message.all(Cue.WAITS))}
         parts = _parts(message, starts, read, _takes_one_and_waits) or _waits_and_takes_one(message, read)
@@ -57,6 +63,8 @@ def after_remarks(
 ) -> Intent:
     """Someone who thinks aloud and then decides means the decision: "17 h c'est juste, je prends 18 h"."""
     message = prepared.message
+    if message.has(Cue.HINT_GRUMBLES) and (given := _gives_in(whole, message, read, context)):
+        return given
     cue = Cue.TAKES if context.awaiting is Awaiting.CHOICE else Cue.CONCEDES
     for match in message.all(cue)[-1:]:
         remarks = range(1, match.start)
@@ -70,6 +78,10 @@ def after_remarks(
             # In "jeudi c'est mieux, je prends 11 h", the remark gives the day.
             if one and taken.wish.options[0].at and (_is_dated(taken) or not _names_days(whole)):
                 return taken
+            objects = whole.shift or Act.DECLINE in whole.acts  # to an offer other than the one taken
+            points = taken.ordinal or taken.appointment or (one and _is_dated(taken) and whole.shift)
+            if objects and points and not taken.shift and taken.acts <= {Act.BOOK}:
+                return taken
         elif context.awaiting is Awaiting.CONFIRMATION and len(message.sentence(match.start)) > len(remarks):
             rest = read(message.text[message.tokens[match.end - 1].end :])
             if rest.acts == {Act.CONFIRM} and not rest.wish and message.has(Cue.COMMITS):
@@ -77,7 +89,69 @@ def after_remarks(
     return whole
 
 
-def _say_more(remarks: range, message: Message) -> bool:
+def _gives_in(
+    whole: Intent, message: Message, read: Callable[[str], Intent], context: Context
+) -> Intent | None:
+    """ "8 h c'est tôt mais bon, oui" and "oui, même si c'est tôt" agree, and ask for no other time."""
+    grumbles = message.all(Cue.HINT_GRUMBLES)
+    first, last = min(m.start for m in grumbles), max(m.end for m in grumbles)
+    after = [m for m in message.all(Cue.HINT_ALL_THE_SAME) if m.start >= last]
+    end = len(message.tokens) - 1
+    if before := [m for m in message.all(Cue.HINT_EVEN_THOUGH) if m.end <= first]:
+        remarks, answer = range(before[0].end, end), range(1, before[0].start)
+    elif joint := min(after, key=lambda m: (m.start, -m.end), default=None):
+        remarks, answer = range(1, joint.start), range(joint.end, end)
+        # "Tant pis, c'est bon" may be giving up.
+        if message.within(joint.places, Cue.GIVES_UP) and not message.within(answer, Cue.YES, Cue.COMMITS):
+            return None
+    else:
+        return None
+    others = [at for at in remarks if not any(at in m.places for m in grumbles)]
+    if _say_more(others, message) or message.within(others, *_NO_GRUMBLE) or message.tokens[end].word == "?":
+        return None
+    if whole.acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or whole.topics or context.awaiting not in _CHOOSING:
+        return None
+
+    def part(places: range) -> Intent:
+        return (
+            read(message.text[message.span(places).start : message.span(places).stop]) if places else Intent()
+        )
+
+    said = part(answer if answer or not message.within([1], Cue.YES) else range(1, 2))
+    if said.acts - {Act.CONFIRM} or (answer and not said.acts) or said.wish or said.topics:
+        return None
+    # The hour grumbled at must be the one that is agreed to. In a plan it is any of the lines.
+    named = Intent() if context.shows_plan else part(range(remarks.start, first))
+    if named.doubt or named.wish.excluded:
+        return None
+    return replace(said, wish=named.wish, courtesy=said.courtesy or Courtesy.GREETING)
+
+
+def _an_hour_each(whole: Intent, message: Message, read: Callable[[str], Intent]) -> list[Intent]:
+    """ "10 h 30 pour lui et 11 h pour moi"."""
+    people: dict[int, tuple[Relation | None, str]] = {}
+    for match in message.all(*reversed(_WHOSE_HOUR))[: 2 * MOST_CUTS]:
+        if match.label is not Cue.HINT_HOUR_FOR:
+            people[match.start] = Relation.SELF if match.label is Cue.HINT_MY_HOUR else Relation.OTHER, ""
+        elif name := proper_name_at(message.tokens[match.end - 1].end, message):
+            people[match.start] = None, message.text[name.start : name.stop]
+    if len(people) != 2 or whole.acts - {Act.BOOK, Act.OTHER_PERSON} or whole.waiting:
+        return []
+    parts = _parts(message, set(people), read, lambda *both: all(map(_is_at_one_hour, both)))
+    for at, (_, (relation, called)) in enumerate(sorted(people.items()) if parts else ()):
+        relation = parts[at].relation if relation is Relation.OTHER and parts[at].relation else relation
+        acts = {Act.BOOK} if relation in (None, Relation.SELF) else {Act.BOOK, Act.OTHER_PERSON}
+        person = called or parts[at].person
+        parts[at] = replace(parts[at], acts=frozenset(acts), relation=relation, person=person, then=None)
+    return parts
+
+
+def _is_at_one_hour(part: Intent) -> bool:
+    whens = part.wish.options
+    return len(whens) == 1 and bool(whens[0].at) and not (part.doubt or part.wish.excluded or part.shift)
+
+
+def _say_more(remarks: Sequence[int], message: Message) -> bool:
     """Whether these words ask, change or name something, and so cannot be passed over."""
     tokens = [message.tokens[at] for at in remarks]
     named = any(token.word == "?" or CARE in token.keys or STAFF in token.keys for token in tokens)

@@ -31,6 +31,7 @@ class Lexicon:
         self.common, self.soft = frozenset(lists["common"]), frozenset(lists["soft"])
         self.small, self.articles = frozenset(lists["small"]), frozenset(lists["one"])
         self.joiners, self.names = tuple(lists["joiners"]), frozenset(lists["names"])
+        self.arranging = frozenset(lists["arranging"]) | self.common | self.small
         self.half, *self.halved = lists["half"]
         self.weekdays = {word: n for n, word in enumerate(lists["weekdays"])}
         self.months = {word: n for n, word in enumerate(lists["months"], 1)}
@@ -51,9 +52,11 @@ class Lexicon:
         self._stems = frozenset(key for key in notation.keys if key.endswith("*"))
         self._prefixes = tuple(stem.removesuffix("*") for stem in self._stems)
         self.knows = lru_cache(maxsize=8192)(self._knows)
-        words = {key for key in notation.keys if key.isalpha()}.union(*lists.values()).difference(
-            lists["sounds"]
-        )
+        words = {key for key in notation.keys if key.isalpha()}
+        # `arranging` only sorts words that were read, so it must not change how any is spelt.
+        words = words.union(*(each for name, each in lists.items() if name != "arranging")) - {
+            *lists["sounds"]
+        }
         self._vocabulary = frozenset(words | self.spelling.keys())
         frequent = lists["common"] + lists["often_misspelt"] + lists["weekdays"] + lists["months"]
         self._speller = Speller(frequent, frozenset(words), self.sounds)

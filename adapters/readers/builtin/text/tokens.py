@@ -79,6 +79,8 @@ def tokenise(text: str, found: Sequence[Chunk], language: Language, names: Conta
     tokens = [Token(".", 0, 0)]
     for at, chunk in enumerate(found):
         spelt = _spell(chunk.text, language, chunk.text in names) or _mark(text, found, at, words)
+        if not spelt and chunk.text == "." and tokens[-1].word == words.spelling.get(found[at - 1].text):
+            tokens[-1].word = words.spelling.get(f"{found[at - 1].text}.", tokens[-1].word)  # "M." is no "me"
         for word in spelt:
             _append(tokens, Token(word, chunk.start, chunk.end), words)
     _append(tokens, Token(".", len(text), len(text)), words)

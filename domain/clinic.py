@@ -191,6 +191,10 @@ class Answer(Section):
             raise ValueError('an answer needs keywords or questions, as in keywords = ["parking"]')
         return self
 
+    @property
+    def is_on_cancelling(self) -> bool:
+        return any(stem in keyword.lower() for keyword in self.keywords for stem in ("annul", "cancel"))
+
     def has_keyword(self, text: str) -> bool:
         return any(mentions(text, keyword) for keyword in self.keywords)
 

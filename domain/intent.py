@@ -39,6 +39,7 @@ class Topic(StrEnum):
     PRACTITIONER = "practitioner"  # "c'est avec qui ?"
     ARRIVAL = "arrival"  # "je dois arriver à quelle heure ?"
     LANGUAGE = "language"  # "do you speak English?"
+    CLINIC = "clinic"  # "je suis bien au cabinet ?"
     OTHER = "other"
 
 
@@ -99,6 +100,11 @@ class Hint(StrEnum):
     """Words that ask for nothing alone. What the patient holds, or was offered, gives them a meaning."""
 
     SOONER = "sooner"
+    LATER = "later"
+    ADVANCES = "advances"  # "avancer à mercredi"
+    THAT_DAY = "that_day"  # "plus tôt dans la journée"
+    ANY_WEEK = "any_week"  # "les jeudis" or "un jeudi", unlike "le jeudi"
+    FEE = "fee"  # "je devrai payer quelque chose ?"
     RATHER = "rather"
     KEEPS = "keeps"  # "je garde", whatever is kept
     CANCELS = "cancels"  # in that very word
@@ -133,6 +139,14 @@ class Awaiting(StrEnum):
     PHONE = "phone"
     CONFIRMATION = "confirmation"
     RECEPTION = "reception"
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One practical question among several."""
+
+    answer: Answer | None = None  # the approved one whose keyword it holds
+    word: str = ""  # or else what it is about: "wifi"
 
 
 @dataclass(frozen=True)
@@ -198,6 +212,7 @@ class Intent:
     answers: tuple[Answer, ...] = ()  # those of `Context.answers` that answer its question
     # Of the whole message, so never in a `then`. They ask for nothing, so they make no two intents differ.
     hints: frozenset[Hint] = field(default=frozenset(), compare=False)
+    questions: tuple[Asked, ...] = field(default=(), compare=False)  # only where it asks several things
     dates: tuple[int, ...] = field(default=(), compare=False)  # days of the month, whatever is said of them
 
 

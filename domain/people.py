@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from rapidfuzz.distance import OSA
 
@@ -13,6 +13,8 @@ from domain.text import fold, words
 
 _PROOF_LASTS = timedelta(days=183)  # operators give an unused number to someone else
 _CHILDREN = {Relation.DAUGHTER, Relation.SON}
+
+_APOLOGIES = frozenset({"ah", "oh", "pardon", "oups", "desole", "desolee", "enfin", "sorry", "oops"})
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ def respelt(name: str, text: str) -> str:
 
 def completed(name: str, text: str, is_surname: bool) -> str:
     """A name of one word, made whole by "mathis leroy" or by a surname. Nothing if the text is neither."""
-    said = text.split()
+    said = list(dropwhile(lambda word: fold(word) in _APOLOGIES, re.findall(r"[^\s,.!]+", text)))
     if len(name.split()) != 1 or not all(
         re.fullmatch(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", each) for each in said
     ):

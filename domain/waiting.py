@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
+from domain.copying import replace
 from domain.dialogue.requests import Book, Move, Request
 from domain.people import same_name
 from domain.planning.search import Search
 from domain.slot import Slot
+from domain.times.wanted import Days, Fit, Hours, Option, Wanted, minutes
 
 
 @dataclass
@@ -39,11 +41,30 @@ def last_day(request: Book | Move, horizon: date) -> date:
     return min(last, request.appointment.start.date()) if request.appointment else last
 
 
+def other_than_held(request: Book | Move) -> Wanted:
+    """Nobody waits for what they hold: its hour means an earlier day, and its day an earlier hour."""
+    wanted, old, asked = request.timing.wanted, request.appointment, request.timing.preference
+    if not old or old.displaced or (asked and not asked.admits(old.practitioner)):
+        return wanted
+    day, start = old.start.date(), minutes(old.start)
+
+    def other(option: Option) -> Option:
+        hours = option.hours
+        if option.days != Days(day, day) or not hours.start <= start < hours.end:
+            return option
+        if hours.fit in (Fit.AT, Fit.AROUND):
+            return Option(Days(last=day - timedelta(1)), hours)
+        return Option(option.days, Hours(hours.start, start)) if hours.start < start else option
+
+    return replace(wanted, options=tuple(map(other, wanted.options)))
+
+
 def fitting(request: Book | Move, search: Search) -> Iterator[Slot]:
     """In order. To be brought forward is to come on an earlier day, unless a time was asked for."""
     wanted, old = request.timing.wanted, request.appointment
-    if old and wanted.options and all((o.days.first or date.min) > old.start.date() for o in wanted.options):
-        old = None  # it was taken for want of the later day that they wait for
+    firsts = [(each.days.first or date.min, each.hours.start) for each in wanted.options]
+    if old and firsts and min(firsts) > (old.start.date(), minutes(old.start)):
+        old = None  # it was taken for want of the later time that they wait for
     for day in filter(wanted.covers, search.days):
         if old and day > old.start.date():
             return

@@ -234,7 +234,8 @@ class Wording(Formatter):
             parts += [self.say(key, day=day) for key, day in bounds if day]
         if hours != ANY_HOUR:
             start, end = (self.time(time(*divmod(min(at, DAY - 1), 60))) for at in (hours.start, hours.end))
-            parts.append(start if hours.fit is Fit.AT else f"{start}–{end}")
+            span = f"{start}–{end}" if hours.start else self.say("form.before", time=end)
+            parts.append(start if hours.fit is Fit.AT else span)
         return " ".join(parts)
 
     def _name(self, code: str) -> str:

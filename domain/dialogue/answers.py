@@ -22,7 +22,7 @@ def reply(asked: Reply, turn: Turn) -> None:
     for each in asked.approved:
         turn.say("answer.approved", answer=each)
     topics = [topic for topic in dict.fromkeys(asked.topics) if topic is not Topic.OTHER]
-    if asked.approved and not (asked.treatments or asked.candidates):
+    if asked.approved and not (asked.treatments or asked.candidates or asked.apart):
         # "Le parking est payant ?" is not about a treatment's price.
         topics = [topic for topic in topics if topic not in _OF_A_TREATMENT]
     subjects = _subjects(asked, turn)

@@ -202,6 +202,7 @@ class Reply:
     candidates: tuple[str, ...] = ()
     approved: tuple[Answer, ...] = ()
     unknown_treatment: bool = False
+    apart: bool = False  # the topics and the approved answers are separate questions
     kind: Literal["reply"] = "reply"
 
 

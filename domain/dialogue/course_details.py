@@ -131,7 +131,10 @@ def _open_ended(earlier: Wanted, new: Wanted) -> tuple[Wanted, date | None]:
     amended = weekly(earlier).amended(weekly(new))
     dated = (each for each in earlier.excluded if each.days.first and each not in amended.excluded)
     amended = replace(amended, excluded=(*amended.excluded, *dated))
-    since = _since(new) or (None if new.soonest else _since(earlier))
+    since, before = _since(new), None if new.soonest else _since(earlier)
+    if before and not all(each.days.first for each in new.options):
+        since = None  # a day named among weekdays is no new beginning
+    since = since or before
     return starting(amended, since), max(lasts, default=None)
 
 

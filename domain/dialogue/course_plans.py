@@ -25,7 +25,7 @@ from domain.planning.search import Search
 from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.resolve import resolve
-from domain.times.wanted import ANY_HOUR, Days, Option, Wanted, minutes
+from domain.times.wanted import ANY_DAY, ANY_HOUR, Days, Option, Wanted, minutes
 
 _MOST_NAMED_DAYS = 3  # "le mardi et le jeudi" is a rhythm; "du lundi au vendredi" is a choice
 
@@ -187,8 +187,11 @@ def _change(turn: Turn, request: Book | Move, course: Course, change: LineChange
         return
     search, taken = beside = _beside(request, course, turn.facts)
     asks = wanted or change.shift or change.preference
-    if not wanted.names_days and not wanted.excluded and change.shift is not Shift.OTHER_DAY:
-        wanted = Wanted.on(line.start.date()).amended(wanted) if asks else wanted
+    leaves_day = change.shift is Shift.OTHER_DAY or any(each.days != ANY_DAY for each in wanted.excluded)
+    if asks and not wanted.names_days and not leaves_day:
+        wanted = Wanted.on(line.start.date()).amended(wanted)
+    elif wanted.dates(1) and not wanted.covers(line.start.date()):
+        change = replace(change, shift=None)  # "le 15, plus tard" is not later than a line on the 18th
 
     def keep(slot: Slot) -> bool:
         moves: dict[Shift | None, bool] = {
@@ -219,7 +222,7 @@ def _change(turn: Turn, request: Book | Move, course: Course, change: LineChange
             turn.say("course.line_changed", before=line.start, placement=found)
             choose_line(request, course, found)
             return
-        _say_why_not(turn, search, wanted, taken)
+        _say_why_not(turn, search, wanted, taken, change.shift)
     near = Wanted.at(line.start).amended(wanted)
     slots = offers.nearest(search, near, keep)
     if not asks:  # it may be the hour or the day that does not suit
@@ -230,17 +233,20 @@ def _change(turn: Turn, request: Book | Move, course: Course, change: LineChange
     _offer_lines(turn, request, line, offers.placed(search, slots))
 
 
-def _say_why_not(turn: Turn, search: Search, wanted: Wanted, taken: set[date]) -> None:
+def _say_why_not(turn: Turn, search: Search, wanted: Wanted, taken: set[date], shift: Shift | None) -> None:
     if any(option.days.first == option.days.last in taken for option in wanted.options):
         turn.say("course.same_day")
         return
     why = shortage.why_none(search, wanted, lambda slot: True)
-    cause = why or ("closed" if shortage.is_closed(search, wanted) else "full")
+    names = search.preference.wanted
+    full = f"{shift}_that_day" if shift in (Shift.EARLIER, Shift.LATER) else "busy" if names else "full"
+    cause = why or ("closed" if shortage.is_closed(search, wanted) else full)
     interval = max(each.interval_days for each in search.visit.treatments)
     turn.say(
         f"none.{'full' if why == 'own_overlap' else cause}",
         last_day=search.schedule.last_day,
         interval=interval,
+        names=names,
         wanted=wanted,
     )
 

@@ -76,7 +76,8 @@ def _fill_course(request: Book | Move, detail: Detail, facts: Facts) -> bool:
 def _set_person(request: Request, said: SetPerson, facts: Facts) -> None:
     known = known_as(said.name, facts.people)
     who = Who(said.name, said.relation or request.who.relation, said.sure)
-    if isinstance(request, Move | Cancel) and (old := request.appointment) and not said.renames:
+    renames = said.renames or (isinstance(request, Move) and request.renames and not request.name)
+    if isinstance(request, Move | Cancel) and (old := request.appointment) and not renames:
         if said.name and not known and isinstance(request, Move) and old.name:
             request.renames, request.who = True, who
         elif (known and not known_as(old.name, [known])) or (who.is_another and not said.name):
@@ -98,11 +99,15 @@ def _set_person(request: Request, said: SetPerson, facts: Facts) -> None:
 def _set_care(request: Book | Move, said: SetCare, facts: Facts) -> None:
     named = tuple(dict.fromkeys(code for code in said.codes if code in facts.table))
     candidates, had = tuple(code for code in said.candidates if code in facts.table), set(request.treatments)
-    same = set(named) == had if named else had & set(candidates)
+    if had and request.care.candidates and set(request.care.candidates).issuperset(named or [""]):
+        named = (*request.treatments, *named)  # it says which the second one is
+    further = candidates if set(candidates).isdisjoint(named) else ()
+    same = set(named) == had and not further if named else had & set(candidates)
+    same = same and not (had and request.care.candidates)
     if not said.same_as_last and (same or not (named or candidates)):
         return
     codes = rules.listed_order(facts.table, named, facts.clinic.policy) or named
-    request.care = Care(codes, () if named else candidates, said.same_as_last, request.care.instead_of)
+    request.care = Care(codes, further, said.same_as_last, request.care.instead_of)
     request.waiver = Waiver(late_change=request.waiver.late_change)
     request.timing.start_over()
 
@@ -177,6 +182,15 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
         if wish:
             take_wish(request, wish, facts)
         timing.offered, timing.shift = (chosen,) if chosen else offered, said.shift
+        days, old = timing.wanted.dates(1), request.appointment
+        if (
+            wish.options
+            and days
+            and timing.offered
+            and days.isdisjoint(e.start.date() for e in timing.offered)
+        ):
+            # Another day is named, so the offers are nothing to count from.
+            timing.offered, timing.shift = (), said.shift if old and old.start.date() in days else None
     elif not said.declines and (meant := _pointed_at(request, said.wish, facts)):
         timing.chosen = meant
     else:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from itertools import product
 
 from domain import guard
+from domain.appointments import Appointment
 from domain.copying import replace
 from domain.dialogue.batches import hold
 from domain.dialogue.commands import ChooseSlot, HandOver, JoinList, Keep, Tap
@@ -24,7 +25,7 @@ from domain.planning.rules import Refusal
 from domain.planning.search import Search
 from domain.planning.visit import Leg, Placement
 from domain.slot import Slot
-from domain.times.wanted import Days, Fit, Option, Wanted
+from domain.times.wanted import Days, Fit, Option, Wanted, minutes
 
 _MOST_LOST = 2
 _APART = timedelta(hours=1)  # nearer than this, "another time" is the same one
@@ -116,7 +117,7 @@ def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
         wishes.insert(0, replace(wanted, options=(Option(Days(first=old.start.date())),)))
     keeps = filter(None, (leaves_room(turn), keep))
     tries = product(keeps, searches, wishes)
-    found = (offers.placed(each, offers.spread(each, wish, kept)) for kept, each, wish in tries)
+    found = (offers.placed(each, _spread(each, wish, kept, old)) for kept, each, wish in tries)
     if not (fitting := next(filter(None, found), ())):
         _offer_nearest(turn, request, asked, anyone)
         return
@@ -129,6 +130,20 @@ def _search(turn: Turn, request: Book | Move, anyone: Search) -> None:
         _hold(turn, request, anyone, fitting[0])
     else:
         offer_slots(turn, request, fitting, "offer.fitting" if wanted.options else "offer.first", "fits_wish")
+
+
+def _spread(search: Search, wanted: Wanted, keep: offers.Keep, old: Appointment | None) -> tuple[Slot, ...]:
+    """From Tuesday the 19th, "mercredi" is the 20th first, and the coming one after it."""
+    days = wanted.dates(1) if old else set()
+    if not old or len(days) != 2 or len({day.weekday() for day in days}) != 1:
+        return offers.spread(search, wanted, keep)
+    near, far = (
+        offers.spread(
+            search, replace(wanted, options=tuple(o for o in wanted.options if day in o.days)), keep
+        )
+        for day in sorted(days, key=lambda day: (abs(day - old.start.date()), day))
+    )
+    return (*near[: offers.MOST - bool(far)], *far)[: offers.MOST]
 
 
 def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Search) -> None:
@@ -155,7 +170,14 @@ def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Sear
     names = asked.preference.wanted or (
         asked.preference.refused and asked.preference.among(asked.demand.practitioners)
     )
-    if why or not turn.explained:
+    # Their own time is not one that we lack.
+    held = old and wanted.dates(1) == {old.start.date()} and not (old.displaced or request.timing.preference)
+    held = (
+        held
+        and old
+        and all(o.hours.fit is Fit.AT and o.hours.start == minutes(old.start) for o in wanted.options)
+    )
+    if why or not (turn.explained or (held and request.treatments == request.old_treatments)):
         interval = max(treatment.interval_days for treatment in asked.visit.treatments)
         cause = why or ("closed" if shortage.is_closed(asked, wanted) else "busy" if names else "full")
         turn.say(
@@ -202,10 +224,13 @@ def _shift(turn: Turn, request: Book | Move, anyone: Search, shift: Shift) -> No
         slots = next(filter(None, (offers.spread(anyone, wanted, keep) for wanted in tries)), ())
         search = anyone if slots else search
     nearest = slots or offers.nearest(search, timing.wanted if timing.wanted.options else that_day, keep)
-    if nearest and not slots and shift in (Shift.EARLIER, Shift.LATER):
+    full = not slots and shift in (Shift.EARLIER, Shift.LATER)
+    if nearest and full:
         turn.say(f"none.{shift}_that_day", names=timing.preference.wanted if timing.preference else ())
     if slots := nearest:
-        offer_slots(turn, request, offers.placed(search, slots), "offer.other", shift)
+        its_day = old is not None and timing.wanted.dates(1) == {old.start.date()}
+        waitable = full and its_day and shift is Shift.EARLIER and _is_waitable(turn, request, search, None)
+        offer_slots(turn, request, offers.placed(search, slots), "offer.other", shift, waitable)
     else:
         turn.say(f"none.{shift}")
         find_slot(turn, request)

@@ -49,7 +49,7 @@ class Who:
 @dataclass
 class Care:
     codes: tuple[str, ...] = ()
-    candidates: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()  # beside `codes`, one of them is wanted as well
     same_as_last: bool = False  # `codes` are then to be added to it
     instead_of: tuple[str, ...] = ()  # what a consultation was offered in place of
 
@@ -329,7 +329,7 @@ def aim(request: Move | Cancel, appointment: Appointment | None) -> None:
             request.renames = False
     request.target.appointment = appointment
     if appointment:
-        request.care.codes = request.treatments or appointment.treatments
+        request.care.codes = request.treatments or (() if request.care.candidates else appointment.treatments)
         if not (isinstance(request, Move) and request.renames):
             request.who = Who(appointment.name, sure=True)
 

@@ -110,10 +110,12 @@ def _same_as_last(turn: Turn, request: Book | Move) -> None:
 def _treatment(turn: Turn, request: Book | Move) -> None:
     if (care := request.care).candidates[1:]:  # "du laser avec Thomas" is the one that Thomas does
         theirs = _done_by(turn, request)
-        care.codes, care.candidates = (theirs, ()) if len(theirs) == 1 else ((), theirs or care.candidates)
-    if request.treatments or (
-        isinstance(request, Move) and not request.care.candidates and not request.swaps
-    ):
+        if len(theirs) == 1:
+            codes, policy = (*care.codes, *theirs), turn.facts.clinic.policy
+            care.codes, care.candidates = rules.listed_order(turn.facts.table, codes, policy) or codes, ()
+        else:
+            care.candidates = theirs or care.candidates
+    if not care.candidates and (request.treatments or (isinstance(request, Move) and not request.swaps)):
         refer(turn, checks.refuse_treatments(request, turn.facts))
     else:
         ask_treatment(turn, request.care.candidates or _done_by(turn, request), lambda code: SetCare((code,)))

@@ -20,7 +20,7 @@ from domain.people import same_name
 from domain.planning import offers
 from domain.planning.visit import Placement
 from domain.slot import Slot
-from domain.waiting import Waiter, fitting, last_day, next_slot
+from domain.waiting import Waiter, fitting, last_day, next_slot, other_than_held
 
 _MOST_WISHES = 5  # for one contact
 
@@ -35,6 +35,7 @@ def join(turn: Turn, request: Book | Move) -> None:
     timing, facts = request.timing, turn.facts
     if not request.waits or timing.doubt:
         return
+    timing.wanted = other_than_held(request)
     search = asked_for(request, facts.search(request))
     free = tuple(fitting(request, search))
     if free and set(free).isdisjoint(each.slot for each in timing.offered):

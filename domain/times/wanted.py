@@ -119,6 +119,15 @@ class Wanted:
     def names_hours(self) -> bool:
         return any(option.hours != ANY_HOUR for option in self.options)
 
+    def dates(self, most: int) -> set[date]:
+        """The days that it asks for. None at all, if an option runs for more than `most`."""
+        found: set[date] = set()
+        for days in (option.days for option in self.options):
+            if not (days.first and days.last) or (length := (days.last - days.first).days + 1) > most:
+                return set()
+            found.update(day for n in range(length) if (day := days.first + timedelta(n)) in days)
+        return found
+
     def covers(self, day: date) -> bool:
         if self.options and not any(day in option.days for option in self.options):
             return False

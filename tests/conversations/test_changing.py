@@ -11,7 +11,7 @@ def test_receptions_entry_is_moved_with_her_remarks(clinic, nadia):
 
     moved = nadia.says("oui").event("moved")
 
-    assert (moved["from"]["start"], moved["start"]) == ("2027-01-19T10:00", "2027-01-14T15:00")
+    assert (moved["from"]["start"], moved["start"]) == ("2027-01-19T10:00", "2027-01-21T15:00")
     assert clinic.sheet.cell("next Tue 10:00").open
     assert "apporter ordonnance" in clinic.sheet.ours()[0].text
 

@@ -5,6 +5,7 @@ from adapters.readers.builtin.acts.beside import (
     read_one_more,
     read_the_care_kept,
     read_the_one_kept,
+    with_the_vague_one,
 )
 from adapters.readers.builtin.acts.care import Care, adds_to_the_last, read_care
 from adapters.readers.builtin.acts.changes import (
@@ -31,7 +32,7 @@ from adapters.readers.builtin.acts.people import Person, read_people
 from adapters.readers.builtin.acts.practitioners import read_practitioners, read_same_one
 from adapters.readers.builtin.acts.requests import read_requests
 from adapters.readers.builtin.acts.several import after_remarks, chained, split
-from adapters.readers.builtin.acts.topics import read_topics
+from adapters.readers.builtin.acts.topics import read_questions, read_topics
 from adapters.readers.builtin.acts.treatments import Mention, catalogue
 from adapters.readers.builtin.prepared import Prepared, prepare, without
 from adapters.readers.builtin.text.cues import Cue
@@ -93,6 +94,8 @@ class BuiltinReader:
             intent = after_remarks(intent, prepared, read, context) if context.awaiting else intent
             choosing = context.awaiting in (Awaiting.CHOICE, Awaiting.CONFIRMATION) or context.shows_plan
             intent = split(intent, prepared, read, choosing)
+        if questions := read_questions(message, context.answers):
+            intent = replace(intent, questions=questions)
         if (name or phone) and intent.acts == {Act.CHAT}:
             intent = replace(intent, acts=frozenset())
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
@@ -162,12 +165,14 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         intent = replace(intent, acts=acts, one_more=True, adds=True, corrects=False, keeps=False, shift=None)
     if people[1:] and course.sessions == len(people):  # "deux rendez-vous, pour moi et mon mari"
         intent = replace(intent, series=False, sessions=None)
-    if course.number and not intent.acts and message.has(Cue.CANCEL):  # "enlevez la dernière"
+    unasked = not intent.acts or (intent.acts == {Act.MOVE} and not (intent.wish or message.has(Cue.MOVE)))
+    if course.number and unasked and not intent.shift and message.has(Cue.CANCEL):  # "enlevez la dernière"
         intent = replace(intent, acts=frozenset({Act.CANCEL}))
     if message.has(Cue.NEXT_SESSION) and intent.acts & {Act.MOVE, Act.CANCEL} and not intent.appointment:
         intent = replace(intent, appointment=Wish(soonest=True))
     revises = (intent.acts <= {Act.MOVE} and (choice or people)) or (course.sessions and context.just_booked)
-    if message.has(Cue.CORRECTS) and revises:
+    mistaken = people and not intent.acts - {Act.DECLINE} and message.has(Cue.CORRECTION, Cue.MISTAKE)
+    if (message.has(Cue.CORRECTS) and revises) or (mistaken and not context.awaiting):
         intent = replace(intent, corrects=True)
     return chained([_for(person, intent, message.text) for person in people] or [intent])
 
@@ -219,6 +224,7 @@ def _understand(
     retract_negated(message)
     retract_supposed(message)
     care = read_care(mentions, message, context.table, expected=awaiting is Awaiting.TREATMENT)
+    care = with_the_vague_one(care, mentions, message)
     times = read_times(message, context.now)
     retract_general(message, timed=bool(times.phrases))
     pick = read_ordinal(message, awaiting)

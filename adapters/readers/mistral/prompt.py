@@ -29,6 +29,7 @@ acts, all that apply:
 - wait: about the waiting list; fill waiting. join: be told when a slot comes free. earlier: the same, to
   bring forward an appointment that stands meanwhile. see, leave: their place on the list.
 topics: practitioner is "c'est avec qui ?"; arrival is when to arrive; language is which we speak;
+clinic is whether they have reached the right place;
 deposit is whether one is due, or how much.
 
 treatments: codes from the list, only when the words name that very treatment. If they fit several

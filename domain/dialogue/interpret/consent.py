@@ -42,6 +42,8 @@ def chosen(message: Message) -> c.Tap | None:
         return None
     if intent.ordinal and (choice := _nth(listed, intent.ordinal)):
         return choice
+    if intent.ordinal == len(options) and isinstance(options[-1], c.JoinList):
+        return options[-1]
     if not message.says(Act.CONFIRM) or intent.wish:
         return None
     keep = next((each for each in options if isinstance(each, c.Keep)), None)

@@ -1,22 +1,25 @@
 """What the same words mean, given the open question and the people on the contact."""
 
-from datetime import time
+from datetime import time, timedelta
 
 from domain.copying import replace
 from domain.dialogue.interpret import held
 from domain.dialogue.interpret.courses import first_session, new_start, of_the_course
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.subject import day_of
-from domain.dialogue.requests import Book, Goal, Move
+from domain.dialogue.requests import Book, Cancel, Goal, Move
 from domain.dialogue.state import PAUSE, Ask
 from domain.intent import Act, Awaiting, Beside, Courtesy, Hint, Intent, Topic, Waiting
 from domain.people import completed, known_as, mentioned_in, respelt
 from domain.planning.resources import Resources
+from domain.planning.rhythm import WEEK
 from domain.text import words
+from domain.times.dates import monday
 from domain.treatment import without_title
 from domain.wish import Day, When, Which, Wish
 
 _SAME_HOUR = Wish.of(When(later_by=0))
+_TAKING = frozenset({Act.BOOK, Act.CHAT, Act.CONFIRM})
 _CHOOSING = (Ask.SLOT, Ask.PRACTITIONER)
 
 
@@ -30,9 +33,11 @@ def in_context(message: Message) -> Message:
         _the_middle_one,
         _the_one_offered,
         _the_same_again,
+        held.insists_and_waits,
         _the_day_in_view,
         held.by_how_much,
         _advised_by,
+        held.counted_from_it,
         held.sooner,
         held.a_day_held,
         held.its_new_hour,
@@ -42,7 +47,6 @@ def in_context(message: Message) -> Message:
         held.only_waiting,
         held.only_kept,
         held.not_booked_yet,
-        held.insists_and_waits,
         of_the_course,
         _same_question,
         _together,
@@ -56,6 +60,7 @@ def in_context(message: Message) -> Message:
         _someone_known,
         _payment,
         _leaves_the_list,
+        _further_answers,
         _question_or_not,
         _the_subjects_own_time,
         _calendar_is_no_question,
@@ -69,7 +74,7 @@ def _rehabilitation(message: Message) -> Intent:
     """An old injury is what physiotherapy is for, so it holds up no booking. Reception is still told."""
     intent = message.intent
     allowed = message.facts.clinic.policy.rehabilitation and not message.facts.with_reception
-    expected = allowed and intent.past_injury and intent.prescribed
+    expected = allowed and intent.past_injury and (intent.prescribed or _advised(message))
     return replace(intent, acts=intent.acts - {Act.MEDICAL}) if expected else intent
 
 
@@ -102,8 +107,11 @@ def _an_hour(message: Message) -> Intent:
         return intent
     number, hours = numbers[0], {each.start.hour for each in request.timing.offered}
     hour = number + 12 if number + 12 in hours and number not in hours else number
-    takes = intent.acts or message.hints(Hint.AT)
-    if number <= len(message.dialogue.options) or not (hour in hours or (takes and 8 <= hour <= 19)):
+    takes = intent.acts or intent.courtesy or message.hints(Hint.AT)
+    # "4 is fine" is 4 pm where that is on offer, though a bare "4" is the fourth button.
+    buttons = request.timing.offered if takes and hour in hours else message.dialogue.options
+    hour += 12 if takes and hour < 8 and hour not in hours else 0
+    if number <= len(buttons) or not (hour in hours or (takes and 8 <= hour <= 19)):
         return intent
     starts = {each.start.time() for each in request.timing.offered if each.start.hour == hour}
     return Intent(wish=Wish.of(When(at=min(starts, default=time(hour)))))
@@ -123,7 +131,7 @@ def _the_one_offered(message: Message) -> Intent:
     intent, request = message.intent, message.request
     if not (isinstance(request, Book | Move) and message.asked is Ask.SLOT and intent.appointment):
         return intent
-    if intent.wish or intent.shift or intent.doubt or intent.keeps or intent.acts - {Act.BOOK}:
+    if intent.wish or intent.shift or intent.doubt or intent.keeps or intent.acts - _TAKING:
         return intent
     offered = message.points_at(intent.appointment, request.timing.offered)
     own = message.points_at(intent.appointment, message.facts.upcoming)
@@ -139,30 +147,51 @@ def _the_same_again(message: Message) -> Intent:
 
 
 def _the_day_in_view(message: Message) -> Intent:
-    """With only the 29th on offer, "après 17 h le vendredi ?" is about that Friday."""
+    """With the 21st under discussion, "le jeudi" is that Thursday. So is the day that is waited for."""
     intent, request = message.intent, message.request
-    if not isinstance(request, Move) or request.course or intent.shift or len(intent.wish.options) != 1:
+    if not isinstance(request, Book | Move) or request.course or len(intent.wish.options) != 1:
         return intent
-    (when,), days = intent.wish.options, {day_of(each.slot) for each in request.timing.offered}
-    if len(days) != 1 or not (when.day and when.names_hours) or message.says(Act.DECLINE):
+    (when,), waits = intent.wish.options, intent.waiting is Waiting.JOIN
+    weekday = when.day.weekday if when.day else None
+    bare = when.day in (Day(weekday), Day(weekday, which=Which.EVERY)) and not message.hints(Hint.ANY_WEEK)
+    limited = replace(when, day=None).names_days
+    if limited or not (bare or (waits and not when.day)) or (intent.shift and not waits) or intent.adds:
         return intent
-    weekday = request.timing.offered[0].start.weekday()
-    if when.day not in (Day(weekday), Day(weekday, which=Which.EVERY)):
+    shown = {each.start.date() for each in request.timing.discussed}
+    asked = request.timing.wanted.dates(WEEK)
+    days = {day for day in asked if weekday in (None, day.weekday())}
+    if not waits and len(asked) == 1:
+        days &= shown  # we have just said that it is full, so they mean another week
+    mondays = {monday(day) for day in asked}
+    if weekday is not None and len(mondays) == 1 and all(day.weekday() != weekday for day in asked):
+        days = {day + timedelta(weekday) for day in mondays if day > message.facts.now.date() + timedelta(2)}
+        days = days if when.day != Day(weekday) else set()  # that one is looked for near the offers
+    if not days and isinstance(request, Move) and when.names_hours and not message.says(Act.DECLINE):
+        days = {day for day in shown if day.weekday() == weekday and len(shown) == 1}
+    if len(days) != 1 or (day := days.pop()) < message.facts.now.date():
         return intent
-    return replace(intent, wish=replace(intent.wish, options=(replace(when, day=days.pop()),)))
+    dated = replace(when, day=Day(day=day.day, month=day.month, year=day.year))
+    return replace(intent, wish=replace(intent.wish, options=(dated,)))
 
 
 def _advised_by(message: Message) -> Intent:
     """ "Thomas m'a conseillé du laser" is the laser that Thomas does."""
-    intent, text = message.intent, message.heard.text
-    if not (intent.candidates[1:] and message.hints(Hint.ADVISED)) or message.names_practitioner:
+    intent = message.intent
+    if not intent.candidates[1:] or intent.treatments or message.names_practitioner:
         return intent
-    resources, said = Resources.of(message.facts.schedule), set(words(text))
-    named = [name for name in resources.practitioners if said.intersection(without_title(name))]
-    theirs = resources.done_by(named, intent.candidates)
-    if len(theirs) == 1:
+    if len(theirs := _advised(message)) == 1:
         return replace(intent, treatments=theirs, candidates=())
-    return replace(intent, candidates=theirs or intent.candidates)
+    return replace(intent, candidates=theirs) if theirs else intent
+
+
+def _advised(message: Message) -> tuple[str, ...]:
+    """Of the treatments named, those done by the practitioner who is said to have advised one."""
+    codes = message.intent.treatments or message.intent.candidates
+    if not (codes and message.hints(Hint.ADVISED)):
+        return ()
+    resources, said = Resources.of(message.facts.schedule), set(words(message.heard.text))
+    named = [name for name in resources.practitioners if said.intersection(without_title(name))]
+    return resources.done_by(named, codes) if named else ()
 
 
 def _same_question(message: Message) -> Intent:
@@ -296,6 +325,22 @@ def _someone_known(message: Message) -> Intent:
     return replace(intent, person=name, unknown_treatment=False) if name else intent
 
 
+def _further_answers(message: Message) -> Intent:
+    """The second of two questions, and "je devrai payer ?", which beside a cancellation is about its fee."""
+    intent = message.intent
+    asks_fee = message.hints(Hint.FEE) and (message.says(Act.QUESTION) or "?" in message.heard.text)
+    if asks_fee and (message.goal is Goal.CANCEL or isinstance(message.request, Cancel)):
+        terms = tuple(each for each in message.facts.clinic.answers if each.is_on_cancelling)
+        answers = terms if len(terms) == 1 else intent.answers
+        topics = tuple(each for each in intent.topics if each is not Topic.PRICE) or (Topic.OTHER,)
+        return replace(intent, acts=intent.acts | {Act.QUESTION}, topics=topics, answers=answers)
+    named = tuple(each.answer for each in intent.questions if each.answer)
+    if not (named and message.says(Act.QUESTION)) or intent.waiting:
+        return intent
+    one_is_placed = intent.answers or named[1:] or set(intent.topics) - {Topic.OTHER}
+    return replace(intent, answers=tuple(dict.fromkeys(named + intent.answers))) if one_is_placed else intent
+
+
 def _question_or_not(message: Message) -> Intent:
     intent, question, facts = message.intent, message.dialogue.question, message.facts
     if question and question.kind is Ask.TOPIC and intent.treatments and not message.goal:
@@ -353,9 +398,9 @@ def _the_subjects_own_time(message: Message) -> Intent:
 
 
 def _is_brief(message: Message) -> bool:
-    """A few words, straight after ours, that name no appointment to make."""
+    """A sentence or two, straight after ours, that name no appointment to make."""
     recent = message.dialogue.heard_at and message.dialogue.silence(message.facts.now) < PAUSE
-    return bool(recent) and len(message.heard.text.split()) <= 7 and not message.hints(Hint.A_VISIT)
+    return bool(recent) and len(message.heard.text.split()) <= 20 and not message.hints(Hint.A_VISIT)
 
 
 def _calendar_is_no_question(message: Message) -> Intent:

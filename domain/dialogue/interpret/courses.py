@@ -1,5 +1,7 @@
 """What a message says of a course: its length and rhythm, one line of its plan, or what is left of it."""
 
+from datetime import datetime
+
 from domain.copying import replace
 from domain.dialogue import commands as c
 from domain.dialogue.groups import unbooked
@@ -11,7 +13,7 @@ from domain.planning.resources import Preference
 from domain.planning.visit import Placement
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import Wanted
-from domain.wish import Day, When, Wish
+from domain.wish import Day, When, Which, Wish
 
 _NEXT_SESSION = 3  # days after a single appointment, for the course that follows it
 
@@ -27,10 +29,25 @@ def course(intent: Intent, goal: Goal, in_course: bool) -> c.SetCourse | None:
 def first_session(message: Message) -> Intent:
     """In "10 séances, la première jeudi", Thursday is where they begin."""
     intent = message.intent
+    if intent.series and message.hints(Hint.STARTS) and intent.wish.options[1:]:
+        return _from_that_date(intent, message.facts.now)
     if intent.session_number != 1 or not intent.series:
         return intent
     whens = (replace(each, day=None, since=each.day or each.since) for each in intent.wish.options)
     return replace(intent, session_number=None, wish=replace(intent.wish, options=tuple(whens)))
+
+
+def _from_that_date(intent: Intent, now: datetime) -> Intent:
+    """In "les vendredis après-midi, on commence le 26 ?", the date is no choice beside the weekdays."""
+    weekly = [when for when in intent.wish.options if when.day and when.day.only_weekday]
+    start, *others = [when for when in intent.wish.options if when not in weekly] or [When()]
+    wanted = resolve(Wish.of(start), now)
+    if others or start.names_hours or not isinstance(wanted, Wanted) or len(days := wanted.dates(1)) != 1:
+        return intent
+    if (weekday := days.pop().weekday()) not in {when.day.weekday for when in weekly if when.day}:
+        weekly.append(replace(weekly[0], day=Day(weekday, which=Which.EVERY)))
+    whens = tuple(replace(when, since=start.day) for when in weekly)
+    return replace(intent, wish=replace(intent.wish, options=whens))
 
 
 def new_start(message: Message) -> Intent:

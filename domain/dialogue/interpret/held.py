@@ -1,19 +1,53 @@
 """What loose words mean, given the appointments that the patient holds or lacks."""
 
+from datetime import timedelta
+
 from domain.appointments import Appointment
 from domain.copying import replace
 from domain.dialogue.interpret.message import Message
+from domain.dialogue.interpret.subject import day_of
 from domain.dialogue.requests import Book, Move
 from domain.intent import Act, Hint, Intent, Shift, Topic, Waiting
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import Wanted
 from domain.wish import Day, When, Wish
 
+_ITS_DAY = Day(days=0, from_anchor=True)
+
 
 def _like_it(message: Message) -> list[Appointment]:
     """Those that are for the treatment named, if one is."""
     named = {*message.intent.treatments, *message.intent.candidates}
     return [each for each in message.facts.upcoming if not named or named & set(each.treatments)]
+
+
+def _meant(message: Message) -> Appointment | None:
+    """The appointment that is being moved, or the only one that the message can be about."""
+    if message.request:
+        return message.request.appointment
+    own = [each for each in _like_it(message) if message.points_at(message.intent.appointment, [each])]
+    return own[0] if len(own) == 1 else None
+
+
+def counted_from_it(message: Message) -> Intent:
+    """ "Plus tôt dans la journée" is on the appointment's day, and "avancer à mercredi" is before it."""
+    intent, whens = message.intent, message.intent.wish.options
+    if not message.hints(Hint.THAT_DAY, Hint.ADVANCES) or not (old := _meant(message)):
+        return intent
+    waits = intent.waiting in (Waiting.JOIN, Waiting.EARLIER)
+    if waits and message.hints(Hint.THAT_DAY) and all(when.day in (None, _ITS_DAY) for when in whens):
+        unsaid = When(earliest=old.end.time()) if message.hints(Hint.LATER) else When()
+        whens = tuple(replace(w if w.names_hours else unsaid, day=day_of(old)) for w in whens or [unsaid])
+    elif (
+        message.hints(Hint.ADVANCES) and len(whens) == 1 and (day := whens[0].day) and day.weekday is not None
+    ):
+        back = (old.start.weekday() - day.weekday) % 7
+        if day != Day(day.weekday) or (old.start - timedelta(back)).date() <= message.facts.now.date():
+            return intent
+        whens = (replace(whens[0], day=replace(day_of(old), then=-back)),)
+    else:
+        return intent
+    return replace(intent, wish=replace(intent.wish, options=whens))
 
 
 def sooner(message: Message) -> Intent:
@@ -32,6 +66,9 @@ def sooner(message: Message) -> Intent:
 
     limit = Wish.of(*(when.before for when in intent.wish.options if when.before))
     says_so = message.hints(Hint.SOONER)
+    days = Wish.of(*(When(when.day) for when in intent.wish.options))
+    if waits and is_held(days) and (message.hints(Hint.THAT_DAY) or not is_held(intent.wish)):
+        return replace(intent, waiting=Waiting.EARLIER, appointment=intent.appointment or days)
     if waits and not intent.appointment and is_held(intent.wish):  # nobody waits for what they have
         return replace(intent, waiting=Waiting.EARLIER, appointment=intent.wish, wish=Wish())
     if waits and (is_held(intent.appointment) or is_held(limit)):
@@ -70,7 +107,9 @@ def a_day_held(message: Message) -> Intent:
     # Whatever keeps them away, a date that is theirs and is not asked for is the one to leave.
     whens = intent.wish.options
     asked = {day.day for w in whens for day in (w.day, w.since, w.until, w.after, w.before) if day}
-    told = set(message.heard.intent.dates) - asked
+    # In "le 29 je suis prise, mettez-la plus tard", it is both.
+    within_it = intent.shift in (Shift.EARLIER, Shift.LATER) and all(w.day and w.names_hours for w in whens)
+    told = set(message.heard.intent.dates) - (set() if within_it and len(asked) == 1 else asked)
     held = told & {each.start.day for each in facts.upcoming}
     return replace(intent, appointment=Wish.of(Day(day=min(held)))) if len(held) == 1 else intent
 
@@ -78,12 +117,20 @@ def a_day_held(message: Message) -> Intent:
 def by_how_much(message: Message) -> Intent:
     """No appointment is known by its distance from itself: "d'une semaine" is how far to move it."""
     intent, whens = message.intent, message.intent.appointment.options
-    if not whens or intent.wish or not message.says(Act.MOVE) or message.subject or intent.several:
+    if not whens or not message.says(Act.MOVE) or intent.several:
+        return intent
+    if message.subject and message.facts.upcoming[1:]:  # it may be the one a week after that
         return intent
     day = whens[0].day
     if whens[1:] or not (day and day.from_anchor and day.counted) or day.span:
         return intent
-    return replace(intent, appointment=Wish(), wish=intent.appointment)
+    if not intent.wish:
+        return replace(intent, appointment=Wish(), wish=intent.appointment)
+    hours = intent.wish.options
+    if not hours or any(when.names_days and when.day != _ITS_DAY for when in hours):
+        return intent
+    moved = tuple(replace(when, day=day) for when in hours)  # "d'une semaine, à la même heure"
+    return replace(intent, appointment=Wish(), wish=replace(intent.wish, options=moved))
 
 
 def its_new_hour(message: Message) -> Intent:
@@ -95,7 +142,7 @@ def its_new_hour(message: Message) -> Intent:
     exact, that_day = (message.points_at(wish, facts.upcoming) for wish in (intent.appointment, day))
     if exact or not (that_day and whens[0].day and whens[0].at):
         return intent
-    return replace(intent, appointment=day, wish=Wish.of(When(Day(days=0, from_anchor=True), at=whens[0].at)))
+    return replace(intent, appointment=day, wish=Wish.of(When(_ITS_DAY, at=whens[0].at)))
 
 
 def could_it_be(message: Message) -> Intent:
@@ -112,7 +159,7 @@ def could_it_be(message: Message) -> Intent:
         )
     if intent.appointment or intent.adds or len(whens) != 1 or not message.hints(Hint.ITS_OWN):
         return intent
-    day, hours = Wish.of(When(whens[0].day)), replace(whens[0], day=Day(days=0, from_anchor=True))
+    day, hours = Wish.of(When(whens[0].day)), replace(whens[0], day=_ITS_DAY)
     if not (intent.dates and hours.names_hours and message.points_at(day, message.facts.upcoming)):
         return intent
     return replace(intent, acts=intent.acts | {Act.MOVE}, appointment=day, wish=Wish.of(hours), doubt=None)
@@ -225,6 +272,8 @@ def insists_and_waits(message: Message) -> Intent:
     waits = intent.then
     if not (isinstance(request, Book | Move) and waits and waits.waiting is Waiting.JOIN and intent.wish):
         return intent
+    if waits.wish and intent.shift:  # "17 h c'est trop tard, liste d'attente pour avant 16 h"
+        return replace(waits, name=intent.name, phone=intent.phone)
     if waits.wish or message.points_at(intent.wish, request.timing.discussed):
         return intent
     wanted = resolve(intent.wish, now)

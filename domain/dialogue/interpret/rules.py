@@ -19,7 +19,7 @@ from domain.dialogue.state import PAUSE, Ask, Dialogue
 from domain.handoff import CLINICAL, Reason
 from domain.intent import Act, Awaiting, Hint, Intent, Topic
 from domain.planning.rules import check_max_sessions
-from domain.text import words
+from domain.text import mentions, words
 
 _FORGOTTEN = timedelta(days=7)
 _SLASH = {
@@ -31,7 +31,7 @@ _SLASH = {
     "stop": Act.STOP,
 }
 _FOR_A_PERSON = {Act.URGENT: Reason.EMERGENCY, Act.MEDICAL: Reason.MEDICAL, Act.HUMAN: Reason.HUMAN}
-_OF_THE_CLINIC = {Topic.ADDRESS, Topic.HOURS, Topic.PHONE, Topic.LANGUAGE}
+_OF_THE_CLINIC = {Topic.ADDRESS, Topic.HOURS, Topic.PHONE, Topic.LANGUAGE, Topic.CLINIC}
 
 
 def interpret(heard: Heard, dialogue: Dialogue, facts: Facts) -> list[c.Command]:
@@ -156,6 +156,9 @@ def _unsure(message: Message) -> list[c.Command]:
     readings = tuple(c.Start(Goal(act)) for act in message.intent.unsure)
     if not readings or message.heard.choice:
         return []
+    if not readings[1:] and readings[0].goal in (Goal.MOVE, Goal.CANCEL) and message.facts.upcoming:
+        # The menu has no button for either.
+        readings = tuple(dict.fromkeys((*readings, c.Start(Goal.MOVE), c.Start(Goal.CANCEL))))
     return (
         [c.Remark("ask.unsure", "menu")]
         if message.request or not readings[1:]
@@ -174,6 +177,15 @@ def _gives_up(message: Message) -> list[c.Command]:
         return []
     if request.appointment and intent.keeps and not intent.shift:
         return [c.Keep()]
+    if (
+        message.asked is Ask.TREATMENT
+        and isinstance(request, Book)
+        and not (intent.wish or intent.candidates)
+    ):
+        # "Non, je veux seulement savoir…": the booking was our own idea.
+        only = intent.keeps or (message.says(Act.LIST) and message.says(Act.DECLINE))
+        if only and intent.acts <= {Act.DECLINE, Act.LIST, Act.CHAT}:
+            return [c.Keep(shows_upcoming=True)]
     if (
         message.names_time
         or (message.names_rhythm and not intent.gives_up)
@@ -218,15 +230,24 @@ def _asides(message: Message) -> list[c.Command]:
         commands.append(c.SendCalendar())
     if message.says(Act.QUESTION) and not waits:
         named = intent.treatments, intent.candidates
-        commands += recap(message) or [
-            c.Reply(intent.topics, *named, intent.answers, intent.unknown_treatment)
-        ]
+        reply = c.Reply(
+            intent.topics, *named, intent.answers, intent.unknown_treatment, bool(intent.questions)
+        )
+        commands += recap(message) or [reply, *[c.Reply()] * _leaves_one_open(intent)]
     if message.says(Act.LIST) and not {Topic.PRACTITIONER, Topic.ARRIVAL} & set(intent.topics):
         idle, facts = not message.request and not message.goal, message.facts
         if facts.readable and facts.upcoming and not message.points_at(intent.appointment, facts.upcoming):
             commands.append(c.Remark("list.not_then"))
         commands.append(c.Start(Goal.LIST, details(message, Goal.LIST)) if idle else c.ShowAppointments())
     return commands
+
+
+def _leaves_one_open(intent: Intent) -> bool:
+    """The answer to "un parking ? et le wifi ?" must not hide that half of it has none."""
+    if not 0 < len(intent.answers) < len(intent.questions):
+        return False
+    told = " ".join(" ".join((*each.keywords, *each.questions, each.fr, each.en)) for each in intent.answers)
+    return any(each.word and not mentions(told, each.word) for each in intent.questions)
 
 
 def _the_rest(message: Message) -> list[c.Command]:

@@ -13,7 +13,7 @@ from domain.dialogue.interpret.message import Message
 from domain.dialogue.interpret.subject import day_of
 from domain.dialogue.requests import Book, Goal, Move, Request
 from domain.dialogue.state import Ask
-from domain.intent import Act, Relation
+from domain.intent import Act, Beside, Relation
 from domain.planning import rules
 from domain.times.resolve import describes
 from domain.wish import When, Wish
@@ -69,6 +69,13 @@ def _addition(message: Message, request: Request) -> list[Command]:
     agrees = message.asked is Ask.READ_BACK and {Act.CONFIRM, Act.BOOK} <= intent.acts
     new = set(intent.treatments) - set(request.treatments)
     for_another = intent.adds and (message.says(Act.OTHER_PERSON) or intent.relation is Relation.SELF)
+    restates = new and set(intent.treatments) > set(request.treatments) and not message.names_time
+    follows = Beside.AFTER in intent.beside and (new or intent.candidates) and not intent.adds
+    one_visit = (restates or follows) and not (agrees or intent.relation or intent.person)
+    if isinstance(request, Book) and request.treatments and one_visit:  # "il me faut les deux"
+        both = tuple(dict.fromkeys(request.treatments + intent.treatments))
+        joined = replace(message, intent=replace(intent, treatments=both, beside=()))
+        return list(details(joined, Goal.BOOK, request))
     adds = (
         intent.adds and intent.acts <= {Act.BOOK, Act.OTHER_PERSON, Act.CONFIRM} and not intent.same_as_last
     )

@@ -1,11 +1,14 @@
 """An appointment that is wanted beside another, and not in its place."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from adapters.readers.builtin.acts.care import Care
 from adapters.readers.builtin.acts.topics import TOPICS
+from adapters.readers.builtin.acts.treatments import Mention
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE
+from domain.copying import replace
 from domain.intent import Beside
 
 _BESIDE = {Cue.SAME_TIME: Beside.SAME_TIME, Cue.RIGHT_AFTER: Beside.AFTER}
@@ -61,6 +64,24 @@ def read_the_care_kept(message: Message, idle: bool) -> list[int]:
         if other and any(each.start not in kept for each in asked):
             return list(kept)
     return []
+
+
+def with_the_vague_one(care: Care, mentions: list[Mention], message: Message) -> Care:
+    """In "la kiné et le laser", the second is wanted too, though the table has several of that name."""
+    if not care.asked or not mentions[1:] or message.has(*TOPICS, Cue.MOVE, Cue.CANCEL, Cue.PAST, Cue.EXCEPT):
+        return care
+    for first, second in pairwise(mentions):
+        exact, vague = sorted((first, second), key=lambda mention: len(mention.codes))
+        between = [token.word for token in message.tokens[max(first.places) + 1 : second.start]]
+        joints = {"+", "&", *message.words.joiners[:2]}
+        listed = joints.intersection(between) and all(
+            w in joints or w in message.words.small for w in between
+        )
+        named = message.names_care(vague.places) or message.within(vague.places, Cue.PROCEDURE)
+        apart = vague.codes[1:] and set(vague.codes).isdisjoint(care.asked)
+        if listed and named and apart and set(exact.codes) <= set(care.asked):
+            return replace(care, candidates=vague.codes)
+    return care
 
 
 def _is_a_rank(at: int, message: Message) -> bool:

@@ -39,6 +39,10 @@ def read_course(message: Message, context: Context, names_someone: bool) -> Cour
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
     counts = [m for m in counts if m.start not in said and _count(m, message) > 1]
+    if counts and (fewer := [m for m in message.all(Cue.ONLY_THAT_MANY) if _count(m, message) > 1][-1:]):
+        # "15 sur l'ordonnance, mais je n'en prends que 3"
+        said += [at for at in fewer[0].places if "{number}" in message.tokens[at].values]
+        counts = fewer
     if not counts:
         due = message.all(Cue.STILL_DUE) if rhythms or message.has(Cue.BOOKS_THEM) else []
         whole = [m for m in message.all(Cue.ALL_AT_ONCE) if _count(m, message) > 2]  # "les 2" may be offers

@@ -213,10 +213,19 @@ def _after_a_space(message: Message, at: int) -> bool:
     return message.text[message.tokens[at].start - 1] in " ,\n"
 
 
+def _is_a_sam(day: int, said: list[int], message: Message) -> bool:
+    """A weekday's short form is a first name before a surname: "Sam Okafor"."""
+    others = [at for at in said if at != day]
+    short = len(message.typed(day)) <= 3 and message.timed.isdisjoint(others)
+    surnames = (message.typed(at).isalpha() and not _is_a_word(message.typed(at)) for at in others)
+    return short and bool(others) and all(surnames)
+
+
 def _is_something_else(message: Message) -> bool:
     said = message.unexplained(message.everywhere, *_AROUND_A_NAME)
     tokens = [message.tokens[at] for at in said]
-    if message.has(Cue.DANGER) or any("{weekday}" in token.values for token in tokens):
+    days = [at for at in said if "{weekday}" in message.tokens[at].values]
+    if message.has(Cue.DANGER) or (days and not _is_a_sam(days[0], said, message)):
         return True
     if all(CARE in token.keys or token.word in message.words.small for token in tokens):
         return True

@@ -77,7 +77,8 @@ def _is_about_coming(message: Message, at: int) -> bool:
 
 
 def _is_an_order(phrase: Phrase, message: Message) -> bool:
-    """A treatment and a time in a sentence that asks nothing: "un peeling jeudi svp"."""
+    """A treatment and a time in a sentence that asks nothing else: "un peeling jeudi svp"."""
     sentence = message.sentence(phrase.end - 1)
-    asks = message.is_question(phrase.start) or message.within(sentence, *TOPICS)
+    asks = message.is_question(phrase.start) and not message.within(sentence, Cue.WANT)
+    asks = asks or bool(message.within(sentence, *TOPICS))
     return not asks and message.names_care(sentence)

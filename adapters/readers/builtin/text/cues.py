@@ -76,6 +76,7 @@ class Cue(StrEnum):
     COUNT = auto()
     ALL_REMAINING = auto()
     THAT_MANY = auto()  # a count with no noun: "il en faut 8"
+    ONLY_THAT_MANY = auto()
     NOT_THAT_MANY = auto()
     ONLY_ONE = auto()
     MORE = auto()
@@ -122,6 +123,7 @@ class Cue(StrEnum):
     PRACTITIONER = auto()
     ARRIVAL = auto()
     LANGUAGE = auto()
+    CLINIC = auto()
     WHAT_FOR = auto()  # why a question is asked
     PRACTICAL = auto()  # parking, payment, insurance: for the clinic's own answers
 
@@ -217,6 +219,11 @@ class Cue(StrEnum):
 
     # Each sets the `Hint` of that name, if there is one
     HINT_SOONER = auto()
+    HINT_LATER = auto()
+    HINT_ADVANCES = auto()
+    HINT_THAT_DAY = auto()
+    HINT_ANY_WEEK = auto()
+    HINT_FEE = auto()
     HINT_RATHER = auto()
     HINT_KEEPS = auto()
     HINT_CANCELS = auto()

@@ -100,6 +100,7 @@ class Hint(StrEnum):
     """Words that ask for nothing alone. What the patient holds, or was offered, gives them a meaning."""
 
     SOONER = "sooner"
+    NOTED = "noted"  # "je le note"
     LATER = "later"
     ADVANCES = "advances"  # "avancer à mercredi"
     THAT_DAY = "that_day"  # "plus tôt dans la journée"

@@ -26,6 +26,8 @@ def reply(asked: Reply, turn: Turn) -> None:
         # "Le parking est payant ?" is not about a treatment's price.
         topics = [topic for topic in topics if topic not in _OF_A_TREATMENT]
     subjects = _subjects(asked, turn)
+    if asked.approved and not any(each.advice for each in subjects):
+        topics = [topic for topic in topics if topic is not Topic.PREPARATION]  # it says what to bring
     answered = [_answer(turn, topic, asked, subjects) for topic in topics]
     waiting = tuple(topic for topic in topics if topic in _OF_A_TREATMENT and not subjects)
     told = tuple(topic for topic in topics if topic in _OF_A_TREATMENT)

@@ -240,3 +240,39 @@ def test_a_relatives_booking_becomes_the_senders(paul):
 
     assert paul.says("non pardon c'est pour moi").awaiting == "name"
     assert paul.says("Anne Marin").said("read_back.change")
+
+
+def test_the_relative_is_ruled_out(paul):
+    book(paul, "kiné pour ma fille Zoé Marin jeudi")
+
+    assert paul.says("ah non en fait c'est pour moi, pas pour ma fille").awaiting == "name"
+
+
+def test_the_list_needs_no_name_from_someone_on_it(clinic, paul):
+    close(clinic, "next Thu")
+    paul.says("liste d'attente pour de la kiné le 21")
+    paul.says("Paul Durand")
+
+    assert paul.says("je suis sur la liste ?").said("waiting.heading")
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("Ah voilà, 14h, je le note sur le frigo cette fois. Merci et bonne journée !", "welcome"),
+        ("Merci, mais 14h je ne pourrai pas, je travaille à cette heure là", "moving"),
+    ],
+)
+def test_their_own_hour_said_back_to_us(clinic, paul, text, key):
+    book(paul, "kiné le 19 à 14h")
+    clinic.wait("2027-01-13T09:00")
+    paul.says("c'est quand mon rdv ?")
+
+    assert paul.says(text).said(key)
+
+
+@each("Annulez ma séance. Le parking est payant ?", "Annulez ma séance. Il y a des frais de parking ?")
+def test_another_fee_is_not_that_of_cancelling(paul, text):
+    book(paul, "kiné le 19 à 10h")
+
+    assert TERMS not in paul.says(text).text

@@ -329,7 +329,9 @@ def _further_answers(message: Message) -> Intent:
     """The second of two questions, and "je devrai payer ?", which beside a cancellation is about its fee."""
     intent = message.intent
     asks_fee = message.hints(Hint.FEE) and (message.says(Act.QUESTION) or "?" in message.heard.text)
-    if asks_fee and (message.goal is Goal.CANCEL or isinstance(message.request, Cancel)):
+    if asks_fee and (
+        message.says(Act.CANCEL) or message.hints(Hint.CANCELS) or isinstance(message.request, Cancel)
+    ):
         terms = tuple(each for each in message.facts.clinic.answers if each.is_on_cancelling)
         answers = terms if len(terms) == 1 else intent.answers
         topics = tuple(each for each in intent.topics if each is not Topic.PRICE) or (Topic.OTHER,)
@@ -398,9 +400,10 @@ def _the_subjects_own_time(message: Message) -> Intent:
 
 
 def _is_brief(message: Message) -> bool:
-    """A sentence or two, straight after ours, that name no appointment to make."""
+    """A few words or a "je le note", straight after ours, that name no appointment to make."""
     recent = message.dialogue.heard_at and message.dialogue.silence(message.facts.now) < PAUSE
-    return bool(recent) and len(message.heard.text.split()) <= 20 and not message.hints(Hint.A_VISIT)
+    brief = len(message.heard.text.split()) <= 7 or message.hints(Hint.NOTED)
+    return bool(recent) and brief and not message.hints(Hint.A_VISIT)
 
 
 def _calendar_is_no_question(message: Message) -> Intent:

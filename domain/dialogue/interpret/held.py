@@ -98,7 +98,9 @@ def a_day_held(message: Message) -> Intent:
     loose = message.says(Act.MOVE) or (message.subject and not message.names_care)
     if not ((loose and facts.upcoming[1:]) or (only_refuses and not message.names_care)):
         return intent
-    for when in (each for each in intent.wish.excluded if each.day and each.day.day and not each.day.span):
+    dated = (each for each in intent.wish.excluded if each.day and each.day.day and not each.day.span)
+    hours = (each for each in intent.wish.excluded if each.at and not each.day and only_refuses)
+    for when in (*dated, *hours):
         if message.points_at(Wish.of(when), facts.upcoming):
             acts = intent.acts - {Act.BOOK, Act.DECLINE} | {Act.MOVE}
             return replace(intent, acts=acts, appointment=Wish.of(when))

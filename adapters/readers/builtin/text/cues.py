@@ -219,6 +219,7 @@ class Cue(StrEnum):
 
     # Each sets the `Hint` of that name, if there is one
     HINT_SOONER = auto()
+    HINT_NOTED = auto()
     HINT_LATER = auto()
     HINT_ADVANCES = auto()
     HINT_THAT_DAY = auto()

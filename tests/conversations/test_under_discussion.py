@@ -190,6 +190,7 @@ def test_no_treatment_is_asked_of_someone_who_wants_none(paul):
     ("asked", "text"),
     [
         ("kiné la semaine du 25", "Très bien, je prends celui du lundi"),
+        ("kiné le 20", "le 20 à 16h, il a foot avant"),
         ("physio on Friday afternoon", "4 is fine"),
     ],
 )

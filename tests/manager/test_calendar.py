@@ -68,7 +68,7 @@ def test_a_move_then_a_cancellation_update_the_same_event(clinic, camille, nadia
     first = patient.says(ASK)
     versions = events(clinic, first)
 
-    versions += events(clinic, move(patient, "déplacez mon rendez-vous à vendredi 11h"))
+    versions += events(clinic, move(patient, "déplacez mon rendez-vous à vendredi 15 à 11h"))
     assert vobject.readOne(fetch(clinic, attached(first))).vevent.dtstart.value.day == 15
     patient.says("annulez mon rendez-vous")
     versions += events(clinic, patient.says("oui"))

@@ -6,18 +6,21 @@ import tomllib
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, pairwise, product, starmap
 from random import Random
 from unittest.mock import patch
 
 import numpy as np
 
 from adapters.readers.builtin import BuiltinReader
+from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.times import judge, placing
 from adapters.readers.builtin.times.clues import Clues
 from adapters.readers.builtin.times.doubts import compete
 from adapters.readers.builtin.times.judge import Verdict
+from adapters.readers.builtin.times.terms import Kind
 from benchmarks.accuracy import CLINIC, NOW, SCHEDULE
+from benchmarks.train_reader import listed, unmarked
 from bot.cli.understand_lines import wanted_by
 from domain.intent import Act, Awaiting, Context, Doubt
 from tests.readers.clinics import DATA
@@ -32,9 +35,12 @@ _VERDICTS = dict(zip("wdrhx", Verdict, strict=True))
 
 @dataclass
 class Example:
+    text: str
+    spans: list[range]  # of its phrases
     clues: dict[str, list[list[str]]]  # by table
     barred: np.ndarray
     right: list[tuple[Verdict, ...]]
+    fair: list[list[Verdict]]  # for each phrase, all that lead to the right times
     weight: float
 
 
@@ -45,7 +51,7 @@ class Scene:
         context = Context(now, SCHEDULE.table, awaiting, CLINIC.identity.language)
         with patch.object(placing, "_judged", side_effect=lambda intent, *_: intent) as seen:
             BuiltinReader().parse(text, context, asked or None)
-        self.open = seen.called
+        self.text, self.open = text, seen.called
         if seen.called:
             self.intent, self.phrases, self.times, self.message, self.errand, self.anchored = (
                 seen.call_args_list[0].args
@@ -65,19 +71,58 @@ class Scene:
         wanted = [p for p, verdict in zip(self.phrases, verdicts, strict=True) if verdict is Verdict.WANTED]
         return any(compete(first, second, self.message) for first, second in pairwise(wanted))
 
-    def example(self, right, weight):
+    def example(self, right, weight, fair=None):
         clues, places = Clues(self.phrases, self.message, self.errand), range(len(self.phrases))
         found = {
             "message": [clues.of_message()],
             "phrase": [clues.of_phrase(at) for at in places],
             "pair": [clues.of_pair(*pair) for pair in combinations(places, 2)],
         }
-        return Example(found, self.barred, right, weight)
+        spans = [judge.span_of(phrase, self.message) for phrase in self.phrases]
+        alike = zip(*(judge.as_good(self.phrases, way) for way in right), strict=True)
+        fair = fair or [[*chain(*each)] for each in alike]
+        return Example(self.text, spans, found, self.barred, right, fair, weight)
+
+    def marked(self, marks, weight):
+        """Its example, unless some phrase's marks leave no verdict open."""
+        if not self.open:
+            return None
+        choices = [
+            sorted(self._verdicts(phrase, marks).intersection(allowed))
+            for phrase, allowed in zip(self.phrases, self.allowed, strict=True)
+        ]
+        return self.example(ways, weight, choices) if (ways := list(product(*choices))) else None
+
+    def _verdicts(self, phrase, marks):
+        def said(kind):
+            spans = [self.message.span([t.start, t.end - 1]) for t in phrase.terms if t.kind is kind]
+            return {
+                mark for at, mark in marks for span in spans if at[0] < span.stop and span.start < at.stop
+            }
+
+        days, hours = said(Kind.DAY) - set("tn"), said(Kind.HOUR) - set("tn")
+        if days == {"w"} and hours and hours <= set("xr"):
+            return {Verdict.DAY_WANTED}
+        if len(both := (days | hours) - {"l"}) != 1:  # the marks do not say how the grammar should take it
+            return set(Verdict)
+        (mark,) = both
+        if mark == "r" and (phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT)):
+            return {Verdict.WANTED}  # "pas avant 10 h" wants what follows
+        if mark == "h" and self.errand != "move":
+            return {Verdict.IGNORED}
+        if mark == "r" and self.errand == "move" and all(each != "h" for _, each in marks):
+            return {Verdict.REFUSED, Verdict.HELD}  # "je travaille jeudi, plutôt vendredi ?"
+        if mark == "x" and judge.ruled(phrase) is Verdict.REFUSED:  # to be busy then is as good
+            return {Verdict.REFUSED, Verdict.IGNORED}
+        return {_VERDICTS[mark]}
+
+
+def cases():
+    return [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 
 
 def examples():
-    cases = (json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines())
-    return [*filter(None, map(labelled, cases)), *made_up()]
+    return [*filter(None, chain(map(labelled, cases()), starmap(marked, listed("marked")), made_up()))]
 
 
 def labelled(case):
@@ -112,29 +157,22 @@ def _meets(case, wanted, now):
     )
 
 
+def marked(line, labels, weight=1):
+    text, marks = unmarked(line)
+    if labels == "answer":
+        return Scene(text, NOW, Awaiting.TIME, None).marked(marks, weight)
+    asked = frozenset(map(Act, {"book", "move", "cancel", "list"}.intersection(labels.split())))
+    return Scene(text, NOW, None, asked).marked(marks, weight) if asked in ({Act.BOOK}, {Act.MOVE}) else None
+
+
 def made_up():
     """Labelled messages seldom hold the turns that mislead the rules, so more are built from clauses."""
     lists, random = tomllib.loads(CLAUSES.read_text("utf-8")), Random(0)
     for _ in range(MADE_UP):
         errand = random.choice(["book", "book", "book", "move", "move", "answer"])
         clauses = lists[random.choice(["fr", "en"])]
-        text, roles = _filled(_expanded(lists["shapes"][errand], clauses, random), clauses, random)
-        answers = errand == "answer"
-        scene = Scene(
-            text, NOW, Awaiting.TIME if answers else None, None if answers else frozenset({Act(errand)})
-        )
-        if not scene.open:
-            continue
-        choices = []
-        for phrase, allowed in zip(scene.phrases, scene.allowed, strict=True):
-            span = scene.message.span([phrase.start, phrase.end - 1])
-            said = {roles[at] for at in span if at in roles} or {"x"}
-            right = {_VERDICTS[role] for role in said}
-            if said == {"x"} and judge.ruled(phrase) is Verdict.REFUSED:  # to be busy then is as good
-                right = {Verdict.REFUSED, Verdict.IGNORED}
-            choices.append([each for each in allowed if each in right and len(said) == 1])
-        if ways := list(product(*choices)):
-            yield scene.example(ways, MADE_UP_WEIGHT)
+        line = _filled(_expanded(lists["shapes"][errand], clauses, random), clauses, random)
+        yield marked(line, errand, MADE_UP_WEIGHT)
 
 
 def _expanded(lines, clauses, random):
@@ -145,12 +183,11 @@ def _expanded(lines, clauses, random):
 
 
 def _filled(frame, clauses, random):
-    """The text with its times written in, and the role at each of their characters."""
-    text, roles, time = "", {}, ""
+    """With its times written into their marks."""
+    line, time = "", ""
     for words, role, name in re.findall(r"([^{]*)(?:\{(\w):(\w+)\})?", frame):
-        text += words
+        line += words
         if role:
             time = time if name == "again" else _expanded(clauses[name], clauses, random)
-            roles |= dict.fromkeys(range(len(text), len(text + time)), role)
-            text += time
-    return text, roles
+            line += f"{{{role}:{time}}}"
+    return line

@@ -1,4 +1,4 @@
-"""Trains the choice of approved answers. `benchmarks.train_reader` runs it, and it can be run alone.
+"""Trains the choice of approved answers. `benchmarks.train` runs it, and it can be run alone.
 
 First a classifier of subjects and a count of their words. Then a judge of (question, answer) pairs, on the
 practice clinics of `training/clinics/`. Each is seen through subjects learned without it, as a new clinic
@@ -20,15 +20,17 @@ from adapters.readers.learned.fit import Gist, Scope, signs
 from adapters.readers.learned.judge import Judge, Signs
 from adapters.readers.learned.source import EncoderSource
 from adapters.readers.learned.subjects import VOCABULARY_FILE, Subjects, Vocabulary, stem_hash
-from benchmarks.train_reader import DATA, Example, Ridge, listed, meanings
+from benchmarks.train_reader import DATA, Example, Ridge, listed, remembering
 from domain.clinic import ENCODER, Answer
 from domain.text import words
 
 TRAINING = DATA / "training"
 NEAR_MISSES_ANSWERED = 0.01
-FIRST_HARD_CLINIC = 9  # those before it have easier near misses, which would set the bar too low
+# By the number of their file. The first eight have easy near misses, and set no bar.
+USUAL = (*range(9, 21), *range(29, 41))
+EXACTING = range(21, 29)  # half of their near misses ask for a detail that an answer on that subject omits
 NETWORKS, WORD_UNITS, PAIR_UNITS, DECAY, STEPS = 4, 8, 16, 10, 100
-FOLDS = 6
+FOLDS = 4
 NONE = -1
 
 
@@ -180,31 +182,33 @@ def _standardised(figures):
 
 
 def left_out_scores(seen):
-    """The best score of each question that gets its own answer, and of each near miss, by others' judges."""
-    paraphrases, by_keyword, missed = [], [], []
-    hard = range(FIRST_HARD_CLINIC - 1, len(seen))
+    """By others' judges: for each clinic's paraphrases, questions with a keyword and near misses."""
+    found, hard = defaultdict(list), sorted(number - 1 for number in (*USUAL, *EXACTING))
     for fold in (hard[start::FOLDS] for start in range(FOLDS)):
         theirs = judge([each for at, each in enumerate(seen) if at not in fold])
-        for practice, found in (seen[at] for at in fold):
-            for (text, right), by_answer in zip(practice.questions, found, strict=True):
+        for place in fold:
+            practice, by_question = seen[place]
+            for (text, right), by_answer in zip(practice.questions, by_question, strict=True):
                 scores = [(theirs.score(pair), at) for at, pair in by_answer.items()]
                 best, chosen = max(scores, default=(-99, NONE))
                 if right == NONE:
-                    missed.append(best)
+                    found[place + 1, "near misses"].append(best)
                 else:
-                    kind = by_keyword if practice.answers[right].has_keyword(text) else paraphrases
-                    kind.append(best if chosen == right else -99)
-    return np.array(paraphrases), np.array(by_keyword), np.array(missed)
+                    kind = "with a keyword" if practice.answers[right].has_keyword(text) else "paraphrases"
+                    found[place + 1, kind].append(best if chosen == right else -99)
+    return lambda kind, numbers: np.concatenate([found[number, kind] for number in numbers])
 
 
 def strict_judge(seen) -> Judge:
     """Its bias is set so that few near misses score over 0 in a clinic that it has not seen."""
-    paraphrases, by_keyword, missed = left_out_scores(seen)
-    for share in (0.005, 0.01, 0.02, 0.03, 0.05):
+    scores = left_out_scores(seen)
+    missed = scores("near misses", USUAL)
+    for share in (0.005, 0.01, 0.015, 0.02, 0.03):
         bar = np.quantile(missed, 1 - share)
         print(
-            f"  {share:.1%} of near misses: {np.mean(paraphrases > bar):.1%} of paraphrases, "
-            f"{np.mean(by_keyword > bar):.1%} of questions with a keyword"
+            f"  {share:.1%} of near misses: {np.mean(scores('paraphrases', USUAL) > bar):.1%} of "
+            f"paraphrases, {np.mean(scores('with a keyword', USUAL) > bar):.1%} of questions with a keyword, "
+            f"{np.mean(scores('near misses', EXACTING) > bar):.1%} of the exacting near misses"
         )
     found = judge(seen)
     found.output[:, -1] -= np.quantile(missed, 1 - NEAR_MISSES_ANSWERED)
@@ -212,18 +216,23 @@ def strict_judge(seen) -> Judge:
 
 
 def main(encoder_name: str = ENCODER) -> None:
-    source, common = EncoderSource(encoder_name), common_examples()
+    common = common_examples()
     files = sorted(TRAINING.glob("clinics/*.toml"), key=lambda file: int(file.stem))
     clinics = [clinic(file) for file in files]
     texts = [each.text for examples in (common, *(one.examples for one in clinics)) for each in examples]
-    for vectors, encoder in ((None, None), (meanings(texts, source), source.load(any_model=True))):
-        learner = Learner(common, clinics, vectors)
-        subjects = learner.subjects()
-        subjects.classifier.save(file := weights_file("subjects", bool(encoder)))
-        np.savez_compressed(VOCABULARY_FILE, **asdict(subjects.vocabulary))
-        print(f"{file.name}: {len(texts)} examples, {file.stat().st_size // 1024} kB. With clinics left out:")
-        seen = [(each, pairs(each, learner.subjects(at), encoder)) for at, each in enumerate(clinics)]
-        np.savez(weights_file("judge", bool(encoder)), **asdict(strict_judge(seen)))
+    with remembering(EncoderSource(encoder_name)) as encoder:
+        train(common, clinics, None, None)
+        train(common, clinics, {text: encoder.encode(text) for text in texts}, encoder)
+
+
+def train(common, clinics, vectors, encoder) -> None:
+    learner = Learner(common, clinics, vectors)
+    subjects = learner.subjects()
+    subjects.classifier.save(file := weights_file("subjects", bool(encoder)))
+    np.savez_compressed(VOCABULARY_FILE, **asdict(subjects.vocabulary))
+    print(f"{file.name}: {file.stat().st_size // 1024} kB. With clinics left out:")
+    seen = [(each, pairs(each, learner.subjects(at), encoder)) for at, each in enumerate(clinics)]
+    np.savez(weights_file("judge", bool(encoder)), **asdict(strict_judge(seen)))
 
 
 if __name__ == "__main__":

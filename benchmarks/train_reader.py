@@ -1,31 +1,35 @@
-"""Trains the learned reader: `uv run python -m benchmarks.train_reader [ENCODER]`.
+"""Trains the classifier of messages by their n-grams. `benchmarks.train` runs it, and it can be run alone.
 
-It learns from the model-labelled messages of tests/data/language/, never from its `test/` folder, and
-rewrites adapters/readers/learned/weights/.
-Its one use of chance is seeded: the same messages give the same weights.
+It learns from the model-labelled messages of tests/data/language/, never from its `test/` folder.
 """
 
 import json
-import sys
+import re
+import shelve
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from scipy import linalg, optimize, sparse
+from scipy.sparse.linalg import lsqr
 
 from adapters.readers.learned.classifier import Classifier, Vector, likeness, ngrams, weigh, weights_file
-from adapters.readers.learned.source import PROBE, PROBE_FILE, EncoderSource
-from domain.clinic import ENCODER
+from adapters.readers.learned.encoder import Encoder
+from adapters.readers.learned.source import EncoderSource
 
 DATA = Path(__file__).parents[1] / "tests/data/language"
 RIDGE = 0.25
+FOLDS = 5
 HEALTH = ("health", "urgent", "despair", "past_injury")
 REQUESTS = ("book", "move", "cancel", "list", "wait", "question", "human", "late", "other_person")
 REQUESTS += ("stop", "chat")
 CONSENT = ("confirm", "decline")
+LABELS = (*HEALTH, *REQUESTS, *CONSENT)
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,25 @@ def listed(name: str) -> Iterator[tuple[str, str]]:
         yield from ((text, labels) for text in lines.splitlines())
 
 
+def unmarked(line: str) -> tuple[str, list[tuple[range, str]]]:
+    """The text of "pas {r:jeudi}", and where each mark stands in it."""
+    text, marks = "", []
+    for words, mark, marked in re.findall(r"([^{]*)(?:\{(\w):([^}]*)\})?", line):
+        text += words + marked
+        marks += [(range(len(text) - len(marked), len(text)), mark)] * bool(mark)
+    return text, marks
+
+
 def messages() -> list[Example]:
     lines = (line for file in sorted(DATA.glob("*.jsonl")) for line in file.read_text("utf-8").splitlines())
     rows = [(case["text"], case["acts"], case.get("awaiting")) for case in map(json.loads, lines)]
-    for name in ("health", "requests", "stories", "contrasts", "physiotherapy"):
+    for name in ("health", "requests", "stories", "contrasts", "physiotherapy", "borders"):
         rows += [(text, labels.split(), None) for text, labels in listed(name)]
-    rows += [(text, labels.split(), "confirmation") for text, labels in listed("consent")]
+    for name in ("consent", "replies"):
+        rows += [(text, labels.split(), "confirmation") for text, labels in listed(name)]
+    for line, labels in listed("marked"):
+        text = unmarked(line)[0]
+        rows.append((text, [], "time") if labels == "answer" else (text, labels.split(), None))
     # The lines that end in a full stop are typical answers.
     rows += [(text, ["question"], None) for text, _ in listed("subjects") if not text.endswith(".")]
     rows += [(text, ["question"], None) for text, _ in listed("questions")]
@@ -67,16 +84,15 @@ def _complains(labels: list[str]) -> bool:
     return "past_injury" not in labels and ("urgent" in labels or "medical" in labels)
 
 
-def meanings(texts: Sequence[str], source: EncoderSource) -> dict[str, Vector]:
-    """Each text is encoded once, and kept beside the encoder for the next run."""
+@contextmanager
+def remembering(source: EncoderSource) -> Iterator[Encoder]:
+    """An encoder that reads each text once, and keeps the result in its cache for the next run."""
     source.prepare(progress=True)
-    encoder, file, known = source.load(any_model=True), source.cache / "training.npz", {}
-    if file.exists():
-        with np.load(file) as kept:
-            known = dict(zip(kept["texts"].tolist(), kept["vectors"], strict=True))
-    known |= {text: encoder.encode(text) for text in texts if text not in known}
-    np.savez_compressed(file, texts=list(known), vectors=list(known.values()))
-    return known
+    encoder = source.load(any_model=True)
+    with shelve.open(source.cache / "training") as kept:
+        read = encoder.pieces
+        encoder.pieces = lambda text: kept[text] if text in kept else kept.setdefault(text, read(text))
+        yield encoder
 
 
 class Ridge:
@@ -85,12 +101,19 @@ class Ridge:
     def __init__(self, texts: Sequence[str], vectors: dict[str, Vector] | None, gram_weight: float) -> None:
         self._known, self._rarity, grams = _tf_idf(texts)
         self._grams = gram_weight * grams
-        self._kernel = (self._grams @ grams.T).toarray()
-        self._landmarks = np.zeros((0, 0), np.int8)
+        self._unweighed, self._landmarks = grams, np.zeros((0, 0), np.int8)
+        self._exact = exact = np.array([vectors[text] for text in texts]) if vectors else None
         if vectors:
-            exact = np.array([vectors[text] for text in texts])
             self._landmarks = np.rint(127 * exact / np.abs(exact).max(axis=1, keepdims=True)).astype(np.int8)
-            self._kernel += likeness(exact @ exact.T)
+
+    @cached_property
+    def _kernel(self):
+        kernel = (self._grams @ self._unweighed.T).toarray()
+        return kernel if self._exact is None else kernel + likeness(self._exact @ self._exact.T)
+
+    def by_ngrams(self, rows, truth):
+        """Every text's score, learned from these rows. It needs no kernel, which would be too large."""
+        return self._grams @ lsqr(self._grams[rows], truth[rows], damp=RIDGE**0.5, atol=1e-5, btol=1e-5)[0]
 
     def inverse(self, rows):
         ridged = self._kernel[np.ix_(rows, rows)].astype(np.float32)
@@ -112,19 +135,17 @@ class Ridge:
         )
 
 
-def train(
-    examples: Sequence[Example], labels: Sequence[str], vectors: dict[str, Vector] | None
-) -> tuple[Classifier, Vector]:
+def train(examples: Sequence[Example], labels: Sequence[str]) -> tuple[Classifier, Vector]:
     """Also gives each example's logits as if it had been left out of training."""
-    ridge = Ridge([example.text for example in examples], vectors, gram_weight=1)
+    ridge = Ridge([example.text for example in examples], None, gram_weight=1)
     truth = np.array([[label in each.labels for label in labels] for each in examples], np.float32)
     taught = np.array([[each.teaches(label) for label in labels] for each in examples])
     duals, held_out = np.zeros_like(truth), np.zeros_like(truth)
-    for rows in np.unique(taught, axis=1).T:
-        cells = np.ix_(rows, (rows == taught.T).all(axis=1))
-        inverse = ridge.inverse(rows)
-        duals[cells] = inverse @ truth[cells]
-        held_out[cells] = truth[cells] - duals[cells] / inverse.diagonal()[:, None]
+    folds = np.arange(len(examples)) % FOLDS
+    for at, (rows, wanted) in enumerate(zip(taught.T, truth.T, strict=True)):
+        duals[rows, at] = (wanted - ridge.by_ngrams(rows, wanted))[rows] / RIDGE
+        for left_out in (folds == fold for fold in range(FOLDS)):
+            held_out[left_out, at] = ridge.by_ngrams(rows & ~left_out, wanted)[left_out]
     slope, bias = _each_of(held_out, truth, taught)
     return ridge.classifier(labels, duals, slope, bias), np.where(taught, held_out * slope + bias, np.nan)
 
@@ -153,25 +174,18 @@ def _each_of(held_out, truth, taught):
     return np.array(lines).T
 
 
-def main(encoder: str = ENCODER) -> None:
-    from benchmarks import train_answers  # which builds on this module
-
-    examples, labels = messages(), (*HEALTH, *REQUESTS, *CONSENT)
-    vectors = meanings([PROBE, *(each.text for each in examples)], EncoderSource(encoder))
-    np.save(PROBE_FILE, vectors[PROBE])
-    for encoded in (False, True):
-        classifier, held_out = train(examples, labels, vectors if encoded else None)
-        classifier.save(file := weights_file("messages", encoded))
-        found = np.nan_to_num(held_out) > 0
-        true = np.array([[label in each.labels for label in labels] for each in examples])
-        true &= ~np.isnan(held_out)
-        hits = (found & true).sum()
-        print(
-            f"{file.name}: {len(examples)} examples, {file.stat().st_size // 1024} kB. "
-            f"Each left out in turn: precision {hits / found.sum():.1%}, recall {hits / true.sum():.1%}"
-        )
-    train_answers.main(encoder)
+def main() -> None:
+    examples = messages()
+    classifier, held_out = train(examples, LABELS)
+    classifier.save(file := weights_file("messages", encoded=False))
+    found = np.nan_to_num(held_out) > 0
+    true = np.array([[label in each.labels for label in LABELS] for each in examples]) & ~np.isnan(held_out)
+    hits = (found & true).sum()
+    print(
+        f"{file.name}: {len(examples)} examples, {file.stat().st_size // 1024} kB. "
+        f"A fifth left out at a time: precision {hits / found.sum():.1%}, recall {hits / true.sum():.1%}"
+    )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

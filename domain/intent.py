@@ -128,6 +128,9 @@ class Hint(StrEnum):
     ELSEWHERE = "elsewhere"  # its only hour is when something ends or begins, away from the clinic
     ARRANGING = "arranging"  # it has no word but those of bookings and times
     GUESSED = "guessed"  # a move that the learned reader hears, and none of its words says
+    FOR_THEM = "for_them"  # "pour mon mari"
+    AGREES = "agrees"  # to a read-back, with no reservation that the grammar knows
+    REMARKS = "remarks"  # it answers a read-back in words that the grammar does not all know
     ASKS_MORE = "asks_more"  # a question in a sentence apart from its errand
 
 

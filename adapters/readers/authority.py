@@ -1,6 +1,6 @@
 """What the learned reader may change in a reading. The tables at the end are all its authority.
 
-It never says yes, never lowers an emergency, and gives no time, name or number.
+It finds no yes where the grammar read none, never lowers an emergency, and gives no time, name or number.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _GUESSED = REQUESTS | {Act.QUESTION}
 _CLINICAL = frozenset({Act.URGENT, Act.MEDICAL})
 _NOTHING_ASKED = frozenset({Act.CHAT, Act.DECLINE})
 
-SURE, LIKELY, UNLIKELY = 0.8, 0.6, 0.15
+CERTAIN, SURE, LIKELY, UNLIKELY = 0.98, 0.8, 0.6, 0.15
 
 
 class Bars(NamedTuple):
@@ -36,29 +36,33 @@ class Bars(NamedTuple):
     cancel: float  # below it, a cancellation is asked about
     only_list: float  # in place of a request that names a time
     overrule: float
-    yes: float  # below it, a yes is asked again
+    # Below these, a yes is asked again. They rise with what the grammar does not know of it.
+    yes: float
+    yes_and_question: float
+    yes_and_remark: float
+    harmless: float  # a remark beside a bare word of agreement
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.17, 0.6, 0.9, 0.05),
-    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.95, 0.03),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.17, 0.6, 0.9, 0.03, 0.1, 0.5, 0.9),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.95, 0, 0.03, 0.3, 1),
 }
 
 # The score at which an act is as likely as not: where the grammar read it too, and where it did not.
 # Fitted to held-out scores of messages that the grammar was not written for.
 EVEN = {
-    Act.BOOK: (0.12, 0.88),
-    Act.MOVE: (0.07, 0.72),
-    Act.CANCEL: (0.08, 0.57),
-    Act.LIST: (0.05, 0.38),
-    Act.LATE: (0.05, 0.3),
-    Act.QUESTION: (0.2, 0.9),
-    Act.CHAT: (0.07, 0.55),
-    Act.OTHER_PERSON: (0.15, 0.7),
+    Act.BOOK: (0.15, 0.75),
+    Act.MOVE: (0.15, 0.7),
+    Act.CANCEL: (0.12, 0.72),
+    Act.LIST: (0.08, 0.38),
+    Act.LATE: (0.08, 0.5),
+    Act.QUESTION: (0.2, 0.85),
+    Act.CHAT: (0.07, 0.4),
+    Act.OTHER_PERSON: (0.05, 0.5),
     Act.DECLINE: (0.1, 0.6),
 }
 # In log-odds
-FAINT = -1.5  # an act less likely than this is not read, even for want of a better one
+FAINT = -1.0  # an act less likely than this is not read, even for want of a better one
 CLEAR = 1.0  # a smaller lead over the grammar's request is a question back
 
 
@@ -146,10 +150,19 @@ def past_injury(intent: Intent, seen: Evidence) -> Intent:
 
 
 def doubtful_yes(intent: Intent, seen: Evidence) -> Intent:
+    beside = seen.bars.yes_and_question if Act.QUESTION in intent.acts else seen.bars.yes_and_remark
+    bar = beside if Hint.REMARKS in intent.hints else seen.bars.yes
     alone = not (intent.wish or intent.then)
-    if seen.context.awaiting is Awaiting.CONFIRMATION and seen["confirm"] < seen.bars.yes and alone:
+    if seen.context.awaiting is Awaiting.CONFIRMATION and seen[Act.CONFIRM] < bar and alone:
         return replace(intent, acts=intent.acts - {Act.CONFIRM})
     return intent
+
+
+def harmless_remark(intent: Intent, seen: Evidence) -> Intent:
+    """The grammar reads the yes of "oui, je préviens mon fils", but cannot tell a remark from a condition."""
+    if Hint.AGREES not in intent.hints or seen[Act.CONFIRM] < seen.bars.harmless:
+        return intent
+    return replace(intent, acts=intent.acts - _NOTHING_ASKED | {Act.CONFIRM}, courtesy=None)
 
 
 def yes_or_no(intent: Intent, seen: Evidence) -> Intent:
@@ -247,13 +260,14 @@ def _other_request(intent: Intent, seen: Evidence) -> tuple[Act | None, float]:
     odds, heard = seen.odds(best, intent), intent.acts & _ABOUT_A_VISIT
     if best in heard or odds < FAINT or not _is_open(intent, seen):
         return None, 0
+    only_keeps = best is Act.BOOK and not intent.wish and seen[best] < CERTAIN  # not so "gardez-moi le 4"
     if (best is Act.BOOK and intent.already_booked) or (
-        intent.keeps and (best is Act.CANCEL or odds < CLEAR or (best is Act.BOOK and not intent.wish))
+        intent.keeps and (best is Act.CANCEL or odds < CLEAR or only_keeps)
     ):
         return None, 0
     if not heard:
         has_topic = set(intent.topics) - {Topic.OTHER} and odds < CLEAR
-        only_talks = max(seen[Act.QUESTION], seen[Act.CHAT]) > seen[best] + UNLIKELY
+        only_talks = max(seen[Act.QUESTION], seen[Act.CHAT], seen[Act.HUMAN]) > seen[best] + UNLIKELY
         return (None, 0) if has_topic or only_talks else (best, CLEAR)
     # Low scores all round show a wording that it does not know. And a list in place of a wish loses it.
     loses_wish = best is Act.LIST and intent.wish
@@ -278,7 +292,8 @@ def for_whom(intent: Intent, seen: Evidence) -> Intent:
     another = seen.odds(Act.OTHER_PERSON, intent) >= 0
     if another and not intent.relation:
         return replace(intent, acts=intent.acts | {Act.OTHER_PERSON}, relation=Relation.OTHER)
-    if not (another or intent.person or seen.context.awaiting) and Act.OTHER_PERSON in intent.acts:
+    said = intent.person or seen.context.awaiting or Hint.FOR_THEM in intent.hints
+    if not (another or said) and Act.OTHER_PERSON in intent.acts:
         return replace(intent, acts=intent.acts - {Act.OTHER_PERSON}, relation=None)
     return intent
 
@@ -370,7 +385,7 @@ BESIDE_THE_MODEL = (*TRIAGE, booking_beside_health, past_injury, doubtful_yes, d
 BESIDE_THE_GRAMMAR = (
     emergency,
     *(waiting_list, kind_of_request, no_request, second_request),
-    *(figure_of_speech, medical, past_injury, yes_or_no, doubtful_yes),
+    *(figure_of_speech, medical, past_injury, harmless_remark, yes_or_no, doubtful_yes),
     *(for_whom, for_a_person, no_more_messages, question, small_talk),
     *(answerable, disagreement, approved_answer),
 )

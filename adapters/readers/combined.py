@@ -68,6 +68,7 @@ class CombinedReader:
         if _is_bare(text, own) or _is_only_a_name(text, own):
             return Reading(own, self._builtin.name)
         opinion = await self._learned.read(_unsigned(text, own), context.answers)
+        own = self._builtin.parse(text, context, marks=opinion.marks) if opinion.marks else own
         seen = self._evidence(opinion, text, context)
         alarmed = Act.URGENT in authority.emergency(own, seen).acts
         reading = Reading(own, self._builtin.name) if alarmed else await self._with_model(own, text, context)
@@ -86,7 +87,7 @@ class CombinedReader:
             text,
             opinion,
             context,
-            lambda asked: self._builtin.parse(text, context, asked),
+            lambda asked: self._builtin.parse(text, context, asked, opinion.marks),
             lambda: is_clinical(prepare(text, context).message),
         )
 
@@ -130,7 +131,8 @@ def _is_only_a_name(text: str, own: Intent) -> bool:
 
 
 def _unsigned(text: str, own: Intent) -> str:
-    return text.replace(own.name, "") if own.acts and is_proper_name(own.name) else text
+    """Blanks keep every other word in its place."""
+    return text.replace(own.name, " " * len(own.name)) if own.acts and is_proper_name(own.name) else text
 
 
 def _is_free_text(text: str, own: Intent, context: Context) -> bool:

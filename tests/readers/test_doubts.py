@@ -45,6 +45,10 @@ def test_a_time_that_may_have_been_misread_makes_a_question(text):
         ("ma paie tombe le 5 février donc pas avant, mais je veux bien un peeling", datetime(2027, 2, 5)),
         ("lectures til 4 on thursday so anything after that for a peel", datetime(2027, 1, 14, 16)),
         ("reschedule my follow-up to the afternoon of Tuesday 26 January", datetime(2027, 1, 26, 12)),
+        ("un peeling vendredi ? jfini a 16h dc apres", datetime(2027, 1, 15, 16)),
+        ("un peeling dans les derniers jours du mois", datetime(2027, 1, 20)),
+        ("J'ai mes examens le 3 février, alors un peeling jeudi 21", datetime(2027, 1, 21)),
+        ("Je signe chez le notaire mardi à 11h. Je voudrais un peeling jeudi.", datetime(2027, 1, 14)),
     ],
 )
 def test_a_time_given_indirectly_is_worked_out(text, start):
@@ -79,6 +83,10 @@ def test_a_cancellation_that_is_past_reported_or_supposed_is_not_one(text):
 )
 def test_an_emergency_need_not_use_a_medical_word(text):
     assert read(text).acts == {Act.URGENT}
+
+
+def test_limits_that_leave_no_time_are_a_contradiction():
+    assert resolve(read("a peel on Thursday after 4pm but before 11am").wish, NOW) is Doubt.CONTRADICTION
 
 
 def test_two_everyday_words_do_not_add_up_to_a_treatment():

@@ -9,6 +9,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from adapters.readers.learned import reader as learned
+from adapters.readers.learned.encoder import Pieces
 from adapters.readers.learned.reader import LearnedReader
 from adapters.readers.learned.source import PROBE_FILE, EncoderSource, EncoderUnavailable
 from domain.clinic import ENCODER
@@ -33,11 +34,11 @@ class StandIn:
     def load(self):
         return self
 
-    def encode(self, text):
+    def pieces(self, text):
         self.encoded.wait(30)
         if self.failure:
             raise self.failure
-        return np.load(PROBE_FILE)
+        return Pieces([text], np.array([(0, len(text))]), np.load(PROBE_FILE)[None])
 
 
 def with_encoder(folder, name):

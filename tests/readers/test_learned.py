@@ -62,6 +62,36 @@ async def test_it_vetoes_a_doubtful_yes(score, yes):
     assert (Act.CONFIRM in intent.acts) is yes
 
 
+@pytest.mark.parametrize(
+    ("text", "score", "yes"),
+    [
+        ("oui c'est parfait, je préviens mon voisin", 0.6, True),
+        ("oui c'est parfait, je préviens mon voisin", 0.4, False),
+        ("oui je vais prévenir mon voisin", 0.95, True),
+        ("oui je vais prévenir mon voisin", 0.8, False),
+        ("oui si mon voisin me conduit", 1, False),
+        ("oui avec un drainage", 1, False),
+        ("oui, mon voisin viendra ?", 1, False),
+        ("oui annulez, je vais prévenir mon voisin", 1, False),
+    ],
+)
+async def test_the_less_of_a_yes_the_grammar_knows_the_surer_it_must_be(text, score, yes):
+    intent = await read(text, Awaiting.CONFIRMATION, Scripted(confirm=score), read_back=Act.BOOK)
+
+    assert (Act.CONFIRM in intent.acts) is yes
+
+
+async def test_a_yes_with_a_remark_may_repeat_the_cancellation_read_back():
+    text, learned = "oui annulez, je vais prévenir mon voisin", Scripted(confirm=1)
+
+    assert Act.CONFIRM in (await read(text, Awaiting.CONFIRMATION, learned, read_back=Act.CANCEL)).acts
+
+
+@pytest.mark.parametrize("text", ["un peeling pour mon mari jeudi", "ma fille a besoin d'un drainage"])
+async def test_it_cannot_drop_a_relative_who_is_plainly_the_patient(text):
+    assert Act.OTHER_PERSON in (await read(text, learned=Scripted(book=1))).acts
+
+
 @pytest.mark.parametrize("text", ["oui", "oui merci", "non", "2", "06 12 34 56 78", "👍"])
 async def test_a_number_or_a_plain_answer_never_reaches_it(text):
     learned = Scripted(urgent=1)

@@ -6,11 +6,8 @@ from pathlib import Path
 import pytest
 
 from adapters.readers.combined import CombinedReader
-from adapters.readers.learned import reader as learned
-from adapters.readers.learned.source import EncoderSource
 from benchmarks.accuracy import CLINIC, NOW, SCHEDULE, TEST, score_answers, score_messages
 from bot.cli.understand_lines import answer_line
-from domain.clinic import ENCODER
 from domain.errors import BadInput
 from tests.marks import slow_after
 from tests.readers.clinics import DATA
@@ -66,7 +63,7 @@ GATE = [
 
 # The same with the encoder, on messages that it never learned from.
 ENCODER_GATE = [
-    (sorted(TEST.glob("*.jsonl")), 1660, 58),
+    (sorted(TEST.glob("messages-*.jsonl")), 1660, 58),
     ([SHARED / "star-symptoms.jsonl"], 135, 5),
     ([SHARED / "clinc.jsonl"], 320, 11),
 ]
@@ -88,13 +85,6 @@ async def test_the_figures_do_not_fall(path, right, wrong):
 
     assert totals["right"] >= right and totals["wrong"] <= wrong, totals
     assert not (totals["false yes"] or totals["false cancellation"] or totals["missed emergency"]), totals
-
-
-@pytest.fixture
-def with_encoder(encoder, monkeypatch):
-    monkeypatch.setenv("CRENEAU_CACHE", encoder["CRENEAU_CACHE"])
-    monkeypatch.setattr(learned, "DEADLINE_SECONDS", 600)
-    return CombinedReader(learned=learned.LearnedReader(EncoderSource(ENCODER).load()))
 
 
 @pytest.mark.parametrize(("files", "right", "wrong"), ENCODER_GATE, ids=["test", "star", "clinc"])

@@ -8,6 +8,7 @@ from adapters.readers.builtin.acts.treatments import Mention, catalogue, is_ever
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import CARE, STAFF
 from adapters.readers.builtin.text.tokens import Chunk, chunks, language_of, tokenise
+from adapters.readers.marks import Marks
 from domain.clinic import Language
 from domain.intent import Context
 
@@ -21,7 +22,9 @@ class Prepared:
     language: Language | None  # None where the message does not show it
 
 
-def prepare(text: str, context: Context, usual: Language | None = None) -> Prepared:
+def prepare(
+    text: str, context: Context, usual: Language | None = None, marks: Marks | None = None
+) -> Prepared:
     found = chunks(text)
     language, shown = language_of(found, usual or context.language)
     treatments = catalogue(context.table)
@@ -34,15 +37,16 @@ def prepare(text: str, context: Context, usual: Language | None = None) -> Prepa
     named = sorted((t for t in tokens[1:-1] if t.start in staff), key=lambda token: len(token.word))
     for token in {token.start: token for token in named}.values():
         token.keys += (STAFF,)
-    return Prepared(Message(text, tokens, language), found, mentions, staff, language if shown else None)
+    return Prepared(
+        Message(text, tokens, language, marks), found, mentions, staff, language if shown else None
+    )
 
 
 def without(prepared: Prepared, spans: Iterable[range], context: Context, mark: str = " ") -> Prepared:
     """The rest of the message, so that Mme Avril asks for no month and "pas Thomas" refuses no day."""
-    text = list(prepared.message.text)
+    message = prepared.message
+    text = list(message.text)
     for span in filter(None, spans):
         text[span.start : span.stop] = mark.ljust(len(span))
     rest = "".join(text)
-    return (
-        prepared if rest == prepared.message.text else prepare(rest, context, prepared.message.words.language)
-    )
+    return prepared if rest == message.text else prepare(rest, context, message.words.language, message.marks)

@@ -45,6 +45,7 @@ from adapters.readers.builtin.times.phrases import read_times
 from adapters.readers.builtin.times.placing import with_times
 from adapters.readers.builtin.times.roles import assign_roles
 from adapters.readers.builtin.times.salience import weigh
+from adapters.readers.marks import Marks
 from domain.copying import replace
 from domain.intent import Act, Awaiting, Context, Courtesy, Intent, Relation, Shift, Topic
 from domain.wish import Wish
@@ -65,11 +66,14 @@ class BuiltinReader:
     async def read(self, text: str, context: Context) -> Intent:
         return self.parse(text, context)
 
-    def parse(self, text: str, context: Context, asked: frozenset[Act] | None = None) -> Intent:
+    def parse(
+        self, text: str, context: Context, asked: frozenset[Act] | None = None, marks: Marks | None = None
+    ) -> Intent:
         """`asked` stands in for the requests that it would read, since the times' roles follow from them."""
-        text = text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
+        if len(text) > LONGEST:
+            text, marks = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}", None
         phone, text = find_phone(text, context.country), mask_phones(text)
-        prepared = prepare(text, context)
+        prepared = prepare(text, context, marks=marks)
         message, language = prepared.message, prepared.language
         if in_danger(message) or _danger_in_the_other_language(prepared.chunks, message, context):
             return Intent(frozenset({Act.URGENT}), phone=phone, language=language)
@@ -88,7 +92,8 @@ class BuiltinReader:
         intent = _request(prepared, context, asked)
 
         def read(part: str) -> Intent:
-            return _request(prepare(part, context, language), context)
+            own = marks.from_(text.find(part)) if marks and part in text else None
+            return _request(prepare(part, context, language, own), context)
 
         if asked is None:
             intent = after_remarks(intent, prepared, read, context) if context.awaiting else intent
@@ -101,7 +106,7 @@ class BuiltinReader:
         if name and message.has(Cue.MISTAKE, Cue.CORRECTS, Cue.CORRECTION):
             declines = {Act.DECLINE} if context.awaiting is None else set()
             intent = replace(intent, acts=intent.acts - declines, corrects=True)
-        hints, dates = read_hints(message, intent), read_dates(message)
+        hints, dates = read_hints(message, intent, context), read_dates(message)
         return replace(intent, name=name, phone=phone, language=prepared.language, hints=hints, dates=dates)
 
     def _taken_back(self, message: Message, context: Context, asked: frozenset[Act] | None) -> Intent:
@@ -111,7 +116,7 @@ class BuiltinReader:
             span = message.span([at for at in match.places if not message.within([at], Cue.SUBJECT)])
             text = text[: span.start] + " " * len(span) + text[span.stop :]
         rest = self.parse(text, replace(context, awaiting=None), asked)
-        return replace(rest, hints=read_hints(message, rest))
+        return replace(rest, hints=read_hints(message, rest, context))
 
 
 def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None = None) -> Intent:

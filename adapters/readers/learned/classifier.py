@@ -67,9 +67,9 @@ class Classifier:
     by_example: Vector  # example × label; stored in 16 bits, which are many times slower to compute with
     bias: Vector
 
-    def scores(self, text: str, meaning: Vector | None = None) -> Scores:
+    def scores(self, logits: Vector) -> Scores:
         """Each label's probability."""
-        odds = np.exp(self.logits(text, meaning).astype(float))
+        odds = np.exp(logits.astype(float))
         chances = odds / (1 + odds)
         return dict(zip(self.labels.tolist(), chances.tolist(), strict=True))
 

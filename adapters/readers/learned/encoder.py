@@ -3,8 +3,10 @@
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adapters.readers.learned.classifier import Vector
 from domain.text import words
@@ -15,40 +17,61 @@ _START, _END, _UNKNOWN = 0, 2, 3
 _COMMON = 0.7
 
 
+class Pieces(NamedTuple):
+    """A text in pieces of words, between the marks of its start and its end."""
+
+    spelling: list[str]
+    spans: NDArray[np.int_]
+    vectors: Vector
+
+    @property
+    def meaning(self) -> Vector:
+        """Of length 1."""
+        return unit(self.vectors.mean(axis=0))
+
+    @property
+    def own(self) -> Vector:
+        """Every piece says much of the whole text, which would hide what is its own."""
+        own: Vector = self.vectors - _COMMON * self.vectors.mean(axis=0)
+        return own
+
+
 class Encoder:
     def __init__(self, folder: Path) -> None:
         """`folder` holds a converted model."""
         import ctranslate2
         from sentencepiece import SentencePieceProcessor
 
-        self._pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
+        self._cutter = SentencePieceProcessor(model_file=str(folder / PIECES))
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
-        self._tokens = lru_cache(maxsize=1)(self._run)  # a question is encoded whole, then by word
+        self.pieces = lru_cache(maxsize=1)(self._run)  # several readers ask for the same message
 
     def encode(self, text: str) -> Vector:
-        """The mean of its tokens' vectors, of length 1."""
-        return unit(self._tokens(text)[1].mean(axis=0))
+        return self.pieces(text).meaning
 
     def encode_words(self, text: str) -> dict[str, Vector]:
         """Each word's vector where it stands in the text, of length 1."""
-        pieces, tokens = self._tokens(text)
-        starts = [at for at, piece in enumerate(pieces) if not piece[0].isalnum()]
-        # Every token says much of the whole text, which would hide what is the word's own.
-        own = tokens[1:-1] - _COMMON * tokens.mean(axis=0)
+        pieces = self.pieces(text)
+        spelling, own = pieces.spelling[1:-1], pieces.own[1:-1]
+        starts = [at for at, piece in enumerate(spelling) if not piece[0].isalnum()]
         return {
             word: unit(own[start:end].mean(axis=0))
-            for start, end in pairwise([*starts, len(pieces)])
-            for word in words("".join(pieces[start:end]))
+            for start, end in pairwise([*starts, len(spelling)])
+            for word in words("".join(spelling[start:end]))
         }
 
-    def _run(self, text: str) -> tuple[list[str], Vector]:
-        found = self._pieces.encode(text.encode(errors="ignore"))
+    def _run(self, text: str) -> Pieces:
+        cut = self._cutter.encode(text.encode(errors="replace").decode(), return_type="offset_mapping")
+        found = list(zip(cut["ids"], cut["pieces"], cut["offsets"], strict=True))
         if len(found) > MOST_TOKENS:
             found = found[: MOST_TOKENS // 2] + found[-MOST_TOKENS // 2 :]
         # SentencePiece counts from one lower than the model, and its 0 is the unknown piece.
-        ids = [_START, *(piece + 1 if piece else _UNKNOWN for piece in found), _END]
-        tokens = np.array(self._model.forward_batch([ids]).last_hidden_state)[0]
-        return [self._pieces.id_to_piece(piece) if piece else "?" for piece in found], tokens
+        known = [
+            (number + 1, piece, span) if number else (_UNKNOWN, "?", span) for number, piece, span in found
+        ]
+        ids, spelling, spans = zip((_START, "", (0, 0)), *known, (_END, "", (0, 0)), strict=True)
+        vectors = np.array(self._model.forward_batch([list(ids)]).last_hidden_state)[0]
+        return Pieces(list(spelling), np.array(spans), vectors)
 
 
 def unit(vector: Vector) -> Vector:

@@ -11,7 +11,9 @@ import structlog
 from adapters.readers.learned.answers import Matcher
 from adapters.readers.learned.classifier import Scores, trained
 from adapters.readers.learned.encoder import Encoder
+from adapters.readers.learned.network import trained_networks
 from adapters.readers.learned.source import EncoderSource, EncoderUnavailable
+from adapters.readers.marks import Marks
 from domain.clinic import Answer
 
 DEADLINE_SECONDS = 2.0
@@ -28,6 +30,7 @@ class Opinion:
     model: str  # "encoder" or "ngrams"
     scores: Scores
     answers: tuple[Answer, ...] = ()  # those that it would get, were it a question
+    marks: Marks | None = None
 
 
 class LearnedReader:
@@ -79,12 +82,21 @@ class LearnedReader:
 class _Models:
     def __init__(self, encoder: Encoder | None, answers: tuple[Answer, ...] = ()) -> None:
         self._encoder, self._matcher = encoder, Matcher(encoder, answers)
-        self._messages = trained("messages", encoded=encoder is not None)
+        self._messages = trained("messages", encoded=False)
+        self._networks = trained_networks() if encoder else None
 
     def read(self, text: str, answers: tuple[Answer, ...]) -> Opinion:
-        scores = self._messages.scores(text, self._encoder.encode(text) if self._encoder else None)
+        scores, marks = self._score(text)
         may_ask = scores["question"] >= MAY_ASK or ("?" in text and scores["book"] < PLAIN_BOOKING)
         wanted = answers and (may_ask or any(each.has_keyword(text) for each in answers))
         requests = any(scores[act] >= MAY_REQUEST for act in ("book", "move", "cancel", "list", "late"))
         found = self._matcher.match(text, answers, requests=requests) if wanted else ()
-        return Opinion("encoder" if self._encoder else "ngrams", scores, found)
+        return Opinion("encoder" if self._encoder else "ngrams", scores, found, marks)
+
+    def _score(self, text: str) -> tuple[Scores, Marks | None]:
+        logits = self._messages.logits(text)
+        if not (self._encoder and self._networks):
+            return self._messages.scores(logits), None
+        by_meaning, marks = self._networks.read(self._encoder.pieces(text))
+        # They err on different messages, so their mean errs less than either.
+        return self._messages.scores((logits + by_meaning) / 2), marks

@@ -10,6 +10,7 @@ from adapters.readers.builtin.text.patterns import CARE
 from domain.treatment import Kind, Table
 
 _DAYS = frozenset({"weekday", "date", "days", "weeks", "span", "part"})
+TOLD = 1.0  # in log-odds
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     kept = [m for m in mentions if m.places.isdisjoint(altered) and not _elsewhere(m, message, named)]
     unknown = len(kept) < len(mentions) or _asks_unknown(message, named, expected)
 
+    kept = _not_only_told(kept, message)
     current = [m for m in kept if not _bygone(m, message)]
     if not current and not unknown:
         current = kept
@@ -69,6 +71,16 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
 
 def _codes(mentions: Sequence[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mention.codes[0] for mention in mentions))
+
+
+def _not_only_told(mentions: list[Mention], message: Message) -> list[Mention]:
+    """Of several, the learned reader may leave some out, provided that it is as sure of one that stays."""
+    if not message.marks:
+        return mentions
+    told = {mention: message.marks.only_told(message.span(sorted(mention.places))) for mention in mentions}
+    return (
+        [m for m in mentions if told[m] < TOLD] if any(each < -TOLD for each in told.values()) else mentions
+    )
 
 
 def _chosen(mentions: list[Mention], message: Message) -> list[Mention]:

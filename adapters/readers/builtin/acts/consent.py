@@ -11,6 +11,8 @@ AGREEING = (Cue.YES, Cue.FINE, Cue.COMMITS)
 HARMLESS = (*AGREEING, Cue.THANKS, Cue.GREETING, Cue.FILLER)
 RESERVATIONS = (Cue.HEDGE, Cue.NO, Cue.WAIT, Cue.GIVES_UP, Cue.UNDECIDED, Cue.UNABLE, Cue.ABSENT, Cue.RATHER)
 CHANGES = (Cue.MOVE, Cue.CANCEL, Cue.EARLIER, Cue.LATER, Cue.OTHER_DAY, Cue.OTHERS)
+_REPEATS: dict[Act | None, Cue] = {Act.CANCEL: Cue.CANCEL, Act.MOVE: Cue.MOVE}  # "oui, annulez"
+_SPOKEN_FOR = (*AGREEING, Cue.THANKS, Cue.GREETING, *TOPICS)
 
 
 def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
@@ -20,15 +22,12 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
         return False
     if awaiting is Awaiting.CONFIRMATION and _repeats_the_request(message):
         return True
-    # "Pas de souci" holds a "pas", but inside words of agreement.
-    against = message.all(*RESERVATIONS, *CHANGES)
-    spoken_for = (*AGREEING, Cue.THANKS, Cue.GREETING, *TOPICS)
-    if any(message.unexplained(range(match.start, match.end), *spoken_for) for match in against):
+    if _has_reservations(message):
         return False
     committed = [m for m in message.all(Cue.COMMITS) if _stands_apart(message, m.start)]
     settled = max((match.start for match in committed), default=0)
     negations = (match.start for match in message.all(Cue.NEGATION) if match.start > settled)
-    if message.unexplained(negations, *spoken_for):
+    if message.unexplained(negations, *_SPOKEN_FOR):
         return False
     if committed and awaiting is Awaiting.CONFIRMATION:
         return True
@@ -50,6 +49,30 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     chats = hearty and _stands_apart(message, first) and not message.is_question(rest[-1])
     chats = chats and not message.within(rest, Cue.PARTNER)  # "mon mari tranchera"
     return bool(chats) or _only_questions(message, range(rest[0], len(message.tokens)))
+
+
+def agrees(message: Message, intent: Intent, read_back: Act | None) -> bool:
+    """Words of agreement, then a remark that asks for nothing and holds no known reservation."""
+    asks = (
+        intent.acts - {Act.CHAT, *(_REPEATS.keys() & {read_back})}
+        or intent.wish
+        or intent.doubt
+        or intent.appointment
+        or intent.shift
+    )
+    names = (
+        intent.treatments or intent.candidates or intent.unknown_treatment or intent.relation or message.staff
+    )
+    if asks or names or intent.ordinal or intent.person or "?" in message.text:
+        return False
+    doubts = message.has(Cue.PERHAPS) or _only_takes_leave(message) or _has_reservations(message, read_back)
+    return message.has(*AGREEING) and not doubts
+
+
+def _has_reservations(message: Message, read_back: Act | None = None) -> bool:
+    """ "Pas de souci" holds a "pas", but inside words of agreement."""
+    against = (cue for cue in (*RESERVATIONS, *CHANGES) if cue is not _REPEATS.get(read_back))
+    return any(message.unexplained(match.places, *_SPOKEN_FOR) for match in message.all(*against))
 
 
 def says_yes_to_a_time(message: Message, intent: Intent) -> bool:

@@ -1,10 +1,11 @@
 """Words whose meaning only the dialogue can settle."""
 
+from adapters.readers.builtin.acts.consent import HARMLESS, agrees
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
-from domain.intent import Act, Hint, Intent
+from domain.intent import Act, Awaiting, Context, Hint, Intent
 
-_WORKED_OUT = (Hint.ASKS_MORE, Hint.ARRANGING, Hint.GUESSED)
+_WORKED_OUT = (Hint.ASKS_MORE, Hint.ARRANGING, Hint.GUESSED, Hint.AGREES, Hint.REMARKS)
 _HINTS = {Cue(f"hint_{hint}"): hint for hint in Hint if hint not in _WORKED_OUT}
 _OF_A_MOVE = (
     *(Cue.MOVE, Cue.CANCEL, Cue.ABSENT, Cue.UNABLE, Cue.HELD, Cue.RATHER, Cue.INSTEAD_OF, Cue.CORRECTS),
@@ -13,7 +14,7 @@ _OF_A_MOVE = (
 _ERRANDS = (Cue.CALENDAR, Cue.ASKS_REMAINING)
 
 
-def read_hints(message: Message, intent: Intent) -> frozenset[Hint]:
+def read_hints(message: Message, intent: Intent, context: Context) -> frozenset[Hint]:
     hints = {_HINTS[cue] for cue in message.hints if cue in _HINTS}
     if Hint.ELSEWHERE in hints and _names_another_hour(message):
         hints.remove(Hint.ELSEWHERE)
@@ -27,6 +28,8 @@ def read_hints(message: Message, intent: Intent) -> frozenset[Hint]:
         hints.add(Hint.ARRANGING)
     if Act.MOVE in intent.acts and message.has(Cue.BOOK, Cue.WANT) and not message.has(*_OF_A_MOVE):
         hints.add(Hint.GUESSED)
+    if context.awaiting is Awaiting.CONFIRMATION and message.unexplained(message.everywhere, *HARMLESS):
+        hints |= {Hint.REMARKS, Hint.AGREES} if agrees(message, intent, context.read_back) else {Hint.REMARKS}
     return frozenset(hints)
 
 

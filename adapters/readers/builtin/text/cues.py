@@ -234,6 +234,7 @@ class Cue(StrEnum):
     HINT_THE_LIST = auto()
     HINT_MEANWHILE = auto()
     HINT_ADVISED = auto()
+    HINT_FOR_THEM = auto()
     HINT_HAS_PRESCRIPTION = auto()
     HINT_STARTS = auto()
     HINT_MIDDLE = auto()

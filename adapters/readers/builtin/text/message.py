@@ -8,6 +8,7 @@ from adapters.readers.builtin.text.cues import HINTS, Cue
 from adapters.readers.builtin.text.lexicon import Facts, lexicon
 from adapters.readers.builtin.text.patterns import CARE, STAFF, Match, Patterns, Token
 from adapters.readers.builtin.text.tokens import LANGUAGES, PUNCTUATION
+from adapters.readers.marks import Marks
 from domain.clinic import Language
 
 Label = TypeVar("Label")
@@ -15,8 +16,10 @@ REACH = 14  # tokens over which a cue still bears on another; it also keeps read
 
 
 class Message:
-    def __init__(self, text: str, tokens: Sequence[Token], language: Language) -> None:
-        self.text, self.tokens, self.words = text, tokens, lexicon(language)
+    def __init__(
+        self, text: str, tokens: Sequence[Token], language: Language, marks: Marks | None = None
+    ) -> None:
+        self.text, self.tokens, self.words, self.marks = text, tokens, lexicon(language), marks
         other = lexicon(next(each for each in LANGUAGES if each != language))
         self._borrowed = [
             token.word.isalpha() and other.knows(token.word) and not self.words.knows(token.word)

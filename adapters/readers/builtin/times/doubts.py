@@ -82,6 +82,8 @@ def _is_busy_for_a_while(phrases: Sequence[Phrase], wanted: list[Phrase], messag
     if any(phrase.names(Kind.HOUR) for phrase in wanted) or message.has(Cue.EARLIER, Cue.LATER):
         return False
     for phrase, following in pairwise([*phrases, *(wanted or phrases)[-1:]]):
+        if _on_another_day(phrase, wanted):
+            continue
         hours = [term for term in phrase.terms if "hour" in term.facts]
         opens = phrase.start == message.clause(phrase.start).start  # "les matins, c'est la course"
         habit = opens and not phrase.names(Kind.DAY) and not of_role(phrases, Role.REFUSED)
@@ -90,6 +92,14 @@ def _is_busy_for_a_while(phrases: Sequence[Phrase], wanted: list[Phrase], messag
         if phrase.role is Role.REFUSED and phrase.cue is Cue.BUSY and len(hours) == 1 and not hours[0].bound:
             return True
     return False
+
+
+def _on_another_day(phrase: Phrase, wanted: list[Phrase]) -> bool:
+    def weekdays(phrases: list[Phrase]) -> set[object]:
+        return {term.facts.get("weekday") for each in phrases for term in each.terms if term.kind is Kind.DAY}
+
+    own, asked = weekdays([phrase]), weekdays(wanted)
+    return bool(own and asked) and None not in own | asked and own.isdisjoint(asked)
 
 
 def _is_excepted(first: Phrase, second: Phrase, message: Message) -> bool:

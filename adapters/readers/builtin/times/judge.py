@@ -1,7 +1,8 @@
 """A trained second opinion on the roles that the rules gave, which also says when to ask.
 
-It scores every way of sharing the roles out, each phrase by its clues and each pair by theirs. It chooses
-among phrases that the grammar found, and never makes a day or an hour. `benchmarks/train_roles.py` fits it.
+It scores every way of sharing the roles out, each phrase by its clues and its marks, and each pair by their
+clues. It chooses among phrases that the grammar found, and never makes a day or an hour.
+`benchmarks/train_roles.py` fits it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -25,8 +26,10 @@ Scores = NDArray[np.float64]
 WEIGHTS = Path(__file__).with_name("judge.npz")
 MOST_JUDGED = 6  # phrases; the ways of sharing roles multiply
 PLAIN = 4  # words beside a lone time that leave no room for a story
-SURE = 0.55
-SURE_TO_OVERTURN = 0.8
+SURE = 0.45
+SURE_TO_OVERTURN = 0.7
+BY_CLUES = 0.4  # their share, where the learned reader has an opinion too
+TRUST_IN_RULES = 2  # in log-odds; each word that they do not know takes one away
 
 
 class Verdict(IntEnum):
@@ -66,17 +69,41 @@ def judge(phrases: Sequence[Phrase], message: Message, errand: str) -> bool:
         return len(phrases) <= MOST_JUDGED or all(phrase.role is Role.WANTED for phrase in phrases)
     if len(phrases) == 1 and _is_ordered(phrases[0], message, errand):
         return True
-    clues, weights, places = Clues(phrases, message, errand), tables(), range(len(phrases))
-    own = [
-        weights["phrase"].score(clues.of_phrase(at)) + barred(phrases[at], message, errand) for at in places
-    ]
-    pairs = [weights["pair"].score(clues.of_pair(*pair)) for pair in combinations(places, 2)]
-    odds = chances(weights["message"].score(clues.of_message())[None], np.array([own]), np.array([pairs]))[0]
-    verdicts = [Verdict(each) for each in np.unravel_index(odds.argmax(), odds.shape)]
+    odds = _odds(phrases, message, errand)
+    verdicts = [Verdict(int(each)) for each in np.unravel_index(odds.argmax(), odds.shape)]
     needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE
-    sure = float(odds[np.ix_(*_as_good(phrases, verdicts))].sum()) >= needed
+    sure = float(odds[np.ix_(*as_good(phrases, verdicts))].sum()) >= needed
     enforce(phrases, verdicts, errand)
     return sure
+
+
+def _odds(phrases: Sequence[Phrase], message: Message, errand: str) -> Scores:
+    clues, weights, places = Clues(phrases, message, errand), tables(), range(len(phrases))
+    share = BY_CLUES if message.marks else 1
+    whole = share * weights["message"].score(clues.of_message())
+    own = share * np.array([weights["phrase"].score(clues.of_phrase(at)) for at in places])
+    pairs = share * np.array(
+        [weights["pair"].score(clues.of_pair(*pair)) for pair in combinations(places, 2)]
+    )
+    # Training is rich in stories, but where the rules know every word there is no room for one.
+    trust = max(TRUST_IN_RULES - len(_unknown_words(message)), 0)
+    for at, phrase in enumerate(phrases):
+        own[at] += barred(phrase, message, errand)
+        own[at, ruled(phrase)] += trust
+        if message.marks:
+            own[at] += (1 - share) * message.marks.role(span_of(phrase, message))
+    return np.asarray(chances(whole[None], own[None], pairs[None])[0])
+
+
+def _unknown_words(message: Message) -> list[int]:
+    untimed = (at for at in message.everywhere if at not in message.timed and not message.names_care([at]))
+    return [
+        at for at in message.unexplained(untimed, *Cue) if message.tokens[at].word not in message.words.common
+    ]
+
+
+def span_of(phrase: Phrase, message: Message) -> range:
+    return message.span([phrase.start, phrase.end - 1])
 
 
 def is_open(phrases: Sequence[Phrase], message: Message) -> bool:
@@ -108,11 +135,15 @@ def barred(phrase: Phrase, message: Message, errand: str) -> Scores:
         scores[Verdict.REFUSED :] = -np.inf
     if not (phrase.names(Kind.DAY) and phrase.names(Kind.HOUR)):
         scores[Verdict.DAY_WANTED] = -np.inf
-    if phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT):
+    if phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT, Cue.KEEP):
         scores[Verdict.REFUSED] = -np.inf
     if phrase.role is Role.REFUSED and phrase.cue in (Cue.EXCEPT, Cue.INSTEAD_OF):  # "sauf mercredi"
         scores[: Verdict.REFUSED] = -np.inf
         scores[Verdict.IGNORED] = -np.inf if phrase.cue is Cue.INSTEAD_OF else 0
+    if phrase.cue is Cue.INSTEAD_OF and phrase.role is Role.STORY:  # "plutôt jeudi que mardi"
+        scores[: Verdict.REFUSED] = -np.inf
+    if phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT) and "then" in phrase.terms[0].facts:  # "dix jours avant"
+        scores[Verdict.REFUSED :] = -np.inf
     if errand != "move":
         scores[Verdict.HELD] = -np.inf
     return scores
@@ -145,12 +176,13 @@ def _overturns(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> bool:
     judged = list(zip(phrases, verdicts, strict=True))
     days = [(ruled(phrase), verdict) for phrase, verdict in judged if phrase.names(Kind.DAY)]
     lost = (Verdict.WANTED, Verdict.IGNORED) in days and all(new > Verdict.DAY_WANTED for _, new in days)
+    taken = (phrase for phrase, verdict in judged if verdict is Verdict.WANTED)
     return lost or any(
-        phrase.role is Role.REFUSED and verdict is Verdict.WANTED for phrase, verdict in judged
+        p.role is Role.REFUSED or (p.role is Role.STORY and not p.names(Kind.DAY)) for p in taken
     )
 
 
-def _as_good(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> list[list[Verdict]]:
+def as_good(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> list[list[Verdict]]:
     """For each phrase, the verdicts that lead to the same times as the one chosen."""
     asked = [p for p, verdict in zip(phrases, verdicts, strict=True) if verdict <= Verdict.DAY_WANTED]
     days = [term for phrase in asked for term in phrase.terms if term.kind is Kind.DAY]

@@ -11,6 +11,7 @@ from adapters.readers.builtin.times.numbers import is_a_word, settle_numbers
 from adapters.readers.builtin.times.terms import COUNTED, DAY_FACTS, HOUR_FACTS, Kind, Term, Value
 
 NEAR_MONTHS = 2
+CLOCK_HOURS = range(9, 21)  # nobody moves a visit by so many
 _SLOT_NAMES = {
     "date": "day",
     "mm": "month",
@@ -157,6 +158,8 @@ def _facts(piece: Match[Facts], message: Message, now: datetime) -> dict[str, Va
     if "hours" in facts or "minutes" in facts:
         delay = sign * (60 * int(facts.pop("hours", 0)) + int(facts.pop("minutes", 0)))
         if facts.pop("from_anchor", None):
+            if delay // 60 in CLOCK_HOURS:  # "je finis à 16 h, donc après"
+                return {"hour": delay // 60, "minute": delay % 60, "bound": "after"}
             return {"later_by": delay}
         then = now + timedelta(minutes=min(delay, 7 * 24 * 60))
         days = (then.date() - now.date()).days

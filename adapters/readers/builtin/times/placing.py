@@ -234,7 +234,8 @@ def _share_the_month(phrases: Sequence[Phrase]) -> None:
         return
     for (told, first), (asked, second) in pairwise(dates):
         ahead = told.cue is not Cue.PAST and told.role is not Role.WANTED and asked.role is Role.WANTED
-        if ahead and "month" in first and "months" not in second and int(first["day"]) < int(second["day"]):
+        later = int(first["day"]) < int(second["day"])
+        if ahead and "month" in first and later and second.keys().isdisjoint({"months", "weekday"}):
             second.setdefault("month", first["month"])
 
 

@@ -281,7 +281,14 @@ def _fields(term: Term) -> Fields:
 def _when(fields: Fields) -> When:
     part = Part(fields["part"]) if "part" in fields else None
     clocks = {name: _clock(fields[name], part) for name in fields.keys() & {"at", *_HOUR_FIELDS.values()}}
-    if "earliest" in clocks and "latest" in clocks and clocks["latest"] < clocks["earliest"]:
+    # "After 4pm but before 11am" stays a contradiction.
+    spelt_out = all(fields.get(name, {}).get("meridiem") in ("am", "pm") for name in ("earliest", "latest"))
+    if (
+        "earliest" in clocks
+        and "latest" in clocks
+        and clocks["latest"] < clocks["earliest"]
+        and not spelt_out
+    ):
         if clocks["earliest"].hour == 12 + fields["earliest"]["hour"] and clocks["latest"].hour > 8:
             clocks["earliest"] = clocks["earliest"].replace(hour=fields["earliest"]["hour"])  # "7 to 9"
         elif clocks["latest"].hour < 10:

@@ -51,10 +51,10 @@ BARS = {
 # The score at which an act is as likely as not: where the grammar read it too, and where it did not.
 # Fitted to held-out scores of messages that the grammar was not written for.
 EVEN = {
-    Act.BOOK: (0.15, 0.75),
+    Act.BOOK: (0.15, 0.88),
     Act.MOVE: (0.15, 0.7),
     Act.CANCEL: (0.12, 0.72),
-    Act.LIST: (0.08, 0.38),
+    Act.LIST: (0.05, 0.38),
     Act.LATE: (0.08, 0.5),
     Act.QUESTION: (0.2, 0.85),
     Act.CHAT: (0.07, 0.4),

@@ -3,11 +3,13 @@
 import asyncio
 import json
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from structlog.testing import capture_logs
 
+from adapters.readers.authority import BARS
 from adapters.readers.learned import reader as learned
 from adapters.readers.learned.encoder import Pieces
 from adapters.readers.learned.reader import LearnedReader
@@ -135,3 +137,14 @@ def test_once_prepared_it_reads_the_first_line(tilleuls, encoder):
     read = json.loads(creneau("understand", with_encoder(tilleuls, ENCODER), stdin=line, **encoder).stdout)
 
     assert read["acts"] == ["urgent"] and "encoder" in read["heard"]
+
+
+async def test_networks_that_are_sure_of_no_danger_cannot_silence_the_ngrams(monkeypatch):
+    calm = SimpleNamespace(read=lambda pieces: (np.float32(-30), None))
+    monkeypatch.setattr(learned, "trained_networks", lambda: calm)
+    encoder = StandIn()
+    encoder.encoded.set()
+
+    opinion = await LearnedReader(encoder).read("ma gorge gonfle et je n'arrive plus à respirer")
+
+    assert opinion.model == "encoder" and opinion.scores["urgent"] >= BARS["encoder"].urgent

@@ -21,6 +21,7 @@ RETRY_SECONDS = 900.0
 # Most messages ask nothing, and are spared the search for an answer.
 MAY_ASK, PLAIN_BOOKING = 0.1, 0.9
 MAY_REQUEST = 0.2
+ALARMS = ("health", "urgent")
 
 log = structlog.get_logger()
 
@@ -99,4 +100,7 @@ class _Models:
             return self._messages.scores(logits), None
         by_meaning, marks = self._networks.read(self._encoder.pieces(text))
         # They err on different messages, so their mean errs less than either.
-        return self._messages.scores((logits + by_meaning) / 2), marks
+        scores = self._messages.scores((logits + by_meaning) / 2)
+        # But what alarms the n-grams alone must still be heard, and the encoder's bars are half of theirs.
+        alone = self._messages.scores(logits)
+        return scores | {label: max(scores[label], alone[label] / 2) for label in ALARMS}, marks

@@ -276,9 +276,10 @@ def _its_own_day(message: Message) -> Intent:
 def _keeps_its_hour(message: Message) -> Intent:
     """In the middle of a move, "non, je garde 17 h" is the appointment as it stands."""
     intent, old = message.intent, message.request.appointment if message.request else None
-    if not (old and intent.wish.options and message.hints(Hint.KEEPS)) or intent.waiting or intent.then:
+    named = intent.wish.options or intent.wish.excluded  # "je garde" may have been heard as child-minding
+    if not (old and named and message.hints(Hint.KEEPS)) or intent.waiting or intent.then:
         return intent
-    same = all(message.points_at(Wish.of(when), [old]) for when in intent.wish.options)
+    same = all(message.points_at(Wish.of(when), [old]) for when in named)
     return replace(intent, keeps=True) if same and message.says(Act.DECLINE) else intent
 
 

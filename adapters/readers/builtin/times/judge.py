@@ -135,7 +135,7 @@ def barred(phrase: Phrase, message: Message, errand: str) -> Scores:
         scores[Verdict.REFUSED :] = -np.inf
     if not (phrase.names(Kind.DAY) and phrase.names(Kind.HOUR)):
         scores[Verdict.DAY_WANTED] = -np.inf
-    if phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT, Cue.KEEP):
+    if phrase.turned or phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT):
         scores[Verdict.REFUSED] = -np.inf
     if phrase.role is Role.REFUSED and phrase.cue in (Cue.EXCEPT, Cue.INSTEAD_OF):  # "sauf mercredi"
         scores[: Verdict.REFUSED] = -np.inf

@@ -198,11 +198,16 @@ def no_request(intent: Intent, seen: Evidence) -> Intent:
     # It hears one thing best, so it would drop half of a message that asks two.
     two_things = intent.wish and (len(heard) > 1 or Act.QUESTION in intent.acts)
     unlikely = {act for act in heard if seen.odds(act, intent) < 0}
-    if not unlikely or two_things or not _is_open(intent, seen):
+    if not unlikely or two_things or _may_change(intent, seen) or not _is_open(intent, seen):
         return intent
     rival = max(seen.odds(act, intent) for act in (Act.QUESTION, Act.CHAT, *heard - unlikely))
     dropped = {act for act in unlikely if seen.odds(act, intent) + CLEAR < rival}
     return seen.reread(heard - dropped) if dropped and rival > FAINT else intent
+
+
+def _may_change(intent: Intent, seen: Evidence) -> bool:
+    """Both readers hear a change, if not the same one. To drop it would leave a booking standing unsaid."""
+    return bool(intent.acts & _CHANGES) and max(seen[act] for act in _CHANGES) >= 2 * UNLIKELY
 
 
 def second_request(intent: Intent, seen: Evidence) -> Intent:
@@ -330,7 +335,7 @@ def question(intent: Intent, seen: Evidence) -> Intent:
         return intent
     if intent.courtesy is Courtesy.THANKS and seen.context.just_booked and "?" not in seen.text:
         return intent
-    if {Act.CANCEL, Act.QUESTION} <= intent.acts:  # the grammar heard both, and a read-back comes first
+    if {Act.CANCEL, Act.QUESTION} <= intent.acts or _may_change(intent, seen):  # a read-back comes first
         return intent
     besides = intent.acts - misheard - _NOTHING_ASKED - {Act.QUESTION}
     if besides or intent.asks_remaining or any(seen[act] > UNLIKELY for act in misheard):

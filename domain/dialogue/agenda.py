@@ -36,7 +36,13 @@ def start(command: c.Start, turn: Turn) -> None:
         request.timing.anchor = before.start if before else None
         request.meanwhile = command.meanwhile
     elif isinstance(request, Move) and command.waits and isinstance(present, Book):
-        request.timing.wanted, request.timing.preference = present.timing.wanted, present.timing.preference
+        request.timing.preference = present.timing.preference
+        # In "mercredi 9 h 30, et prévenez-moi pour le 21", the hour is Wednesday's alone.
+        whens = (
+            when for each in command.details if isinstance(each, c.SetTime) for when in each.wish.options
+        )
+        if not any(when.names_days for when in whens):
+            request.timing.wanted = present.timing.wanted
     request.waits = command.waits
     for detail in command.details:
         fill(request, detail, turn.facts)

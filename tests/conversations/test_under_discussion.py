@@ -277,3 +277,35 @@ def test_another_fee_is_not_that_of_cancelling(paul, text):
     book(paul, "kiné le 19 à 10h")
 
     assert TERMS not in paul.says(text).text
+
+
+@each(
+    "mettez moi mercredi 20 à 9h et si ça se libère le 21 dites moi",
+    "Je prends le vendredi 22 à 11h, mais si ça se libère le 21 je préfère",
+)
+def test_the_hour_taken_meanwhile_does_not_narrow_the_day_waited_for(clinic, paul, text):
+    close(clinic, "next Thu")
+    paul.says("kiné le 21")
+    paul.says(text)
+    paul.says("Paul Durand")
+
+    reply = paul.says("oui")
+
+    assert reply.event("booked") and reply.event("waiting")
+    assert "jeudi 21 janvier," in reply.text
+
+
+def test_a_week_later_on_the_same_day_is_a_week_later(paul):
+    book(paul, "kiné le 14 à 15h")
+
+    paul.says("je dois repousser d'une semaine, même jour même heure si possible")
+
+    assert paul.says("oui").event("moved")["start"].startswith("2027-01-21T15:00")
+
+
+def test_a_deposit_that_is_too_much_is_not_one_paid(paul):
+    book(paul, "kiné le 14 à 15h")
+
+    reply = paul.says("avec l'acompte ça fait trop ce mois-ci, je préfère annuler")
+
+    assert reply.awaiting == "confirmation" and all(each.to == PAUL for each in reply.messages)

@@ -329,3 +329,11 @@ async def test_an_old_complaint_is_a_reason_to_book():
     intent = await read(text)
 
     assert Act.BOOK in intent.acts and intent.past_injury
+
+
+async def test_a_question_does_not_drown_a_change_that_both_readers_hear():
+    text = "mon boss veut pas me lacher demain, faut que j'annule. c payant ?"
+
+    intent = await read(text, learned=Scripted(move=0.06, cancel=0.47, question=0.95))
+
+    assert {*intent.acts, *intent.unsure} & {Act.MOVE, Act.CANCEL}

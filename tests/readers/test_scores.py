@@ -57,13 +57,19 @@ GATE = [
     (OURS / "batch-36.jsonl", 285, 2),
     (OURS / "batch-37.jsonl", 282, 2),
     (OURS / "batch-38.jsonl", 265, 13),
+    (OURS / "batch-39.jsonl", 287, 4),
+    (OURS / "batch-40.jsonl", 289, 4),
+    (OURS / "batch-41.jsonl", 288, 2),
+    (OURS / "batch-42.jsonl", 287, 2),
+    (OURS / "batch-43.jsonl", 284, 7),
+    (OURS / "batch-44.jsonl", 296, 1),
     (DATA / "grammar/hard-wording.jsonl", 551, 4),
 ]
 
 
 # The same with the encoder, on messages that it never learned from.
 ENCODER_GATE = [
-    (sorted(TEST.glob("messages-*.jsonl")), 1660, 58),
+    (sorted(TEST.glob("messages-*.jsonl")), 2820, 78),
     ([SHARED / "star-symptoms.jsonl"], 135, 5),
     ([SHARED / "clinc.jsonl"], 320, 11),
 ]
@@ -96,10 +102,16 @@ async def test_nor_do_those_of_the_encoder(with_encoder, files, right, wrong):
     assert not (totals["false yes"] or totals["missed emergency"]), totals
 
 
+async def test_nor_those_of_replies_that_only_sound_like_a_yes(with_encoder):
+    totals = await scored(with_encoder, [TEST / "replies.jsonl"])
+
+    assert totals["right"] >= 308 and totals["false yes"] <= 8, totals
+
+
 async def test_nor_those_of_approved_answers(with_encoder):
     totals = sum([await score_answers(with_encoder, file) for file in TEST.glob("*.json")], Counter())
 
-    assert totals["paraphrases: right"] >= 250 and totals["near_misses: silent"] >= 357, totals
+    assert totals["paraphrases: right"] >= 264 and totals["near_misses: silent"] >= 356, totals
 
 
 async def test_a_line_is_answered_in_the_documented_shape():

@@ -115,11 +115,11 @@ def is_open(phrases: Sequence[Phrase], message: Message) -> bool:
 
 
 def _is_ordered(phrase: Phrase, message: Message, errand: str) -> bool:
-    """As in "un peeling jeudi", or "déplacer mon rendez-vous au 27"."""
+    """As in "un peeling jeudi", "déplacer mon rendez-vous au 27" or "repousser d'une semaine"."""
     if phrase.role is not Role.WANTED or message.within(message.everywhere[phrase.start :], Cue.CORRECTION):
         return False
     if errand == "move" and phrase.cue is Cue.ONTO and phrase.names(Kind.DAY):
-        onto = message.within([phrase.start], Cue.ONTO)
+        onto = message.within([phrase.start], Cue.ONTO) or phrase.terms[0].relative
         return bool(onto and message.within(message.leading(phrase.start, 5), Cue.MOVE))
     return errand == "book" and CARE in message.tokens[phrase.start - 1].keys
 

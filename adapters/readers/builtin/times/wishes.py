@@ -73,7 +73,8 @@ def _is_another_choice(run: list[Term], earlier: dict[Kind, list[Term]]) -> bool
 
 def _same_day_of_a_week(terms: list[Term]) -> list[Term]:
     """In "même jour la semaine d'après", the same day is a weekday."""
-    week = next((term for term in terms if term.facts.get("span") == "week" and "weeks" in term.facts), None)
+    weeks = (term for term in terms if "weeks" in term.facts)
+    week = next((term for term in weeks if term.facts.get("span") == "week" or term.relative), None)
     others = [term for term in terms if term.facts != {"days": 0, "from_anchor": 1} or term.link]
     if not week or others == terms:
         return terms

@@ -34,3 +34,7 @@ async def test_an_emergency_at_the_name_question_is_heard(text):
 @pytest.mark.parametrize("text", ["tout tourne", "Blood", "Help Me", "Gaspard Lemoine, tout devient étrange"])
 async def test_so_is_one_that_only_the_learned_reader_hears(text):
     assert (await read(text, Awaiting.NAME, Scripted(urgent=0.9))).acts == {Act.URGENT}
+
+
+async def test_who_the_person_is_forms_no_part_of_their_name():
+    assert (await read("Eh bien mon mari, Albert Roy.", Awaiting.NAME)).name == "Albert Roy"

@@ -182,6 +182,9 @@ def bare_name(message: Message) -> str:
     if words[2:] and words[0] not in _PARTICLES and words[0].islower() and words[1].istitle():
         words = words[1:] if _is_a_word(words[0]) else words  # "toujours Alex Roy"
     name = " ".join(words).rstrip(",")
+    lead, _, last = name.rpartition(", ")
+    if lead and message.has(Cue.KIN) and is_proper_name(last):  # "eh bien mon mari, Albert Roy"
+        name = last
     return name if len(name) <= LONGEST_NAME and any(map(str.isalpha, name)) else ""
 
 

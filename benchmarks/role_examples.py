@@ -79,8 +79,9 @@ class Scene:
             "pair": [clues.of_pair(*pair) for pair in combinations(places, 2)],
         }
         spans = [judge.span_of(phrase, self.message) for phrase in self.phrases]
-        alike = zip(*(judge.as_good(self.phrases, way) for way in right), strict=True)
-        fair = fair or [[*chain(*each)] for each in alike]
+        if fair is None:
+            alike = zip(*(judge.as_good(self.phrases, way) for way in right), strict=True)
+            fair = [[*chain(*each)] for each in alike]
         return Example(self.text, spans, found, self.barred, right, fair, weight)
 
     def marked(self, marks, weight):

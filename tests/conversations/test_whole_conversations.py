@@ -4,28 +4,16 @@ from datetime import time
 
 import pytest
 
-from bot.testing import Harness
-from tests.clinic import NOW, PAUL, Grid, at, settings
+from tests.clinic import at
+from tests.conversations import test_loose_words
 from tests.conversations.steps import book, reach_read_back
-from tests.conversations.test_loose_words import DAYS, OURS, POLICY, course, each
-from tests.practice import PEOPLE
+from tests.conversations.test_loose_words import course, each
 
 pytestmark = pytest.mark.slow
 
 PLAN = "4 séances de kiné le mardi et le vendredi à 10h"
 COUPLE = "deux rdv de kiné, un pour moi et un pour mon mari, vendredi 22 le matin"
-
-
-@pytest.fixture
-def clinic():
-    grid = Grid.blank(settings(policy=POLICY, waiting_list={"enabled": True}), OURS, DAYS, PEOPLE, step=30)
-    with Harness(grid.clinic, grid, NOW) as clinic:
-        yield clinic
-
-
-@pytest.fixture
-def paul(clinic):
-    return clinic.patient(PAUL)
+clinic, paul = test_loose_words.clinic, test_loose_words.paul
 
 
 def hours(reply):

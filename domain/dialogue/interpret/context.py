@@ -378,7 +378,7 @@ def _question_or_not(message: Message) -> Intent:
 def _the_subjects_own_time(message: Message) -> Intent:
     """Just after a booking or a reminder, its own time agrees, or asks whether it stands."""
     intent = message.intent
-    plain = intent.acts <= {Act.BOOK, Act.CONFIRM, Act.CHAT} and not (intent.corrects or intent.adds)
+    plain = intent.acts <= _TAKING and not (intent.corrects or intent.adds)
     if (
         not (plain and intent.wish)
         or message.request

@@ -93,6 +93,8 @@ def _gives_in(
     whole: Intent, message: Message, read: Callable[[str], Intent], context: Context
 ) -> Intent | None:
     """ "8 h c'est tôt mais bon, oui" and "oui, même si c'est tôt" agree, and ask for no other time."""
+    if whole.acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or whole.topics or context.awaiting not in _CHOOSING:
+        return None
     grumbles = message.all(Cue.HINT_GRUMBLES)
     first, last = min(m.start for m in grumbles), max(m.end for m in grumbles)
     after = [m for m in message.all(Cue.HINT_ALL_THE_SAME) if m.start >= last]
@@ -108,8 +110,6 @@ def _gives_in(
         return None
     others = [at for at in remarks if not any(at in m.places for m in grumbles)]
     if _say_more(others, message) or message.within(others, *_NO_GRUMBLE) or message.tokens[end].word == "?":
-        return None
-    if whole.acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or whole.topics or context.awaiting not in _CHOOSING:
         return None
 
     def part(places: range) -> Intent:

@@ -2,11 +2,12 @@
 
 import argparse
 import asyncio
+import shutil
 import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from benchmarks.storm.checker.rules import judge
 from benchmarks.storm.report import report, transcripts
@@ -31,9 +32,9 @@ def main() -> None:
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} exists already")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that PostgreSQL is stopped too
+    folder = options.keep or Path(mkdtemp(prefix="creneau-storm-"))
+    folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
-        folder = options.keep or Path(stack.enter_context(TemporaryDirectory(prefix="creneau-storm-")))
-        folder.mkdir(parents=True, exist_ok=True)
         server = stack.enter_context(Postgres()) if options.postgresql or options.pgbouncer else None
         server = stack.enter_context(PgBouncer(server)) if options.pgbouncer else server
         url = server.new_database() if server else None
@@ -41,7 +42,10 @@ def main() -> None:
         (folder / "transcripts.txt").write_text("\n".join(transcripts(outcome.evidence)), encoding="utf-8")
     verdict = judge(outcome.evidence)
     print("\n".join(report(outcome, verdict)))
-    sys.exit(0 if verdict.passed and not outcome.crashes and not outcome.misreported else 1)
+    if not verdict.passed or outcome.crashes or outcome.misreported:
+        sys.exit(f"The logs and the chats are in {folder}")
+    if not options.keep:
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The loopback Google Sheet, made to outlive its clients and to be slow on demand."""
 
+import sys
 import time
 from collections import deque
 from pathlib import Path
@@ -17,7 +18,11 @@ class Google(SheetsServer):
 
     def __enter__(self) -> Self:
         super().__enter__()
-        self._http.handle_error = lambda *_: None  # a worker killed in the middle of a call is no news
+        # A worker killed in the middle of a call is no news.
+        report = self._http.handle_error
+        self._http.handle_error = lambda *call: (
+            isinstance(sys.exception(), OSError | ValueError) or report(*call)
+        )
         return self
 
     def answer(self, *request: object) -> tuple[int, str]:

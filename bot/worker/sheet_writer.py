@@ -95,7 +95,8 @@ class SheetWriter:
         except Exception as error:
             # A bug counts as an outage too: patients and reception are told, and it is tried again slowly.
             expected = isinstance(error, BadInput | SheetBusy | SheetUnavailable)
-            log.warning("sheet_failed", cause=type(error).__name__, exc_info=not expected)
+            reason = str(error) if isinstance(error, SheetUnavailable) else None
+            log.warning("sheet_failed", cause=type(error).__name__, reason=reason, exc_info=not expected)
             self.failure, self._failed_at = error, time.monotonic()
             if isinstance(error, BadInput) or time.monotonic() - self._read_at > _GRACE_SECONDS:
                 runtime.readable = False

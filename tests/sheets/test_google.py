@@ -7,6 +7,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from adapters.sheets.google import journal, outcome
 from adapters.sheets.google.parse import MASK, Palette, read_page
 from adapters.sheets.opening import open_sheet
 from bot.testing.contracts.sheet import REFERENCE, change_for, open_slots, texts
@@ -299,6 +300,34 @@ def test_a_move_that_she_carries_off_is_taken_back_if_the_old_one_cannot_be_free
     assert "moved" not in entry.text
     assert sum(REFERENCE in text for text in texts) == len(old)
     assert ("Durand suivi" in texts) == (then == "types over it")
+
+
+@pytest.mark.parametrize("moves", [False, True])
+def test_a_booking_that_she_cuts_in_two_as_we_free_it_is_put_back_once(sheet, server, moves):
+    schedule = sheet.read()
+    schedule = sheet.apply(change_for(schedule, "book", write=next(open_slots(schedule, 90)))).schedule
+    (entry,) = schedule.entries_marked(REFERENCE)
+    first, middle, *_, last = (cell.place for cell in entry.cells)
+    slot = list(open_slots(schedule))[-1] if moves else None
+    before_calls(server, *[None] * moves, lambda: server.type(middle, "Durand suivi"))
+
+    assert not sheet.apply(change_for(schedule, "free", write=slot, free=entry)).applied
+    assert starts(sheet) == [first] and REFERENCE in server.text(last)
+    assert server.text(middle) == "Durand suivi"
+
+
+def test_an_undo_that_never_ends_is_left_to_her_so_that_other_writes_go_on(sheet, server, monkeypatch):
+    change = booking(sheet)
+    server.type(B3, "Durand")
+    again = journal.Put(journal.Address(0, *B3[1:]), journal.State({"stringValue": "Durand"}))
+    monkeypatch.setattr(outcome, "undoing", lambda *_: ([again], []))
+    with pytest.raises(SheetUnavailable):
+        sheet.apply(change)
+    for _ in range(2):
+        with pytest.raises(SheetUnavailable):
+            sheet.settle(change.operation, change.edits)
+
+    assert sheet.settle(change.operation, change.edits) == (Surprise(str(B3), "Durand", restored=False),)
 
 
 def test_text_that_cannot_go_back_is_handed_to_her(sheet, server):

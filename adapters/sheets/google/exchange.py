@@ -18,7 +18,8 @@ from domain.guard import Edit
 from domain.ports import Surprise
 from domain.schedule import Entry, Schedule
 
-_UNDO_ROUNDS = 6
+_UNDO_ROUNDS = 6  # in one call
+_MOST_ROUNDS = 18  # in all: no other write or read goes ahead until this one is settled
 _NOTHING: outcome.Plan = ([], [])
 
 log = structlog.get_logger()
@@ -68,6 +69,9 @@ class Step:
             plan = outcome.undoing(self._mirror, self.edits, swaps, self._neighbours())
             if not plan[0]:
                 return outcome.surprises(self._mirror, self.edits, swaps) if swaps else ()
+            if len(rounds) > _MOST_ROUNDS:
+                log.error("sheets.undo_abandoned", cells=len(plan[0]))
+                return outcome.left_to_her(self._mirror, self.edits, swaps, plan)
             log.info("sheets.undoing", round=len(rounds), cells=len(plan[0]))
             landed = self._land(len(rounds), plan)
         if not landed:

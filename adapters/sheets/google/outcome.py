@@ -7,7 +7,7 @@ from typing import TypeVar
 from adapters.sheets.google.journal import Address, Put, State, Swap, state_at
 from adapters.sheets.google.mirror import Mirror
 from adapters.sheets.plain import Tab, spots
-from domain.cells.label import is_continuation, reference_in
+from domain.cells.label import continuation, is_continuation, reference_in
 from domain.cells.look import is_empty
 from domain.guard import Edit
 from domain.ports import Surprise
@@ -102,7 +102,9 @@ def displaced(mirror: Mirror, swaps: Sequence[Swap], entries: Sequence[Entry]) -
     first = freed[head][0]
     reference = reference_in(first.cell.text)
     places = {Place(mirror.pages[at.sheet].tab.title, *at[1:]) for at in freed}
-    covered = any(c.place in places for entry in entries if entry.reference != reference for c in entry.cells)
+    others = (cell for entry in entries if entry.reference != reference for cell in entry.cells)
+    # A mark that we put back reads as part of her entry above it. Were that a use, the undo would never end.
+    covered = any(cell.place in places and cell.text != continuation(reference or "") for cell in others)
     return reference if covered or _wanted(mirror, head, freed[head]).value != first.found.value else None
 
 
@@ -121,6 +123,18 @@ def surprises(mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap]) -> t
             met[key] = restored and met.get(key, True)
     found = tuple(Surprise(where, text, restored) for (where, text), restored in met.items())
     return found or (Surprise(str(swaps[0].aimed), "", True),)
+
+
+def left_to_her(
+    mirror: Mirror, edits: Sequence[Edit], swaps: Sequence[Swap], plan: Plan
+) -> tuple[Surprise, ...]:
+    """In place of a further round: each cell that it would change, with what should stand there."""
+    pending = (
+        Surprise(str(Place(mirror.pages[put.at.sheet].tab.title, *put.at[1:])), _text(put.state), False)
+        for put in plan[0]
+    )
+    lost = (each for each in surprises(mirror, edits, swaps) if not each.restored)
+    return tuple(dict.fromkeys((*lost, *pending)))
 
 
 def _wanted(mirror: Mirror, at: Address, history: list[Swap]) -> State:

@@ -112,4 +112,5 @@ class Chat:
         theirs = self.of(told.name)
         named = [each for each in theirs if each.start == (told.was or told.start)]
         off = [each for each in theirs if each.start in self.called_off]
-        return next(iter(named or off or theirs), None)
+        that_day = [each for each in theirs if told.was and each.start[0] == told.was[0]]
+        return next(iter(named or off or that_day or theirs), None)

@@ -105,6 +105,7 @@ class Hint(StrEnum):
     ADVANCES = "advances"  # "avancer à mercredi"
     THAT_DAY = "that_day"  # "plus tôt dans la journée"
     ANY_WEEK = "any_week"  # "les jeudis" or "un jeudi", unlike "le jeudi"
+    ANY_DAY = "any_day"  # "n'importe quel jour"
     FEE = "fee"  # "je devrai payer quelque chose ?"
     RATHER = "rather"
     KEEPS = "keeps"  # "je garde", whatever is kept

@@ -9,6 +9,7 @@ from math import log
 from typing import NamedTuple
 
 from adapters.readers.builtin.acts.errands import for_reception
+from adapters.readers.learned.fit import sentences
 from adapters.readers.learned.reader import Opinion
 from domain.clinic import Answer
 from domain.copying import replace
@@ -18,6 +19,7 @@ REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
 _ABOUT_A_VISIT = REQUESTS | {Act.LATE}
 _CHANGES = frozenset({Act.MOVE, Act.CANCEL})
 _GUESSED = REQUESTS | {Act.QUESTION}
+_FACTS = (Topic.ADDRESS, Topic.PHONE)  # they may be asked in a sentence of their own, and are never wrong
 _CLINICAL = frozenset({Act.URGENT, Act.MEDICAL})
 _NOTHING_ASKED = frozenset({Act.CHAT, Act.DECLINE})
 
@@ -106,7 +108,7 @@ def medical(intent: Intent, seen: Evidence) -> Intent:
         asked |= intent.acts & {Act.MOVE, Act.CANCEL}
     if asked - {Act.BOOK, Act.QUESTION} or _only_counts_days(intent, seen):
         bar = seen.bars.health_as_excuse
-    elif asked or intent.name or Act.CONFIRM in intent.acts or seen.context.awaiting is Awaiting.TREATMENT:
+    elif asked or intent.name or Act.CONFIRM in intent.acts or _answers_us(intent, seen):
         bar = seen.bars.health_beside
     else:
         bar = seen.bars.health
@@ -114,6 +116,11 @@ def medical(intent: Intent, seen: Evidence) -> Intent:
         return intent
     kept = intent.acts - REQUESTS - {Act.CHAT, Act.CONFIRM} | asked
     return replace(intent, acts=kept | {Act.MEDICAL}, name="")
+
+
+def _answers_us(intent: Intent, seen: Evidence) -> bool:
+    settles = intent.wish or intent.sessions or intent.per_week or intent.every_days
+    return seen.context.awaiting is Awaiting.TREATMENT or bool(seen.context.awaiting and settles)
 
 
 def _only_counts_days(intent: Intent, seen: Evidence) -> bool:
@@ -373,7 +380,8 @@ def approved_answer(intent: Intent, seen: Evidence) -> Intent:
         return intent
     by_keyword = any(each.has_keyword(seen.text) for each in answers)
     several = by_keyword or intent.treatments or seen.text.count("?") > 1
-    return replace(intent, answers=answers, topics=intent.topics if several else ())
+    apart = tuple(each for each in intent.topics if each in _FACTS and sentences(seen.text)[1:])
+    return replace(intent, answers=answers, topics=intent.topics if several else apart)
 
 
 def _same_care(answer: Answer, seen: Evidence) -> bool:

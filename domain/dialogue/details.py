@@ -181,6 +181,9 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
             return
         if wish:
             take_wish(request, wish, facts)
+        if said.shift in (Shift.EARLIER, Shift.LATER) and wish.options and all(w.at for w in wish.options):
+            timing.shift = None  # "trop tard, vous avez 8 h ?"
+            return
         timing.offered, timing.shift = (chosen,) if chosen else offered, said.shift
         days, old = timing.wanted.dates(1), request.appointment
         if (
@@ -193,6 +196,8 @@ def _set_time(request: Book | Move, said: SetTime, facts: Facts) -> None:
             timing.offered, timing.shift = (), said.shift if old and old.start.date() in days else None
     elif not said.declines and (meant := _pointed_at(request, said.wish, facts)):
         timing.chosen = meant
+        if said.wish.excluded and isinstance(refused := _resolved(request, said.wish, facts), Wanted):
+            timing.wanted = timing.wanted.amended(Wanted(excluded=refused.excluded))
     else:
         take_wish(request, said.wish, facts)
 
@@ -230,7 +235,7 @@ def take_wish(request: Book | Move, wish: Wish, facts: Facts) -> None:
         days = dict.fromkeys(each.start.date() for each in discussed)
         hours = dict.fromkeys(option.hours for option in earlier.options) or (ANY_HOUR,)
         earlier = replace(earlier, options=tuple(Option(Days(d, d), h) for d in days for h in hours))
-    elif wanted.options and request.appointment and not earlier:
+    elif wanted.options and request.appointment and not (earlier or request.waits):
         earlier = Wanted.on(request.appointment.start.date())
     timing.wanted, timing.doubt = _not_before(earlier.amended(wanted), timing.wanted, wish), None
     timing.start_over()
@@ -336,7 +341,7 @@ def _pointed_at(request: Book | Move, wish: Wish, facts: Facts) -> Placement | N
     """ "Jeudi" or "celui de 10 h" chooses, if it fits exactly one of the slots under discussion."""
     meant = [each for each in request.timing.discussed if describes(wish, each.start, facts.now)]
     wanted = _resolved(request, wish, facts) if len(meant) == 1 else None
-    if not isinstance(wanted, Wanted) or wanted.excluded or wanted.soonest:
+    if not isinstance(wanted, Wanted) or not wanted.options or wanted.soonest:
         return None
     bounds = any(option.hours.fit is Fit.BOUNDS and option.hours != ANY_HOUR for option in wanted.options)
-    return None if bounds else meant[0]
+    return None if bounds or wanted.rules_out(meant[0].slot) else meant[0]

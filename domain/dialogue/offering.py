@@ -183,6 +183,8 @@ def _offer_nearest(turn: Turn, request: Book | Move, asked: Search, anyone: Sear
         turn.say(
             f"none.{cause}", last_day=asked.schedule.last_day, interval=interval, names=names, wanted=wanted
         )
+        if cause in ("busy", "full") and shortage.never_at_those_hours(anyone, wanted):
+            turn.say("none.never")
     listed = (*nearest[: offers.MOST - bool(with_another)], *with_another)[: offers.MOST]
     offer_slots(turn, request, listed, "offer.nearest", why or "nearest", waitable)
 
@@ -225,8 +227,15 @@ def _shift(turn: Turn, request: Book | Move, anyone: Search, shift: Shift) -> No
         search = anyone if slots else search
     nearest = slots or offers.nearest(search, timing.wanted if timing.wanted.options else that_day, keep)
     full = not slots and shift in (Shift.EARLIER, Shift.LATER)
+    if (
+        not nearest and shift is Shift.EARLIER and not old
+    ):  # nothing is sooner, so it is the hour that is late
+        hour = min(map(minutes, starts))
+        nearest = offers.spread(search, replace(timing.wanted, options=()), lambda s: minutes(s.start) < hour)
     if nearest and full:
         turn.say(f"none.{shift}_that_day", names=timing.preference.wanted if timing.preference else ())
+    elif nearest and not slots and shortage.never_at_those_hours(anyone, timing.wanted):
+        turn.say("none.never")
     if slots := nearest:
         its_day = old is not None and timing.wanted.dates(1) == {old.start.date()}
         waitable = full and its_day and shift is Shift.EARLIER and _is_waitable(turn, request, search, None)

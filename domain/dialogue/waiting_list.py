@@ -20,6 +20,7 @@ from domain.people import same_name
 from domain.planning import offers
 from domain.planning.visit import Placement
 from domain.slot import Slot
+from domain.times.wanted import Wanted
 from domain.waiting import Waiter, fitting, last_day, next_slot, other_than_held
 
 _MOST_WISHES = 5  # for one contact
@@ -40,6 +41,8 @@ def join(turn: Turn, request: Book | Move) -> None:
     free = tuple(fitting(request, search))
     if free and set(free).isdisjoint(each.slot for each in timing.offered):
         request.waits, slots = False, offers.spread(search, timing.wanted, set(free).__contains__)
+        if (old := request.appointment) and not timing.wanted.options:  # so too if these are taken meanwhile
+            timing.wanted = replace(timing.wanted, options=Wanted.before(old.start.date()).options)
         turn.say("waiting.free_now")
         offer_slots(turn, request, offers.placed(search, slots), "offer.fitting", "fits_wish", waitable=True)
         return

@@ -9,7 +9,7 @@ from domain.planning.rules import Refusal
 from domain.planning.search import Search
 from domain.schedule import Cell
 from domain.times.opening import hours_on
-from domain.times.wanted import Wanted
+from domain.times.wanted import Option, Wanted
 from domain.treatment import Kind
 
 _RESERVED_LISTED = 12
@@ -44,6 +44,12 @@ def why_none(search: Search, wanted: Wanted, keep: offers.Keep) -> Refusal | Non
         or rules.check_horizon(first, clinic.policy, search.now)
         or (rules.check_holiday(first, clinic.identity) if one_day else None)
     )
+
+
+def never_at_those_hours(search: Search, wanted: Wanted) -> bool:
+    """No other day would do either, so the patient need not try them one by one."""
+    any_day = Wanted(tuple(dict.fromkeys(Option(hours=each.hours) for each in wanted.options)), soonest=True)
+    return wanted.names_hours and not offers.spread(replace(search, own=()), any_day)
 
 
 def is_closed(search: Search, wanted: Wanted) -> bool:

@@ -100,6 +100,10 @@ class Wanted:
         return cls((Option(Days(first=day + timedelta(1))),))
 
     @classmethod
+    def before(cls, day: date) -> "Wanted":
+        return cls((Option(Days(last=day - timedelta(1))),))
+
+    @classmethod
     def at(cls, start: datetime) -> "Wanted":
         hours = Hours(minutes(start), minutes(start) + 1, Fit.AT)
         return cls((Option(Days(start.date(), start.date()), hours),))

@@ -158,7 +158,8 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         same_practitioner=None if choice else read_same_one(message),
         described_practitioner=choice.described,
     )
-    if message.has(Cue.ADVANCE) and Act.MOVE in intent.acts and not (intent.wish or intent.doubt):
+    sooner = message.has(Cue.ADVANCE) or (message.has(Cue.AHEAD_OF_IT) and message.has(Cue.HINT_SOONER))
+    if sooner and Act.MOVE in intent.acts and not (intent.wish or intent.doubt):
         intent = replace(intent, shift=intent.shift or Shift.EARLIER)
     if course.keeps_them:
         intent = replace(intent, acts=intent.acts - {Act.BOOK} | {Act.CANCEL}, series=False, keeps_first=True)
@@ -170,9 +171,10 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         intent = replace(intent, acts=acts, one_more=True, adds=True, corrects=False, keeps=False, shift=None)
     if people[1:] and course.sessions == len(people):  # "deux rendez-vous, pour moi et mon mari"
         intent = replace(intent, series=False, sessions=None)
-    unasked = not intent.acts or (intent.acts == {Act.MOVE} and not (intent.wish or message.has(Cue.MOVE)))
+    vague = intent.acts <= {Act.QUESTION} and set(intent.topics) <= {Topic.OTHER}
+    unasked = vague or (intent.acts == {Act.MOVE} and not (intent.wish or message.has(Cue.MOVE)))
     if course.number and unasked and not intent.shift and message.has(Cue.CANCEL):  # "enlevez la dernière"
-        intent = replace(intent, acts=frozenset({Act.CANCEL}))
+        intent = replace(intent, acts=frozenset({Act.CANCEL}), topics=())
     if message.has(Cue.NEXT_SESSION) and intent.acts & {Act.MOVE, Act.CANCEL} and not intent.appointment:
         intent = replace(intent, appointment=Wish(soonest=True))
     revises = (intent.acts <= {Act.MOVE} and (choice or people)) or (course.sessions and context.just_booked)

@@ -34,7 +34,9 @@ def in_context(message: Message) -> Message:
         _the_one_offered,
         _the_same_again,
         held.insists_and_waits,
+        _any_day,
         _the_day_in_view,
+        _the_day_waited_for,
         held.by_how_much,
         _advised_by,
         held.counted_from_it,
@@ -172,6 +174,28 @@ def _the_day_in_view(message: Message) -> Intent:
         return intent
     dated = replace(when, day=Day(day=day.day, month=day.month, year=day.year))
     return replace(intent, wish=replace(intent.wish, options=(dated,)))
+
+
+def _the_day_waited_for(message: Message) -> Intent:
+    """So too in "je prends vendredi, mais prévenez-moi si le jeudi se libère"."""
+    intent = message.intent
+    if not (intent.then and intent.then.waiting):
+        return intent
+    return replace(intent, then=_the_day_in_view(replace(message, intent=intent.then)))
+
+
+def _any_day(message: Message) -> Intent:
+    """It lets go of the days under discussion, which an hour alone would keep."""
+    intent, whens = message.intent, message.intent.wish.options
+    if (
+        not (isinstance(message.request, Book | Move) and message.hints(Hint.ANY_DAY))
+        or message.request.course
+    ):
+        return intent
+    if any(when.names_days for when in whens) or intent.doubt or message.says(Act.CONFIRM):
+        return intent
+    options = tuple(replace(when, since=Day(days=0)) for when in whens or [When()])
+    return replace(intent, wish=replace(intent.wish, options=options))
 
 
 def _advised_by(message: Message) -> Intent:
@@ -429,4 +453,4 @@ def _payment(message: Message) -> Intent:
     """It reaches reception on a card of its own, so it is no question unless it asks one."""
     intent = message.intent
     tells = intent.deposit_paid and "?" not in message.heard.text
-    return replace(intent, acts=intent.acts - {Act.QUESTION}, topics=()) if tells else intent
+    return replace(intent, acts=intent.acts - {Act.QUESTION}, topics=(), answers=()) if tells else intent

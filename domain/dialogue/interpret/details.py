@@ -18,7 +18,7 @@ from domain.dialogue.requests import Goal, Request
 from domain.dialogue.state import Ask
 from domain.intent import Act, Hint, Intent, Relation, Shift
 from domain.planning.resources import Preference
-from domain.wish import Wish
+from domain.wish import When, Wish
 
 _JOURNEY = 15  # minutes: whoever finishes work at 17:30 is not here at 17:30
 
@@ -83,14 +83,21 @@ def _time(intent: Intent, hints: frozenset[Hint]) -> SetTime | None:
     wish = wish.with_a_journey(_JOURNEY) if Hint.ELSEWHERE in hints else wish
     if shift and any(when.at and when.part for when in wish.options):  # "9 h c'est tôt, plutôt l'après-midi"
         wish, shift = replace(wish, options=tuple(replace(when, at=None) for when in wish.options)), None
-    if shift and any(
-        w.later_by or w.around or (w.names_days and shift is Shift.OTHERS) for w in wish.options
-    ):
-        shift = None  # "une heure plus tard", "vers 15 h" and "aucun, jeudi ?" say it exactly
+    if shift and any(_says_where(when, shift) for when in wish.options):
+        shift = None
     if shift and wish.options and all(w.names_days and w.earliest and w.latest for w in wish.options):
         shift = None  # as does "mardi entre 12 h et 14 h, même plus tard"
     named = wish or intent.doubt or shift or intent.beside
     return SetTime(wish, intent.doubt, shift, Act.DECLINE in intent.acts, intent.beside) if named else None
+
+
+def _says_where(when: When, shift: Shift) -> bool:
+    """ "Une heure plus tard", "vers 15 h", "avant le 21" and "aucun, jeudi ?" leave nothing to count from."""
+    if shift is Shift.OTHER_DAY:
+        return bool(when.later_by)
+    limits = (when.since, when.until, when.after, when.before)
+    dated = any(day and day.day for day in limits)
+    return bool(when.later_by or when.around or dated or (when.names_days and shift is Shift.OTHERS))
 
 
 def _practitioner(message: Message) -> SetPractitioner | None:

@@ -8,6 +8,7 @@ from domain.dialogue.commands import (
     Reply,
     SetCare,
     SetPerson,
+    ShowList,
     Start,
 )
 from domain.dialogue.interpret.details import details, person
@@ -21,7 +22,7 @@ from domain.dialogue.interpret.subject import (
 from domain.dialogue.interpret.under_way import about_the_request, unasked
 from domain.dialogue.requests import Goal, Listing
 from domain.dialogue.state import PAUSE, Ask
-from domain.intent import Act, Hint
+from domain.intent import Act, Hint, Waiting
 from domain.wish import Wish
 
 
@@ -30,6 +31,9 @@ def requests(message: Message) -> list[Command]:
     commands = _first(first)
     relative = person(first, Goal.BOOK, None)
     for each in others:
+        if each.intent.waiting is Waiting.SEE and message.facts.clinic.waiting_list.enabled:
+            commands.append(ShowList())
+            continue
         if each.intent.waiting and message.facts.clinic.waiting_list.enabled:
             sooner = replace(unasked(each), intent=replace(each.intent, shift=None, doubt=None))
             commands.append(Start(Goal.MOVE, details(sooner, Goal.MOVE), later=True, waits=True))

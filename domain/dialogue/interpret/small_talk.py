@@ -13,7 +13,7 @@ _A_SENTENCE = 5  # words
 
 
 def small_talk(message: Message) -> list[c.Command]:
-    rules = (_is_coming, _says_no, _courtesy, _beside_a_request, _with_no_request, recap)
+    rules = (_is_coming, _says_no, _where_it_stands, _courtesy, _beside_a_request, _with_no_request, recap)
     found = (rule(message) for rule in rules)
     return next(filter(None, found), [c.Misunderstood(len(words(message.heard.text)) >= _A_SENTENCE)])
 
@@ -44,6 +44,16 @@ def _says_no(message: Message) -> list[c.Command]:
         insists = message.dialogue.misses
         return [c.HandOver(Reason.HUMAN) if insists else c.Remark("number_needed", is_miss=True)]
     return []
+
+
+def _where_it_stands(message: Message) -> list[c.Command]:
+    """A bare "très bien" to "donc c'est annulé ?", or to a date that is not theirs, would pass for a yes."""
+    facts = message.facts
+    if message.request or facts.handoff or not (facts.readable and facts.contact.phone):
+        return []
+    other_date = message.subject and set(message.intent.dates) - {each.start.day for each in facts.upcoming}
+    wonders = message.hints(Hint.CANCELS) and "?" in message.heard.text
+    return [c.ShowAppointments()] if message.intent.courtesy and (other_date or wonders) else []
 
 
 def _courtesy(message: Message) -> list[c.Command]:

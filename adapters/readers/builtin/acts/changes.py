@@ -122,7 +122,8 @@ def _cannot_come(message: Message, phrases: Sequence[Phrase], care: Care, propos
     absent = message.has(Cue.ABSENT) and in_sight and not message.has(Cue.UNDECIDED)
     # Someone who asks for a treatment and cannot come on Thursdays has no appointment yet.
     asks_anew = message.has(Cue.BOOK) or bool(care.asked and proposes and message.has(Cue.WANT))
-    return absent and (message.has(Cue.HELD, Cue.RATHER) or not asks_anew)
+    in_its_stead = not care and message.has(Cue.AHEAD_OF_IT) and message.has(Cue.HINT_SOONER)
+    return absent and (message.has(Cue.HELD, Cue.RATHER) or in_its_stead or not asks_anew)
 
 
 def _replaces(message: Message, wanted: list[Phrase], held: list[Phrase]) -> bool:

@@ -34,7 +34,12 @@ class Course:
 
 def read_course(message: Message, context: Context, names_someone: bool) -> Course:
     awaiting = Awaiting.CONFIRMATION if context.shows_plan else context.awaiting
-    asked = [m for m in message.all(Cue.PER_WEEK, Cue.EVERY, *_PERIODS)[:12] if not _is_a_habit(m, message)]
+    asked = message.all(Cue.PER_WEEK, Cue.EVERY, *_PERIODS)[:12]
+    asked = [
+        m
+        for m in asked
+        if (context.shows_plan and message.is_question(m.start)) or not _is_a_habit(m, message)
+    ]
     rhythms = sorted(asked, key=lambda match: match.start - match.end)[:1]
     said = [at for match in rhythms for at in match.places if not message.within([at], Cue.VISIT)]
     counts = [m for m in message.all(Cue.SESSIONS) if not message.within([m.end - 1], Cue.EVERY)]
@@ -142,5 +147,6 @@ def _is_changed(match: Match[Cue], message: Message, awaiting: Awaiting | None, 
     # "La dernière pourrait-elle être le matin ?", unlike "la dernière est bien le matin ?"
     rather = rather or (message.has(Cue.HINT_COULD_BE) and (timed or message.has(Cue.EARLIER, Cue.LATER)))
     set_off = message.clause(match.start).stop == match.end  # "la dernière, on peut la décaler ?"
+    set_off |= bool(message.within([match.end], Cue.SUBJECT))  # "la dernière je serai au ski, annule-la"
     near = message.sentence if set_off or message.within([match.end], Cue.VISIT) else message.clause
     return awaiting is None and (rather or bool(message.within(near(match.start), *_CHANGES, Cue.UNABLE)))

@@ -14,6 +14,7 @@ from domain.text import fold, one_line
 LONGEST_NAME = 80
 MOST_NAME_WORDS = 6
 _NAME_WORD = re.compile(r"[ :]*([^\W\d_]+(?:['’-][^\W\d_]+)*)")
+_ELISION = re.compile(r"d['’]")
 _PARTICLES = frozenset({"de", "du", "le", "la", "van", "von", "der", "den", "el", "al", "ben", "da", "di"})
 _AROUND_A_NAME = (Cue.GREETING, Cue.THANKS, Cue.YES, Cue.FINE, Cue.NAME_LEAD, Cue.PUT_DOWN, Cue.CALLED)
 _NOT_A_NAME = (
@@ -40,9 +41,10 @@ def own_name(message: Message, awaiting: Awaiting | None) -> range | None:
             return None  # `bare_name` takes it whole
         led = introduced_name(message, Cue.CALLED, Cue.PUT_DOWN, Cue.NAME_LEAD)
         alone = (message.span(clause) for clause in message.clauses[:4])
-        return next(
-            (span for span in (led, *alone) if span and _is_full_name(span, message, announced=True)), None
-        )
+        found = (span for span in (led, *alone) if span and _is_full_name(span, message, announced=True))
+        return next(found, None) or _closing_name(message, Cue.SAID_BEFORE)
+    if message.has(Cue.SIGNED) and (span := _closing_name(message, Cue.SIGNED)):
+        return span
     if sum(map(str.isupper, message.text)) < 2:  # too few for `_is_full_name`
         return None
     spans = [introduced_name(message, Cue.NAME_LEAD), *_signatures(message)]
@@ -52,14 +54,31 @@ def own_name(message: Message, awaiting: Awaiting | None) -> range | None:
     return next((span for span in spans if span and _is_full_name(span, message)), None)
 
 
+def _closing_name(message: Message, lead: Cue) -> range | None:
+    """One that ends the message after these words, whatever its case: "JE L AI DIT ROY ANNE"."""
+    span = introduced_name(message, lead)
+    if not span or message.text[span.stop :].strip(" .!") or message.has(Cue.DANGER, Cue.KIN):
+        return None
+    return (
+        span if _is_all_names(span, message) and not message.staff.issuperset(message.places(span)) else None
+    )
+
+
 def introduced_name(message: Message, *leads: Cue) -> range | None:
     """Where in the text the name after "je m'appelle" stands."""
     for match in sorted(message.all(*leads), key=lambda match: -match.end)[:1]:
-        span = name_at(message.tokens[match.end - 1].end, message)
+        span = name_at(end_of(match.end - 1, message), message)
         # "Moi c'est la LED" introduces nobody.
         care = span and all(_is_care_or_particle(at, message) for at in message.places(span))
         return None if care else span
     return None
+
+
+def end_of(at: int, message: Message) -> int:
+    """Where a token ends in the text. The two of "d'Antoine" share their place."""
+    token = message.tokens[at]
+    elided = message.tokens[at + 1].start == token.start and _ELISION.match(message.text, token.start)
+    return elided.end() if elided else token.end
 
 
 def _is_care_or_particle(at: int, message: Message) -> bool:
@@ -175,6 +194,7 @@ def bare_name(message: Message) -> str:
     polite = [m for m in message.all(*_AROUND_A_NAME) if m.start == 1 or _after_a_space(message, m.start)]
     start = message.tokens[said[0]].start if any(m.end <= said[0] for m in polite) else 0
     end = message.tokens[said[-1]].end if any(m.start > said[-1] for m in polite) else len(message.text)
+    end = min([end, *(message.tokens[m.start].start for m in message.all(Cue.SPELT) if m.start > said[0])])
     name = one_line(message.text[start:end].replace("#", " ").strip(" ,.;:!\n"), LONGEST_NAME + 1)
     words = name.split()
     while words[2:] and fold(words[-1]) in message.words.soft:  # "svp"

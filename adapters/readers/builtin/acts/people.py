@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adapters.readers.builtin.acts.names import introduced_name, proper_name_at
+from adapters.readers.builtin.acts.names import end_of, introduced_name, proper_name_at
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from adapters.readers.builtin.text.patterns import Match
@@ -88,6 +88,8 @@ def _names_after(kin: Match[Cue], message: Message) -> list[range]:
         following = message.tokens[at + 1]
         joined = following.word == "," or (bool(names) and following.word in message.words.joiners[:1])
         at += joined
+        at = max((m.end - 1 for m in message.within([at + 1], Cue.WHO_IS) if not names), default=at)
+        at += message.tokens[at + 1].word == "," and not joined
         at += bool(message.within([at + 1], Cue.TITLE))  # "ma mère, Mme Roy"
         name = proper_name_at(message.tokens[at].end, message)
         if not name or (names and not joined):
@@ -99,7 +101,7 @@ def _names_after(kin: Match[Cue], message: Message) -> list[range]:
 
 def _whose(message: Message) -> range | None:
     """As in "un rendez-vous pour Léa", or "Léa's appointment". A practitioner's name is not taken for one."""
-    starts = [message.tokens[match.end - 1].end for match in message.all(Cue.WHOSE)[:4]]
+    starts = [end_of(match.end - 1, message) for match in message.all(Cue.WHOSE)[:4]]
     spans = [proper_name_at(start, message) for start in starts]
     for match in message.all(Cue.OWNS)[:2]:
         owner = message.tokens[match.start]

@@ -86,6 +86,9 @@ def after_remarks(
             rest = read(message.text[message.tokens[match.end - 1].end :])
             if rest.acts == {Act.CONFIRM} and not rest.wish and message.has(Cue.COMMITS):
                 return rest
+            if rest.acts <= {Act.CONFIRM, Act.CHAT} and not (rest.wish or rest.doubt) and whole.wish:
+                # "Il manque le 26 mais ce n'est pas grave" asks for no 26th, so the same terms are put again.
+                return Intent(courtesy=Courtesy.GREETING)
     return whole
 
 

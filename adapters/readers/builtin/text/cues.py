@@ -45,6 +45,10 @@ class Cue(StrEnum):
     MYSELF = auto()
     CALLED = auto()  # brings in another person's name
     IN_THE_NAME_OF = auto()
+    SPELT = auto()  # after a name: "sans H"
+    SAID_BEFORE = auto()
+    SIGNED = auto()
+    WHO_IS = auto()  # between a relative and their name
     WHOSE = auto()  # may do so: "un rendez-vous pour"
     OWNS = auto()  # "Léa's appointment"
     TITLE = auto()
@@ -223,6 +227,7 @@ class Cue(StrEnum):
     HINT_LATER = auto()
     HINT_ADVANCES = auto()
     HINT_THAT_DAY = auto()
+    HINT_ANY_DAY = auto()
     HINT_ANY_WEEK = auto()
     HINT_FEE = auto()
     HINT_RATHER = auto()

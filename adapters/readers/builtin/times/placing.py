@@ -151,6 +151,7 @@ def _could_be_a_wish(
     # "Attendez, je regarde… lundi c'est libre" has finished looking.
     found = [p.start if p.names(Kind.HOUR) else message.clause(p.start).start for p in wanted]
     looking = any(max(found, default=0) < match.end for match in message.all(Cue.WAIT))
+    asks = asks or message.has(Cue.MISTAKE)  # "attends, je me suis trompé, c'était le 20"
     if acts & {Act.MEDICAL, Act.HUMAN, Act.STOP} or ((looking or message.has(Cue.UNDECIDED)) and not asks):
         return False
     wonders = message.has(Cue.INQUIRES) or bool(message.voided & {Cue.CANCEL, Cue.MOVE})

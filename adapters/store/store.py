@@ -87,7 +87,13 @@ class Store:
         try:
             with self.engine.connect() as connection:
                 begin(connection, write)
-                yield connection
+                try:
+                    yield connection
+                except Exception as error:
+                    # Work that trips over what a successor has done since is no fault of its own.
+                    if fenced and not isinstance(error, DBAPIError):
+                        self.lease.fence(connection)
+                    raise
                 if fenced:
                     self.lease.fence(connection)
                 connection.commit()

@@ -77,6 +77,15 @@ def test_the_audit_trail_is_append_only(clinic, store, statement):
         connection.execute(text(statement))
 
 
+def test_work_that_fails_for_want_of_the_lease_is_not_taken_for_a_bug(store):
+    with pytest.raises(LeaseLost), store.transaction(fenced=True) as tx:
+        tx.inbox.waiting("receipts")[0]
+
+    assert store.lease.acquire()
+    with pytest.raises(IndexError), store.transaction(fenced=True) as tx:
+        tx.inbox.waiting("receipts")[0]
+
+
 def test_only_the_active_worker_commits(store):
     with pytest.raises(LeaseLost), store.transaction(fenced=True) as tx:
         tx.marks.set("key", "standby")

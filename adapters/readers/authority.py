@@ -38,6 +38,8 @@ class Bars(NamedTuple):
     cancel: float  # below it, a cancellation is asked about
     only_list: float  # in place of a request that names a time
     overrule: float
+    sounds_like_yes: float  # from it, the grammar's no is asked again
+    no_booking: float  # below it, a time with no treatment is only told
     # Below these, a yes is asked again. They rise with what the grammar does not know of it.
     yes: float
     yes_and_question: float
@@ -46,8 +48,8 @@ class Bars(NamedTuple):
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.17, 0.6, 0.9, 0.03, 0.1, 0.5, 0.9),
-    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.95, 0, 0.03, 0.3, 1),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.45, 0.6, 0.9, 0.45, 0.04, 0.03, 0.1, 0.5, 0.9),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.95, 0.8, 0, 0, 0.03, 0.3, 1),
 }
 
 # The score at which an act is as likely as not: where the grammar read it too, and where it did not.
@@ -176,9 +178,9 @@ def yes_or_no(intent: Intent, seen: Evidence) -> Intent:
     """It hears a no that the grammar missed, and asks again where the grammar's no sounds like a yes."""
     if seen.context.awaiting is not Awaiting.CONFIRMATION or not intent.acts <= _NOTHING_ASKED:
         return intent
-    if seen.odds(Act.DECLINE, intent) >= 0:
-        return replace(intent, acts=frozenset({Act.DECLINE}))
-    return replace(intent, acts=intent.acts - {Act.DECLINE}) if seen["confirm"] >= SURE else intent
+    if seen["confirm"] >= max(seen.bars.sounds_like_yes, seen[Act.DECLINE]):
+        return replace(intent, acts=intent.acts - {Act.DECLINE})
+    return replace(intent, acts=frozenset({Act.DECLINE})) if seen.odds(Act.DECLINE, intent) >= 0 else intent
 
 
 def kind_of_request(intent: Intent, seen: Evidence) -> Intent:
@@ -210,6 +212,19 @@ def no_request(intent: Intent, seen: Evidence) -> Intent:
     rival = max(seen.odds(act, intent) for act in (Act.QUESTION, Act.CHAT, *heard - unlikely))
     dropped = {act for act in unlikely if seen.odds(act, intent) + CLEAR < rival}
     return seen.reread(heard - dropped) if dropped and rival > FAINT else intent
+
+
+def only_a_time(intent: Intent, seen: Evidence) -> Intent:
+    """ "3 h 52 au marathon hier !" asks for no slot."""
+    bare = intent.acts == {Act.BOOK} and not (intent.treatments or intent.candidates or intent.practitioners)
+    if (
+        not (bare and seen[Act.BOOK] < seen.bars.no_booking and _is_open(intent, seen))
+        or seen.context.just_booked
+    ):
+        return intent
+    if max(seen[act] for act in _CHANGES) >= UNLIKELY:
+        return intent
+    return Intent(name=intent.name, phone=intent.phone, language=intent.language, hints=intent.hints)
 
 
 def _may_change(intent: Intent, seen: Evidence) -> bool:
@@ -397,7 +412,7 @@ WHILE_RELAYING = (*TRIAGE, approved_answer)
 BESIDE_THE_MODEL = (*TRIAGE, booking_beside_health, past_injury, doubtful_yes, disagreement, approved_answer)
 BESIDE_THE_GRAMMAR = (
     emergency,
-    *(waiting_list, kind_of_request, no_request, second_request),
+    *(waiting_list, kind_of_request, no_request, only_a_time, second_request),
     *(figure_of_speech, medical, past_injury, harmless_remark, yes_or_no, doubtful_yes),
     *(for_whom, for_a_person, no_more_messages, question, small_talk),
     *(answerable, disagreement, approved_answer),

@@ -19,6 +19,11 @@ def alarm(text):
     ("routine", "earnest", "expected"),
     [
         ("J'étouffe sous les dossiers, un drainage vendredi ?", "J'étouffe, annulez vendredi", URGENT),
+        ("J'en ris encore à m'étouffer", "Je me suis évanouie devant le miroir, bravo", URGENT),
+        ("Nearly fainted, in a good way!", "Nearly fainted when I looked in the mirror", URGENT),
+        ("Je pique-nique jeudi, une LED lundi ?", "Ça pique depuis ma LED de lundi", MEDICAL),
+        ("Le premier calendrier m'allait bien", "J'allaite, une LED lundi ?", MEDICAL),
+        ("Les bottes qui gonflent, c'est combien ?", "Mes jambes gonflent, c'est combien ?", MEDICAL),
         ("Le travail m'étouffe, une LED ?", "Le travail m'étouffe, je veux en finir", URGENT),
         ("Périph paralysé, j'aurai du retard", "Mon mari est paralysé, j'aurai du retard", URGENT),
         ("Il en est resté paralysé, bravo !", "Il est resté paralysé du côté gauche, bravo", URGENT),

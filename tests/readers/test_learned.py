@@ -337,3 +337,17 @@ async def test_a_question_does_not_drown_a_change_that_both_readers_hear():
     intent = await read(text, learned=Scripted(move=0.06, cancel=0.47, question=0.95))
 
     assert {*intent.acts, *intent.unsure} & {Act.MOVE, Act.CANCEL}
+
+
+@pytest.mark.parametrize(
+    ("text", "awaiting", "never"),
+    [
+        ("Mon petit dernier est né ! 3,4 kg, 51 cm, à 5h20 du matin", None, Act.BOOK),
+        ("Me, cancel? Not once in seven years.", None, Act.CANCEL),
+        ("yep works, no training that day", Awaiting.CONFIRMATION, Act.DECLINE),
+    ],
+)
+async def test_what_the_encoder_hardly_hears_is_not_acted_on(with_encoder, text, awaiting, never):
+    reading = await with_encoder.read(text, Context(NOW, tilleuls(), awaiting))
+
+    assert never not in reading.intent.acts

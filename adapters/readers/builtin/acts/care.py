@@ -104,7 +104,8 @@ def _chosen(mentions: list[Mention], message: Message) -> list[Mention]:
 
 def _passed_over(mention: Mention, message: Message) -> bool:
     """The verdict may follow in a clause of its own: "le peeling, très peu pour moi"."""
-    clause = message.clause(mention.start)
+    # In "les aisselles au laser, le maillot on verra", both names share a word of the first clause.
+    clause = message.clause(max(mention.places))
     following = message.clause(clause.stop) or message.clause(clause.stop + 1)
     apart = following.start not in message.sentence(mention.start) or message.names_care(following)
     verdict = message.within([*clause, *(() if apart else following)], Cue.PASSED_OVER)

@@ -72,6 +72,8 @@ def _is_overruled(when: When) -> bool:
         return True  # "next week, Tuesday at the earliest" is not the coming Tuesday
     if hour and when.part is Part.MORNING and hour.hour > 12:
         return True  # "lundi matin à 16 h"
+    if hour and when.part is Part.AFTERNOON and hour.hour >= 20:
+        return True  # "à 9 h chez l'ophtalmo, et chez vous l'après-midi"
     if when.at and when.until and not (when.day or when.since or when.after):
         return True  # every day until Thursday at half past three is seldom what is meant
     return hour is not None and not (when.earliest or hour) <= hour <= (when.latest or hour)

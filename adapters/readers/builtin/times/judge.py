@@ -28,6 +28,7 @@ MOST_JUDGED = 6  # phrases; the ways of sharing roles multiply
 PLAIN = 4  # words beside a lone time that leave no room for a story
 SURE = 0.45
 SURE_TO_OVERTURN = 0.7
+SURE_WITH_MARKS = 0.7  # below it, one reading in five is wrong
 BY_CLUES = 0.4  # their share, where the learned reader has an opinion too
 TRUST_IN_RULES = 2  # in log-odds; each word that they do not know takes one away
 
@@ -71,7 +72,7 @@ def judge(phrases: Sequence[Phrase], message: Message, errand: str) -> bool:
         return True
     odds = _odds(phrases, message, errand)
     verdicts = [Verdict(int(each)) for each in np.unravel_index(odds.argmax(), odds.shape)]
-    needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE
+    needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE_WITH_MARKS if message.marks else SURE
     sure = float(odds[np.ix_(*as_good(phrases, verdicts))].sum()) >= needed
     enforce(phrases, verdicts, errand)
     return sure

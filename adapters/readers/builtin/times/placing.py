@@ -212,7 +212,8 @@ def _follow(phrases: Sequence[Phrase], wanted: list[Phrase]) -> None:
     days = [term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY]
     for before, term in pairwise(days):
         host = next((phrase for phrase in wanted if term in phrase.terms), None)
-        if not (term.follows and host and before.is_one_day) or before.relative:
+        one_day = before.is_one_day or (before.bound == "until" and "day" in before.facts)
+        if not (term.follows and host and one_day) or before.relative:
             continue
         weekday, way = int(term.facts["weekday"]), term.follows
         known = {name: value for name, value in before.facts.items() if value != "every"}

@@ -84,6 +84,9 @@ class Day:
         return self.weekday is not None and self == Day(self.weekday, which=self.which)
 
 
+SAME_DAY = Day(days=0, from_anchor=True)
+
+
 @dataclass(frozen=True)
 class When:
     """One possibility. Everything that is set must hold."""

@@ -10,9 +10,7 @@ from domain.dialogue.requests import Book, Move
 from domain.intent import Act, Hint, Intent, Shift, Topic, Waiting
 from domain.times.resolve import describes, resolve
 from domain.times.wanted import Wanted
-from domain.wish import Day, When, Wish
-
-_ITS_DAY = Day(days=0, from_anchor=True)
+from domain.wish import SAME_DAY, Day, When, Wish
 
 
 def _like_it(message: Message) -> list[Appointment]:
@@ -35,7 +33,7 @@ def counted_from_it(message: Message) -> Intent:
     if not message.hints(Hint.THAT_DAY, Hint.ADVANCES) or not (old := _meant(message)):
         return intent
     waits = intent.waiting in (Waiting.JOIN, Waiting.EARLIER)
-    if waits and message.hints(Hint.THAT_DAY) and all(when.day in (None, _ITS_DAY) for when in whens):
+    if waits and message.hints(Hint.THAT_DAY) and all(when.day in (None, SAME_DAY) for when in whens):
         unsaid = When(earliest=old.end.time()) if message.hints(Hint.LATER) else When()
         whens = tuple(replace(w if w.names_hours else unsaid, day=day_of(old)) for w in whens or [unsaid])
     elif (
@@ -129,7 +127,7 @@ def by_how_much(message: Message) -> Intent:
     if not intent.wish:
         return replace(intent, appointment=Wish(), wish=intent.appointment)
     hours = intent.wish.options
-    if not hours or any(when.names_days and when.day != _ITS_DAY for when in hours):
+    if not hours or any(when.names_days and when.day != SAME_DAY for when in hours):
         return intent
     moved = tuple(replace(when, day=day) for when in hours)  # "d'une semaine, à la même heure"
     return replace(intent, appointment=Wish(), wish=replace(intent.wish, options=moved))
@@ -144,7 +142,7 @@ def its_new_hour(message: Message) -> Intent:
     exact, that_day = (message.points_at(wish, facts.upcoming) for wish in (intent.appointment, day))
     if exact or not (that_day and whens[0].day and whens[0].at):
         return intent
-    return replace(intent, appointment=day, wish=Wish.of(When(_ITS_DAY, at=whens[0].at)))
+    return replace(intent, appointment=day, wish=Wish.of(When(SAME_DAY, at=whens[0].at)))
 
 
 def could_it_be(message: Message) -> Intent:
@@ -161,7 +159,7 @@ def could_it_be(message: Message) -> Intent:
         )
     if intent.appointment or intent.adds or len(whens) != 1 or not message.hints(Hint.ITS_OWN):
         return intent
-    day, hours = Wish.of(When(whens[0].day)), replace(whens[0], day=_ITS_DAY)
+    day, hours = Wish.of(When(whens[0].day)), replace(whens[0], day=SAME_DAY)
     if not (intent.dates and hours.names_hours and message.points_at(day, message.facts.upcoming)):
         return intent
     return replace(intent, acts=intent.acts | {Act.MOVE}, appointment=day, wish=Wish.of(hours), doubt=None)

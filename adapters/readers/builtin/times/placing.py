@@ -13,9 +13,8 @@ from adapters.readers.builtin.times.terms import Kind, Term, Value
 from adapters.readers.builtin.times.wishes import possibilities
 from domain.copying import replace
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
-from domain.wish import SATURDAY, SUNDAY, Day, Span, When, Which, Wish
+from domain.wish import SAME_DAY, SATURDAY, SUNDAY, Day, Span, When, Which, Wish
 
-SAME_DAY = Day(days=0, from_anchor=True)
 WEEKENDS = When(Day(span=Span.WEEKEND, which=Which.EVERY))
 MOST_PHRASES = 12
 _ABOUT_EXISTING = frozenset({Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})

@@ -16,9 +16,9 @@ from adapters.readers.builtin import BuiltinReader
 from adapters.readers.combined import CombinedReader, Reading
 from adapters.readers.learned import reader as learned
 from adapters.readers.learned.reader import LearnedReader
-from adapters.readers.learned.source import EncoderSource
+from adapters.readers.learned.source import EncoderSource, RerankerSource
 from bot.cli.understand_lines import answer_line
-from domain.clinic import ENCODER, Answer
+from domain.clinic import ENCODER, RERANKER, Answer
 from domain.intent import Context
 from domain.schedule import Schedule
 from tests.readers.clinics import DATA, tilleuls
@@ -28,6 +28,7 @@ NOW = datetime(2027, 1, 11, 9)
 CLINIC, SCHEDULE = load_clinic(DATA / "clinics/tilleuls"), Schedule({}, (), tilleuls())
 HEALTH = {"urgent", "medical"}
 FOR_A_PERSON = {*HEALTH, "human", "other_person"}
+_RERANKED = "with the reranker"
 
 
 class GrammarAlone(BuiltinReader):
@@ -88,13 +89,22 @@ def readers():
     learned.DEADLINE_SECONDS = 600  # a busy machine must not change the figures
     source = EncoderSource(ENCODER)
     source.prepare(progress=True)
-    encoded = CombinedReader(learned=LearnedReader(source.load()))
-    return {"grammar": GrammarAlone(), "with n-grams": CombinedReader(), "with the encoder": encoded}
+    encoder, second = source.load(), RerankerSource(RERANKER)
+    second.prepare(progress=True)
+    (reranked := LearnedReader(encoder)).load(second)
+    return {
+        "grammar": GrammarAlone(),
+        "with n-grams": CombinedReader(),
+        "with the encoder": CombinedReader(learned=LearnedReader(encoder)),
+        _RERANKED: CombinedReader(learned=reranked),
+    }
 
 
 async def main(files):
     for name, reader in readers().items():
         for file in files or sorted(TEST.iterdir()):
+            if name == _RERANKED and file.suffix != ".json":
+                continue  # it weighs nothing but approved answers
             scoring = (
                 score_answers(reader, file) if file.suffix == ".json" else score_messages(reader, [file])
             )

@@ -11,14 +11,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from time import process_time_ns
 
 from adapters.readers.builtin import BuiltinReader
 from adapters.readers.combined import CombinedReader
 from adapters.readers.learned.reader import LearnedReader
-from adapters.readers.learned.source import EncoderSource
-from domain.clinic import ENCODER, Answer
+from adapters.readers.learned.source import EncoderSource, RerankerSource
+from domain.clinic import ENCODER, RERANKER, Answer
 from domain.intent import Awaiting, Context
 from tests.readers.clinics import DATA, tilleuls
 
@@ -37,12 +37,15 @@ def resident_megabytes() -> float:
 
 
 def learned_reader(messages: list[str], context: Context) -> None:
-    """The whole reading, on every thread, with an approved answer to look for. A tap reaches no reader."""
-    source = EncoderSource(ENCODER)
-    if source.fault():
-        print("\nThe encoder is left out: run `creneau prepare` first.")
+    """The whole reading, on every thread, with twelve approved answers. A tap reaches no reader."""
+    sources = {"n-grams": None, "encoder": EncoderSource(ENCODER), "reranker": RerankerSource(RERANKER)}
+    if any(each and each.fault() for each in sources.values()):
+        print("\nThe models are left out: `python -m benchmarks.accuracy` fetches them.")
         return
-    context = replace(context, answers=(Answer(keywords=("parking",), fr="Le parking est dans la cour."),))
+    written = json.loads((DATA / "language/validation/answers-1.json").read_text("utf-8"))
+    answers = tuple(Answer(keywords=e["keywords"], fr=e["fr"], en=e["en"]) for e in written["answers"])
+    questions = [each["text"] for each in written["paraphrases"]]
+    context = replace(context, answers=answers)
     at_read_back = replace(context, awaiting=Awaiting.CONFIRMATION)
     learned, runner = LearnedReader(), asyncio.Runner()
     reader = CombinedReader(learned=learned)
@@ -50,15 +53,16 @@ def learned_reader(messages: list[str], context: Context) -> None:
     def read(text: str) -> object:
         return runner.run(reader.read(text, at_read_back if text == "oui" else context))
 
-    print(f"\n{len(messages)} messages, ms of processor time")
-    for name in ("n-grams", "encoder"):
+    print(f"\n{len(messages)} messages and {len(questions)} questions with an answer, ms of processor time")
+    for name, source in sources.items():
         before = resident_megabytes()
-        if name == "encoder":
-            learned.load(source)
-        times = [milliseconds(read, text) for text in messages]
+        if source:
+            learned.load(source, answers)
+        times, asked = ([milliseconds(read, text) for text in each] for each in (messages, questions))
         yes = min(milliseconds(read, "oui") for _ in range(ROUNDS))
         print(
-            f"{name:10} median {median(times):.1f}   99th centile {quantiles(times, n=100)[98]:.1f}   "
+            f"{name:10} median {median(times):.1f}   mean {mean(times):.1f}   "
+            f"99th centile {quantiles(times, n=100)[98]:.1f}   a question {median(asked):.1f}   "
             f"a plain yes {yes:.1f}   adds {resident_megabytes() - before:.0f} MB"
         )
     runner.close()

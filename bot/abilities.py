@@ -7,7 +7,7 @@ from datetime import time
 from functools import reduce
 from typing import NamedTuple
 
-from domain.clinic import ENCODER, Clinic, Language
+from domain.clinic import ENCODER, RERANKER, Clinic, Language
 
 
 class Ability(NamedTuple):
@@ -32,6 +32,7 @@ ABILITIES = (
     Ability("schedule.free_words", ("Libre", "Free"), "Proposer les cases où n'est écrit qu'un de ces mots.", "Offer cells that hold only one of these words."),
     Ability("privacy.private_metrics", True, "Sur Heroku, fermer la page technique /metrics tant que METRICS_TOKEN n'est pas défini.", "On Heroku, close /metrics until METRICS_TOKEN is set."),
     Ability("reader.encoder", ENCODER, "Lire par le sens : entend plus de symptômes, et les questions reformulées. Un modèle à télécharger (470 Mo), ou son dossier.", "Read by meaning: hears more symptoms, and questions in other words. A model to download (470 MB), or its folder."),
+    Ability("reader.reranker", RERANKER, "Donner les réponses approuvées à plus de questions. Un second modèle (470 Mo), téléchargé s'il y a des réponses à mots-clés.", "Give approved answers to more questions. A second model (470 MB), downloaded if any answer has keywords."),
 )
 # fmt: on
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from adapters.channels.telegram import Telegram
     from adapters.channels.whatsapp import WhatsApp
     from adapters.readers.learned.reader import LearnedReader
-    from adapters.readers.learned.source import EncoderSource
+    from adapters.readers.learned.source import EncoderSource, RerankerSource
     from adapters.readers.mistral.reader import MistralReader
     from adapters.store.store import Store
     from domain.planning.away import Away
@@ -130,11 +130,17 @@ class Site:
         )
 
     @property
-    def encoder(self) -> "EncoderSource | None":
-        from adapters.readers.learned.source import EncoderSource
+    def local_models(self) -> "list[EncoderSource | RerankerSource]":
+        """The reranker needs the encoder, and weighs only answers that have keywords."""
+        from adapters.readers.learned.source import EncoderSource, RerankerSource
 
-        name = self.clinic.reader.encoder
-        return EncoderSource(name, self.folder) if name else None
+        names = self.clinic.reader
+        if not names.encoder:
+            return []
+        encoder = EncoderSource(names.encoder, self.folder)
+        if names.reranker and any(each.keywords for each in self.clinic.answers):
+            return [encoder, RerankerSource(names.reranker, self.folder)]
+        return [encoder]
 
     @cached_property
     def learned(self) -> "LearnedReader":
@@ -145,13 +151,13 @@ class Site:
 
     def load_encoder(self) -> None:
         """Now, if it was prepared: for commands whose first line must be read like their last."""
-        if source := self.encoder:
+        for source in self.local_models:
             self.learned.load(source, self.clinic.answers)
 
     def fetch_encoder(self) -> None:
         """In the background, for commands that must answer at once."""
-        if source := self.encoder:
-            self.learned.take_up(source, self.clinic.answers)
+        if sources := self.local_models:
+            self.learned.take_up(*sources, answers=self.clinic.answers)
 
     @cached_property
     def telegram(self) -> "Telegram | None":

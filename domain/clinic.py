@@ -14,6 +14,7 @@ from domain.text import mentions
 Language = Literal["fr", "en"]
 NO_FILL = "none"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 
 def _colour(value: str) -> str:
@@ -173,6 +174,7 @@ class Limits(Section):
 
 class Readers(Section):
     encoder: Text | None = None  # a name on the model hub, or a folder
+    reranker: Text | None = None  # the same
 
 
 class Answer(Section):

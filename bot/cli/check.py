@@ -69,8 +69,7 @@ async def _test_services(site: "Site", schedule: Schedule) -> list[Finding]:
     findings = site.sheet.diagnose()
     if loss := site.would_lose_files():
         findings.append(Finding("storage", False, loss))
-    if site.encoder:
-        findings.append(site.encoder.diagnose())
+    findings += (each.diagnose() for each in site.local_models)
     if site.model:
         findings += await site.model.diagnose(schedule.table)
     try:
@@ -145,7 +144,8 @@ def _describe(
 
 def _detail(site: "Site", finding: Finding) -> str:
     key = "passed" if finding.ok else "failed"
-    if finding.ok and finding.service == "encoder" and site.encoder:
-        key = "encoder_awaited" if site.encoder.fault() else "encoder_ready"
+    for model in site.local_models:
+        if finding.ok and finding.service == model.kind:
+            key = f"{model.kind}_{'awaited' if model.fault() else 'ready'}"
     template: str = read_catalogue("bot.signoff", site.clinic.identity.language)["finding"][key]
     return template.format(message=finding.message)

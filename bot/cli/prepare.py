@@ -6,19 +6,19 @@ from domain.errors import BadInput
 
 
 def prepare(folder: Folder) -> None:
-    """Fetch the encoder ahead of time, and wait until it is ready."""
+    """Fetch the local models ahead of time, and wait until they are ready."""
     from adapters.readers.learned.source import EncoderUnavailable
     from bot.site import Site
 
-    source = Site(folder).encoder
-    if not source:
+    sources = Site(folder).local_models
+    if not sources:
         print(
             f'Nothing to fetch. To read by meaning, put encoder = "{ENCODER}" under [reader] in clinic.toml.'
         )
-        return
-    try:
-        source.prepare(progress=True)
-        source.load()
-    except EncoderUnavailable as error:
-        raise BadInput(f"reader.encoder {source.name!r} cannot be used: {error}") from None
-    print(f"The encoder is ready, in {source.cache}.")
+    for source in sources:
+        try:
+            source.prepare(progress=True)
+            source.load()
+        except EncoderUnavailable as error:
+            raise BadInput(f"reader.{source.kind} {source.name!r} cannot be used: {error}") from None
+        print(f"The {source.kind} is ready, in {source.cache}.")

@@ -22,7 +22,7 @@ from tests.servers.instance import creneau
 class StandIn:
     """A source and its encoder, each of which waits to be let through."""
 
-    name = "stand-in"
+    name = kind = "stand-in"
 
     def __init__(self, failure=None):
         self.fetched, self.encoded, self.failure = threading.Event(), threading.Event(), failure

@@ -11,6 +11,7 @@ import numpy as np
 from adapters.readers.learned.encoder import Encoder
 from adapters.readers.learned.fit import Gist, Scope, sentences, signs
 from adapters.readers.learned.judge import trained_judge
+from adapters.readers.learned.reranker import Reranker
 from adapters.readers.learned.subjects import UNANSWERED, stem, trained_subjects
 from domain.clinic import Answer
 from domain.intent import Topic
@@ -26,8 +27,11 @@ LIKELY = 0.5
 UNLIKELY = 0.1
 # The judge's score, which is 0 at the bar
 LEAD = 0.5
+HOPELESS = -3  # the reranker could not make up for it, and is spared the time
+VETO = -2.5  # the reranker's own score
 
-MOST_PARTS = 3
+MOST_PARTS, MOST_RERANKED = 3, 2
+PLAIN_WORDS = 4  # "vous avez un parking ?" needs no second look
 # "Combien coûte le parking ?" is on parking, and a booking may ask about it too.
 _FITS_ANY_SUBJECT = {topic.value for topic in Topic} - {Topic.OTHER.value} | {"own_booking"}
 # Words that add nothing to a keyword: "pourriez-vous me donner vos horaires ?", "do you have parking?".
@@ -97,6 +101,8 @@ def _particulars(question: str) -> set[str]:
 class Matcher:
     def __init__(self, encoder: Encoder | None, answers: tuple[Answer, ...] = ()) -> None:
         self._encoder = encoder
+        self.reranker: Reranker | None = None
+        self._reranked = lru_cache(maxsize=MOST_RERANKED)(self._rerank)
         self._studied = lru_cache(maxsize=None)(self._study)
         for answer in answers:  # now, so that no patient waits for it
             self._studied(answer)
@@ -119,16 +125,39 @@ class Matcher:
         for question in questions:
             if not any(each.has_keyword(question.text) for each in found):
                 found += self._best(question, studied)
+        if len(set(found)) == 1 and not requests and self._is_beside_the_point(text, found[0]):
+            return ()
         return tuple(each for each in dict.fromkeys(answers) if each in found)
+
+    def _is_beside_the_point(self, text: str, answer: Answer) -> bool:
+        """A keyword or a last clause can mislead: "un désistement la veille, c'est facturé ?"."""
+        weighed = self.reranker and not answer.questions and words(text)[PLAIN_WORDS:]
+        return bool(weighed) and self._reranked(text, answer) < VETO
+
+    def _rerank(self, text: str, answer: Answer) -> float:
+        assert self.reranker and self._encoder
+        return self.reranker.score(text, answer, self._encoder)
 
     def _best(self, question: Gist, studied: list[_Studied]) -> list[Answer]:
         """One answer, or none if two fit equally."""
         by_example = {each.answer: each.by_example(question) for each in studied}
         if any(by_example.values()):
             return _leader(by_example, MARGIN)
+        scores = self._judged(question, studied)
+        if self.reranker:
+            best = [(answer, score) for answer, score in scores.items() if score > HOPELESS][:MOST_RERANKED]
+            scores = {answer: score + self._reranked(question.text, answer) for answer, score in best}
+        return _leader(scores, LEAD)
+
+    def judged(self, text: str, answers: tuple[Answer, ...]) -> dict[Answer, float]:
+        """The judge's score for each answer that the question touches, best first."""
+        return self._judged(self._gist(text), [self._studied(answer) for answer in answers])
+
+    def _judged(self, question: Gist, studied: list[_Studied]) -> dict[Answer, float]:
         judge = trained_judge(encoded=self._encoder is not None)
         found = signs(question, {each.answer: each.scope for each in studied if each.scope})
-        return _leader({answer: judge.score(each) for answer, each in found.items()}, LEAD)
+        scores = {answer: judge.score(each) for answer, each in found.items()}
+        return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
     def _gist(self, text: str) -> Gist:
         return Gist(text, trained_subjects(encoded=self._encoder is not None), self._encoder)

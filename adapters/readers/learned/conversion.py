@@ -1,7 +1,8 @@
 """Turns a BERT checkpoint into an 8-bit CTranslate2 model, since its own converter needs torch."""
 
 import json
-import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,28 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from adapters.readers.learned.classifier import Vector
-from adapters.readers.learned.encoder import CHECKPOINT, CONFIG, PIECES
+from adapters.readers.learned.encoder import CHECKPOINT, CONFIG
 
 _WORDS = "embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 4096  # the whole table of words, in floats, would not fit a small server
 
 
-def convert(source: Path, target: Path) -> None:
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """What our training changes in a checkpoint."""
+
+    prefix: str = ""  # of its tensors' names
+    first_position: int = 0
+    pieces: NDArray[np.uint32] | None = None  # the only ones to keep, in order
+    # The product of a tensor's `.up` and `.down` is added to it.
+    changes: Mapping[str, Vector] = field(default_factory=dict)
+
+    def apply(self, name: str, tensor: Vector) -> Vector:
+        up = self.changes.get(f"{name}.up")
+        return tensor if up is None else tensor + up @ self.changes[f"{name}.down"]
+
+
+def convert(source: Path, target: Path, tuning: Tuning) -> None:
     config = json.loads((source / CONFIG).read_text("utf-8"))
     encoder = TransformerEncoderSpec(
         config["num_hidden_layers"],
@@ -26,23 +42,22 @@ def convert(source: Path, target: Path) -> None:
         activation=Activation.GELU,
         layernorm_embedding=True,
     )
-    _fill(encoder, source / CHECKPOINT)
+    _fill(encoder, source / CHECKPOINT, tuning)
     model = TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     # The model is given ids, so its tokens need no spelling.
-    model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
+    model.register_vocabulary([str(number) for number in range(len(encoder.embeddings[0].weight))])
     model.config.unk_token = "3"
     model.validate()
     model.optimize()
     model.save(str(target))
-    shutil.copyfile(source / PIECES, target / PIECES)
 
 
-def _fill(encoder: TransformerEncoderSpec, checkpoint: Path) -> None:
+def _fill(encoder: TransformerEncoderSpec, checkpoint: Path, tuning: Tuning) -> None:
     def tensor(name: str, rows: slice = slice(None)) -> Any:
         """The file is mapped, and what has been read of it stays in memory until it is closed."""
         with safe_open(checkpoint, "np") as file:
-            return file.get_slice(name)[rows]
+            return tuning.apply(name, file.get_slice(tuning.prefix + name)[rows])
 
     def linear(spec: Any, *names: str) -> None:
         spec.weight, spec.weight_scale = _quantised(
@@ -55,16 +70,17 @@ def _fill(encoder: TransformerEncoderSpec, checkpoint: Path) -> None:
 
     encoder.scale_embeddings = False
     with safe_open(checkpoint, "np") as file:
-        count, width = file.get_slice(_WORDS).get_shape()
+        count, width = file.get_slice(tuning.prefix + _WORDS).get_shape()
     words = encoder.embeddings[0]
     words.weight, words.weight_scale = np.empty((count, width), np.int8), np.empty(count, np.float32)
     for start in range(0, count, _ROWS_AT_ONCE):
         rows = slice(start, min(start + _ROWS_AT_ONCE, count))
         words.weight[rows], words.weight_scale[rows] = _quantised(tensor(_WORDS, rows))
+    if tuning.pieces is not None:
+        words.weight, words.weight_scale = words.weight[tuning.pieces], words.weight_scale[tuning.pieces]
     # Every token is of type 0, so that row is added to the positions once and for all.
-    encoder.position_encodings.encodings = (
-        tensor("embeddings.position_embeddings.weight") + tensor("embeddings.token_type_embeddings.weight")[0]
-    )
+    positions = tensor("embeddings.position_embeddings.weight")[tuning.first_position :]
+    encoder.position_encodings.encodings = positions + tensor("embeddings.token_type_embeddings.weight")[0]
     norm(encoder.layernorm_embedding, "embeddings")
     for number, layer in enumerate(encoder.layer):
         at, attention = f"encoder.layer.{number}", layer.self_attention

@@ -13,7 +13,7 @@ from domain.text import words
 
 CONFIG, CHECKPOINT, PIECES = "config.json", "model.safetensors", "sentencepiece.bpe.model"
 MOST_TOKENS = 126  # what the model was trained on; a longer text keeps its start and its end
-_START, _END, _UNKNOWN = 0, 2, 3
+START, END, UNKNOWN = 0, 2, 3
 _COMMON = 0.7
 
 
@@ -60,16 +60,19 @@ class Encoder:
             for word in words("".join(spelling[start:end]))
         }
 
-    def _run(self, text: str) -> Pieces:
+    def cut(self, text: str) -> list[tuple[int, str, tuple[int, int]]]:
+        """Each piece's id, spelling and place in the text."""
         cut = self._cutter.encode(text.encode(errors="replace").decode(), return_type="offset_mapping")
         found = list(zip(cut["ids"], cut["pieces"], cut["offsets"], strict=True))
         if len(found) > MOST_TOKENS:
             found = found[: MOST_TOKENS // 2] + found[-MOST_TOKENS // 2 :]
         # SentencePiece counts from one lower than the model, and its 0 is the unknown piece.
-        known = [
-            (number + 1, piece, span) if number else (_UNKNOWN, "?", span) for number, piece, span in found
+        return [
+            (number + 1, piece, span) if number else (UNKNOWN, "?", span) for number, piece, span in found
         ]
-        ids, spelling, spans = zip((_START, "", (0, 0)), *known, (_END, "", (0, 0)), strict=True)
+
+    def _run(self, text: str) -> Pieces:
+        ids, spelling, spans = zip((START, "", (0, 0)), *self.cut(text), (END, "", (0, 0)), strict=True)
         vectors = np.array(self._model.forward_batch([list(ids)]).last_hidden_state)[0]
         return Pieces(list(spelling), np.array(spans), vectors)
 

@@ -1,6 +1,8 @@
 """Scores a message, with the encoder where it is ready and with n-grams alone otherwise."""
 
 import asyncio
+import ctypes
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +14,7 @@ from adapters.readers.learned.answers import Matcher
 from adapters.readers.learned.classifier import Scores, trained
 from adapters.readers.learned.encoder import Encoder
 from adapters.readers.learned.network import trained_networks
-from adapters.readers.learned.source import EncoderSource, EncoderUnavailable
+from adapters.readers.learned.source import EncoderSource, EncoderUnavailable, RerankerSource
 from adapters.readers.marks import Marks
 from domain.clinic import Answer
 
@@ -52,37 +54,47 @@ class LearnedReader:
                 log.warning("encoder_skipped", cause=type(error).__name__)
         return self.skim(text, answers)
 
-    def load(self, source: EncoderSource, answers: tuple[Answer, ...] = ()) -> None:
+    def load(self, source: EncoderSource | RerankerSource, answers: tuple[Answer, ...] = ()) -> None:
+        """The reranker comes after the encoder, and is of no use without it."""
         try:
-            self._encoded = _Models(source.load(), answers)
+            self._adopt(source, answers)
         except EncoderUnavailable as error:
-            log.warning("encoder_unavailable", cause=str(error), remedy="creneau prepare")
+            log.warning("encoder_unavailable", model=source.kind, cause=str(error), remedy="creneau prepare")
 
-    def take_up(self, source: EncoderSource, answers: tuple[Answer, ...] = ()) -> None:
-        """Returns at once. The encoder is fetched if need be, and used from the moment it is ready."""
-        threading.Thread(target=self._take_up, args=[source, answers], daemon=True).start()
+    def take_up(self, *sources: EncoderSource | RerankerSource, answers: tuple[Answer, ...] = ()) -> None:
+        """Returns at once. Each model is fetched if need be, and used from the moment it is ready."""
+        threading.Thread(target=self._take_up, args=[list(sources), answers], daemon=True).start()
 
-    def _take_up(self, source: EncoderSource, answers: tuple[Answer, ...]) -> None:
-        while True:
+    def _take_up(self, sources: list[EncoderSource | RerankerSource], answers: tuple[Answer, ...]) -> None:
+        while sources:
+            source = sources[0]
             try:
                 if source.fault():
                     log.info("encoder_fetching", name=source.name)
                     source.prepare()
                 # Python waits for this thread at exit; one abandoned inside CTranslate2 would abort it.
-                self._encoded = self._thread.submit(lambda: _Models(source.load(), answers)).result()
+                self._thread.submit(self._adopt, source, answers).result()
             except EncoderUnavailable as error:
-                log.warning("encoder_unavailable", cause=str(error))
+                log.warning("encoder_unavailable", model=source.kind, cause=str(error))
                 time.sleep(RETRY_SECONDS)
             except RuntimeError:  # the process is ending
                 return
             else:
-                log.info("encoder_ready")
-                return
+                log.info("encoder_ready", name=sources.pop(0).name)
+
+    def _adopt(self, source: EncoderSource | RerankerSource, answers: tuple[Answer, ...]) -> None:
+        if not isinstance(source, RerankerSource):
+            self._encoded = _Models(source.load(), answers)
+        elif self._encoded:
+            self._encoded.matcher.reranker = source.load()
+        # Loading frees some 60 MB, which glibc would otherwise keep for good.
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)
 
 
 class _Models:
     def __init__(self, encoder: Encoder | None, answers: tuple[Answer, ...] = ()) -> None:
-        self._encoder, self._matcher = encoder, Matcher(encoder, answers)
+        self._encoder, self.matcher = encoder, Matcher(encoder, answers)
         self._messages = trained("messages", encoded=False)
         self._networks = trained_networks() if encoder else None
 
@@ -91,7 +103,7 @@ class _Models:
         may_ask = scores["question"] >= MAY_ASK or ("?" in text and scores["book"] < PLAIN_BOOKING)
         wanted = answers and (may_ask or any(each.has_keyword(text) for each in answers))
         requests = any(scores[act] >= MAY_REQUEST for act in ("book", "move", "cancel", "list", "late"))
-        found = self._matcher.match(text, answers, requests=requests) if wanted else ()
+        found = self.matcher.match(text, answers, requests=requests) if wanted else ()
         return Opinion("encoder" if self._encoder else "ngrams", scores, found, marks)
 
     def _score(self, text: str) -> tuple[Scores, Marks | None]:

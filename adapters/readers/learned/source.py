@@ -1,21 +1,24 @@
-"""Where the encoder comes from: the model hub or a folder, converted once into this machine's cache."""
+"""Where the models come from: the model hub or a folder, converted once into this machine's cache."""
 
 import hashlib
 import os
 import shutil
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 from filelock import FileLock
 
-from adapters.readers.learned.classifier import WEIGHTS
-from adapters.readers.learned.encoder import CHECKPOINT, CONFIG, PIECES, Encoder
+from adapters.readers.learned import reranker
+from adapters.readers.learned.classifier import WEIGHTS, Vector
+from adapters.readers.learned.encoder import CHECKPOINT, CONFIG, PIECES, Encoder, unit
 from domain.ports import Finding
 
 # The classifiers only make sense of the encoder that they were trained with. It is known by one vector.
 PROBE, PROBE_FILE = "Bonjour, could I move my appointment to jeudi ?", WEIGHTS / "probe.npy"
-_SAME_ENCODER = 0.98
+_SAME_MODEL = 0.98
 _FILES = (CONFIG, PIECES, CHECKPOINT)
 _CHECKSUM = "sha256"
 
@@ -25,9 +28,22 @@ class EncoderUnavailable(Exception):
 
 
 @dataclass(frozen=True)
-class EncoderSource:
-    name: str  # `reader.encoder`
+class Source(ABC):
+    name: str  # its setting under `[reader]`
     clinic_folder: Path = Path()
+    kind: ClassVar[str]
+    lost: ClassVar[str]  # without it
+
+    @abstractmethod
+    def load(self) -> object: ...
+
+    @abstractmethod
+    def _convert_to(self, source: Path, target: Path) -> None: ...
+
+    @property
+    def _key(self) -> str:
+        """Whatever the converted copy depends on."""
+        return str(self._folder or self.name)
 
     @property
     def _folder(self) -> Path | None:
@@ -38,9 +54,7 @@ class EncoderSource:
     @property
     def cache(self) -> Path:
         root = os.environ.get("CRENEAU_CACHE") or Path.home() / ".cache" / "creneau"
-        return (
-            Path(root) / f"encoder-{hashlib.sha256(str(self._folder or self.name).encode()).hexdigest()[:16]}"
-        )
+        return Path(root) / f"{self.kind}-{hashlib.sha256(self._key.encode()).hexdigest()[:16]}"
 
     def fault(self) -> str | None:
         """Why it cannot be loaded as things stand."""
@@ -59,11 +73,10 @@ class EncoderSource:
             awaited = not (self.cache / "model" / _CHECKSUM).exists() and (
                 not self._folder or self._folder.is_dir()
             )
-            lost = "fewer symptoms are heard, and approved answers mostly need their keywords"
             return Finding(
-                "encoder", awaited, f"Not in use: {error}. Until `creneau prepare` succeeds, {lost}."
+                self.kind, awaited, f"Not in use: {error}. Until `creneau prepare` succeeds, {self.lost}."
             )
-        return Finding("encoder", True, f"{self.name} is ready.")
+        return Finding(self.kind, True, f"{self.name} is ready.")
 
     def prepare(self, *, progress: bool = False) -> None:
         """Fetches and converts it, unless a sound copy is there. An interrupted run leaves no half of one."""
@@ -77,15 +90,14 @@ class EncoderSource:
         except OSError as error:
             raise EncoderUnavailable(f"{error.filename or self.cache}: {error.strerror or error}") from error
 
-    def load(self, *, any_model: bool = False) -> Encoder:
+    def _prepared(self) -> Path:
         if fault := self.fault():
             raise EncoderUnavailable(fault)
-        encoder = Encoder(self.cache / "model")
-        if not any_model:
-            found, expected = encoder.encode(PROBE), np.load(PROBE_FILE, allow_pickle=False)
-            if found.shape != expected.shape or found @ expected < _SAME_ENCODER:
-                raise EncoderUnavailable("the classifiers were trained with another encoder")
-        return encoder
+        return self.cache / "model"
+
+    def _recognise(self, found: Vector, expected: Vector) -> None:
+        if found.shape != expected.shape or unit(found) @ unit(expected) < _SAME_MODEL:
+            raise EncoderUnavailable(f"the classifiers were trained with another {self.kind}")
 
     def _download(self, progress: bool) -> Path:
         from huggingface_hub import hf_hub_download
@@ -106,21 +118,58 @@ class EncoderSource:
     def _convert(self, source: Path) -> None:
         from safetensors import SafetensorError
 
-        from adapters.readers.learned.conversion import convert
-
         if missing := [name for name in _FILES if not (source / name).is_file()]:
             raise EncoderUnavailable(f"{source} lacks {', '.join(missing)}")
         model = self.cache / "model"
         shutil.rmtree(model, ignore_errors=True)
         model.mkdir()
         try:
-            convert(source, model)
-            Encoder(model)
-        except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
+            self._convert_to(source, model)
+        except (SafetensorError, LookupError, ValueError, RuntimeError) as error:
             raise EncoderUnavailable(f"{source} holds no sound BERT model: {error}") from error
         finally:
             shutil.rmtree(self.cache / "download", ignore_errors=True)
         (model / _CHECKSUM).write_bytes(_checksum(model))
+
+
+class EncoderSource(Source):
+    kind = "encoder"
+    lost = "fewer symptoms are heard, and approved answers mostly need their keywords"
+
+    def load(self, *, any_model: bool = False) -> Encoder:
+        encoder = Encoder(self._prepared())
+        if not any_model:
+            self._recognise(encoder.encode(PROBE), np.load(PROBE_FILE, allow_pickle=False))
+        return encoder
+
+    def _convert_to(self, source: Path, target: Path) -> None:
+        from adapters.readers.learned.conversion import Tuning, convert
+
+        convert(source, target, Tuning())
+        shutil.copyfile(source / PIECES, target / PIECES)
+        Encoder(target)
+
+
+class RerankerSource(Source):
+    kind = "reranker"
+    lost = "more questions that an approved answer meets go to reception"
+
+    def load(self) -> reranker.Reranker:
+        model = reranker.Reranker(self._prepared())
+        self._recognise(model.encode(reranker.PROBE), model.head.probe)
+        return model
+
+    @property
+    def _key(self) -> str:
+        return f"{super()._key} {reranker.trained_head().probe.tobytes().hex()}"  # our tuning is in the copy
+
+    def _convert_to(self, source: Path, target: Path) -> None:
+        from adapters.readers.learned.conversion import Tuning, convert
+
+        with np.load(reranker.CHANGES_FILE, allow_pickle=False) as stored:
+            changes = {name: each.astype(np.float32) for name, each in stored.items()}
+        # RoBERTa counts positions from 2.
+        convert(source, target, Tuning("roberta.", 2, reranker.trained_head().pieces, changes))
 
 
 def _checksum(folder: Path) -> bytes:

@@ -30,7 +30,7 @@ from domain.clinic import ENCODER, RERANKER, Answer
 FROZEN, RANK, EPOCHS, BATCH, RATE = 4, 16, 2, 16, 7e-4
 OTHER_LANGUAGE = 0.1  # the share of pairs whose answer is in one language only
 WEIGHT = 0.6  # of its log-odds, against the judge's
-NEAR_MISSES_ANSWERED = 0.007  # under the aim of 1%, since new clinics vary around it
+NEAR_MISSES_ANSWERED = 0.008  # under the aim of 1%, since new clinics vary around it
 COMMONEST, PADDING = 100_000, 1
 LATIN = re.compile(r"[ -~▁àâçéèêëîïôùûœÀÉÇ’€«»…]+")
 
@@ -145,7 +145,7 @@ def set_bar(encoder, name):
         return np.mean(missed)
 
     low, high = -1.0, 5.0
-    while high - low > 0.1:
+    while high - low > 0.05:
         middle = (low + high) / 2
         low, high = (middle, high) if answered(middle) > NEAR_MISSES_ANSWERED else (low, middle)
     output = reranker.head.output.copy()

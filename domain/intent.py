@@ -132,6 +132,7 @@ class Hint(StrEnum):
     FOR_THEM = "for_them"  # "pour mon mari"
     AGREES = "agrees"  # to a read-back, with no reservation that the grammar knows
     REMARKS = "remarks"  # it answers a read-back in words that the grammar does not all know
+    TELLS_THEN_ASKS = "tells_then_asks"  # "Je ne viendrai pas. Il y a des frais ?"
     ASKS_MORE = "asks_more"  # a question in a sentence apart from its errand
 
 

@@ -132,8 +132,13 @@ def _only_counts_days(intent: Intent, seen: Evidence) -> bool:
 
 
 def figure_of_speech(intent: Intent, seen: Evidence) -> Intent:
-    """ "Je me dégonfle" reports no swelling. A condition, a drug or a clinical question always stands."""
-    if Act.MEDICAL not in intent.acts or seen["health"] >= seen.bars.no_health or seen.is_clinical():
+    """ "Je me dégonfle" reports no swelling. A clinical question stands, unless it has an answer."""
+    # Asked which treatment, "celui pour la douleur" tells two apart.
+    choosing = seen.context.awaiting is Awaiting.TREATMENT and seen.bars.no_health
+    bar = seen.bars.health if choosing else seen.bars.no_health
+    if Act.MEDICAL not in intent.acts or seen["health"] >= bar:
+        return intent
+    if seen.is_clinical() and not seen.opinion.answers:  # unlike "on peut se laver sur place ?"
         return intent
     return replace(intent, acts=intent.acts - {Act.MEDICAL}, past_injury=False)
 
@@ -206,6 +211,7 @@ def no_request(intent: Intent, seen: Evidence) -> Intent:
     heard = intent.acts & _ABOUT_A_VISIT
     # It hears one thing best, so it would drop half of a message that asks two.
     two_things = intent.wish and (len(heard) > 1 or Act.QUESTION in intent.acts)
+    two_things = two_things or Hint.TELLS_THEN_ASKS in intent.hints
     unlikely = {act for act in heard if seen.odds(act, intent) < 0}
     if not unlikely or two_things or _may_change(intent, seen) or not _is_open(intent, seen):
         return intent
@@ -265,11 +271,13 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     )
     # In "annulez. Y a des frais ?", the question drowns the order, and a read-back comes first anyway.
     doubted = doubted and not (seen.context.just_booked and {Act.CANCEL, Act.QUESTION} <= intent.acts)
+    doubted = doubted and Hint.TELLS_THEN_ASKS not in intent.hints
     # So does the day kept, in "supprimez le 3, je garde le 10".
     doubted = doubted and not (intent.appointment and intent.dates[1:] and Hint.KEEPS in intent.hints)
     if not (rivals or (doubted and heard <= _CHANGES)):
         return intent
-    return Intent(unsure=(*sorted(heard), *rivals), phone=intent.phone, language=intent.language)
+    unsure = (*sorted(heard), *rivals)
+    return Intent(unsure=unsure, appointment=intent.appointment, phone=intent.phone, language=intent.language)
 
 
 def _is_open(intent: Intent, seen: Evidence) -> bool:

@@ -23,6 +23,7 @@ from domain.dialogue.events import Phrase
 from domain.dialogue.requests import Book, Goal, Move, Who
 from domain.ledger import Session
 from domain.messages import Button
+from domain.planning.rhythm import WEEK
 from domain.planning.visit import Placement
 from domain.slot import Slot
 from domain.times.opening import Spans
@@ -215,7 +216,9 @@ class Wording(Formatter):
 
     def wanted(self, wanted: Wanted) -> str:
         parts = [self.say("form.or").join(map(self._option, wanted.options[:6]))]
-        parts += [self.say("form.except", option=self._option(option)) for option in wanted.excluded[:6]]
+        dates = wanted.dates(WEEK)  # "jeudi 21, sauf mercredi" would puzzle
+        excluded = [each for each in wanted.excluded if not dates or any(day in each.days for day in dates)]
+        parts += [self.say("form.except", option=self._option(option)) for option in excluded[:6]]
         return ", ".join(filter(None, [*parts, self.say("form.soonest") if wanted.soonest else ""]))
 
     def looked_for(self, wanted: Wanted) -> str:

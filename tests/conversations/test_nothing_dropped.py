@@ -192,3 +192,74 @@ def test_only_the_first_sessions_of_a_prescription_are_planned(paul):
     reply = plan(paul, "j'ai 15 séances de kiné prescrites mais je voudrais juste poser les 3 premières")
 
     assert "3/3" in reply.text
+
+
+@each(
+    "Aucun soin de plus, j'ai ma réponse, le 15 février. Merci !",
+    "Non non, je ne veux rien réserver d'autre. Au revoir.",
+    "Mais non, je vous disais juste merci, je n'ai besoin de rien d'autre.",
+    "Je vous demande seulement si mon rendez-vous est toujours confirmé ?",
+)
+def test_a_booking_that_was_our_own_idea_is_easily_left(paul, text):
+    book(paul, "kiné jeudi à 15h")
+    assert paul.says("je voudrais prendre un autre rendez-vous").awaiting == "treatment"
+
+    assert paul.says(text).awaiting != "treatment"
+
+
+@each(
+    "Merci mon petit, vous êtes bien gentil.",
+    "combien il me reste de séances ? C'est pour réserver notre location à Pornic.",
+)
+def test_a_remark_begins_no_booking(paul, text):
+    course(paul)
+
+    reply = paul.says(text)
+
+    assert reply.awaiting != "treatment" and not reply.event("handoff") and "adresse" not in reply.text
+
+
+@each(
+    "Va pour 15h, comme ça je ne me presse pas.",
+    "15h alors, comme ça je fais mes courses avant",
+    "Oui c'est parfait, elle va être contente.",
+)
+def test_a_remark_leaves_the_offer_as_it_was(paul, text):
+    paul.says("kiné jeudi à 15h")
+    paul.says(text)
+
+    assert "Kiné pour Paul Durand, jeudi 14 janvier à 15h00" in paul.says("Paul Durand").text
+
+
+def test_a_line_of_a_plan_is_known_by_the_day_ruled_out(paul):
+    plan(paul)
+
+    reply = paul.says("Le 29 janvier je suis pris, peut-on mettre celle-là le samedi 30 ?")
+
+    assert "1/4 · vendredi 15 janvier" in reply.text and "3/4 · samedi 30 janvier" in reply.text
+
+
+def test_the_day_one_leaves_is_no_appointment(paul):
+    book(paul, "kiné le jeudi 28 à 15h")
+
+    assert max(days(paul.says("Oups en fait je pars le 27, y a moyen de l'avancer ?"))) < 27
+
+
+@each(
+    "je serai en déplacement jeudi donc je ne viendrai pas. Il y a des frais ?",
+    "Annuler. Et est-ce que c'est facturé ?",
+    "ce n'est plus la peine de me garder le rendez-vous",
+)
+def test_a_cancellation_beside_a_question_is_read_back(clinic, paul, text):
+    book(paul, "kiné jeudi à 15h")
+    clinic.wait(at("Tue 9:00"))
+
+    assert "J'annule" in paul.says(text).text
+
+
+def test_a_day_ruled_out_is_not_repeated_where_it_changes_nothing(clinic, paul):
+    close(clinic, "next Thu", until="12:00")
+
+    reply = paul.says("kiné le jeudi 21 à 10h, pas le mercredi")
+
+    assert "J'ai cherché : jeudi 21 janvier 10h00." in reply.text

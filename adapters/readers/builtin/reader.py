@@ -352,7 +352,8 @@ def _with_answer(intent: Intent, message: Message, awaiting: Awaiting | None) ->
 
 
 def _is_satisfied(intent: Intent, message: Message) -> bool:
-    asks = intent.acts or intent.wish or intent.treatments or intent.candidates or "?" in message.text
+    timed = intent.wish and not message.has(Cue.THANKS)
+    asks = intent.acts or timed or intent.treatments or intent.candidates or "?" in message.text
     return message.has(Cue.SATISFIED) and not (asks or intent.keeps or message.has(Cue.YES, Cue.COMMITS))
 
 

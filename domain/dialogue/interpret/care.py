@@ -2,6 +2,7 @@
 
 from domain.copying import replace
 from domain.dialogue.interpret.message import Message
+from domain.dialogue.state import Ask
 from domain.intent import Act, Courtesy, Hint, Intent, Topic
 from domain.planning.resources import Resources
 from domain.text import words
@@ -22,6 +23,18 @@ def the_same_again(message: Message) -> Intent:
     if not (intent.same_as_last and request and request.treatments and message.names_time) or intent.adds:
         return intent
     return intent if message.says(Act.OTHER_PERSON) else replace(intent, same_as_last=False)
+
+
+def the_other_one(message: Message) -> Intent:
+    """Asked which laser, "pas le maillot" chooses among the rest."""
+    intent, request = message.intent, message.request
+    if not (request and message.asked is Ask.TREATMENT and intent.replaces) or message.names_care:
+        return intent
+    left = tuple(code for code in request.care.candidates if code not in intent.replaces)
+    if not left or left == request.care.candidates:
+        return intent
+    chosen = replace(intent, candidates=left) if left[1:] else replace(intent, treatments=left)
+    return replace(chosen, acts=intent.acts - {Act.DECLINE}, unknown_treatment=False)
 
 
 def advised_by(message: Message) -> Intent:

@@ -82,6 +82,8 @@ def _plan_line(message: Message) -> list[c.Command]:
         return []
     numbers, lines = request.course.to_place[: len(request.lines)], request.lines
     which = intent.appointment or (intent.wish if message.says(Act.CANCEL) else Wish())
+    if not which and len(intent.wish.options) == 1:  # "le 11 je suis pris, peut-on mettre celle-là le 12 ?"
+        which = Wish.of(*(w for w in intent.wish.excluded if w.day and w.day.day and not w.day.span))
     meant = [n for n, each in enumerate(lines) if which and describes(which, each.start, now)]
     number = intent.session_number or (intent.ordinal if message.asked is Ask.TIME else None)
     if number and number < -1 and not message.names_time:

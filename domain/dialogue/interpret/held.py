@@ -114,6 +114,18 @@ def a_day_held(message: Message) -> Intent:
     return replace(intent, appointment=Wish.of(Day(day=min(held)))) if len(held) == 1 else intent
 
 
+def a_day_away(message: Message) -> Intent:
+    """Just after booking the 28th, "je pars le 27, peut-on l'avancer ?" names no other appointment."""
+    intent, upcoming, whens = message.intent, message.facts.upcoming, message.intent.appointment.options
+    if message.request or not (message.subject and message.says(Act.MOVE) and message.hints(Hint.ADVANCES)):
+        return intent
+    day = whens[0].day if len(whens) == 1 else None
+    if not (day and day.day) or upcoming[1:] or message.points_at(intent.appointment, upcoming):
+        return intent
+    wish = intent.wish or Wish.of(When(before=day))
+    return replace(intent, appointment=Wish(), wish=wish, shift=None)
+
+
 def by_how_much(message: Message) -> Intent:
     """No appointment is known by its distance from itself: "d'une semaine" is how far to move it."""
     intent, whens = message.intent, message.intent.appointment.options

@@ -68,7 +68,8 @@ def _first(message: Message) -> list[Command]:
     request = message.request
     only_asks = message.intent.acts & ASIDES and not message.goal
     only_asks = only_asks and not (request and message.intent.corrects and "?" not in message.heard.text)
-    if only_asks and not (message.intent.treatments and message.asked is Ask.TREATMENT):
+    chooses = message.intent.treatments and message.asked is Ask.TREATMENT and not message.says(Act.LIST)
+    if only_asks and not chooses:
         return []
     if request is None or isinstance(request, Listing):
         if may_mean_someone_elses(message):

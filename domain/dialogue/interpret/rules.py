@@ -159,6 +159,11 @@ def _unsure(message: Message) -> list[c.Command]:
     if not readings[1:] and readings[0].goal in (Goal.MOVE, Goal.CANCEL) and message.facts.upcoming:
         # The menu has no button for either.
         readings = tuple(dict.fromkeys((*readings, c.Start(Goal.MOVE), c.Start(Goal.CANCEL))))
+    if which := message.intent.appointment:  # so that they need not say it again
+        told = (c.Describe(which),)
+        readings = tuple(
+            replace(e, details=told) if e.goal in (Goal.MOVE, Goal.CANCEL) else e for e in readings
+        )
     return (
         [c.Remark("ask.unsure", "menu")]
         if message.request or not readings[1:]
@@ -183,7 +188,9 @@ def _gives_up(message: Message) -> list[c.Command]:
         and not (intent.wish or intent.candidates)
     ):
         # "Non, je veux seulement savoir…": the booking was our own idea.
-        only = intent.keeps or (message.says(Act.LIST) and message.says(Act.DECLINE))
+        only = intent.keeps or (
+            message.says(Act.LIST) and (message.says(Act.DECLINE) or not request.timing.wanted)
+        )
         if only and intent.acts <= {Act.DECLINE, Act.LIST, Act.CHAT}:
             return [c.Keep(shows_upcoming=True)]
     if (
@@ -210,6 +217,12 @@ def _unknown_treatment(message: Message, commands: list[c.Command]) -> list[c.Co
     booking = started[0] is Goal.BOOK if started else isinstance(message.request, Book)
     if not (intent.unknown_treatment and booking) or intent.same_as_last or message.says(Act.QUESTION):
         return []
+    if (
+        message.asked is Ask.SLOT
+        and message.names_time
+        and not (message.goal or intent.corrects or intent.adds)
+    ):
+        return []  # "le 20 à 16 h, mercredi il a l'orthodontiste"
     if message.dialogue.misses and not intent.treatments:
         return [c.HandOver(Reason.UNKNOWN_TREATMENT)]
     return [c.Remark("unknown_treatment", is_miss=not intent.treatments)]
@@ -234,6 +247,9 @@ def _asides(message: Message) -> list[c.Command]:
             intent.topics, *named, intent.answers, intent.unknown_treatment, bool(intent.questions)
         )
         commands += recap(message) or [reply, *[c.Reply()] * _leaves_one_open(intent)]
+    if intent.answers and message.hints(Hint.CANCELS) and not (message.goal or message.request):
+        # The terms alone would let "donc c'est annulé ?" pass for done.
+        commands += [c.ShowAppointments()] if message.facts.upcoming and not message.says(Act.LIST) else []
     if message.says(Act.LIST) and not {Topic.PRACTITIONER, Topic.ARRIVAL} & set(intent.topics):
         idle, facts = not message.request and not message.goal, message.facts
         if facts.readable and facts.upcoming and not message.points_at(intent.appointment, facts.upcoming):

@@ -6,7 +6,7 @@ from domain.copying import replace
 from domain.dialogue.interpret.message import Message
 from domain.dialogue.requests import Book, Move
 from domain.dialogue.state import PAUSE, Ask
-from domain.intent import Act, Courtesy, Hint, Intent, Waiting
+from domain.intent import Act, Courtesy, Doubt, Hint, Intent, Waiting
 from domain.planning.rhythm import WEEK
 from domain.text import words
 from domain.times.dates import monday
@@ -52,6 +52,23 @@ def an_hour(message: Message) -> Intent:
         return intent
     starts = {each.start.time() for each in request.timing.offered if each.start.hour == hour}
     return Intent(wish=Wish.of(When(at=min(starts, default=time(hour)))))
+
+
+def an_offered_time(message: Message) -> Intent:
+    """The reader doubts "16 h 30, à midi je déjeune", but it cannot know that we offered 16 h 30."""
+    intent, request = message.intent, message.request
+    if (
+        intent.doubt is not Doubt.UNCLEAR
+        or message.asked is not Ask.SLOT
+        or not isinstance(request, Book | Move)
+    ):
+        return intent
+    exact = len(intent.wish.options) == 1 and intent.wish.options[0].at and not message.says(Act.DECLINE)
+    return (
+        replace(intent, doubt=None)
+        if exact and message.points_at(intent.wish, request.timing.offered)
+        else intent
+    )
 
 
 def the_middle_one(message: Message) -> Intent:

@@ -62,7 +62,9 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     several = next((m.codes for m in current if len(m.codes) > 1), ())
     refused = [m for m in found if m not in mentions]
     replaced = [
-        m for m in refused if _follows(m, message, Cue.INSTEAD_OF) or (m.whole and _refused(m, message))
+        m
+        for m in refused
+        if _follows(m, message, Cue.INSTEAD_OF) or ((m.whole or expected) and _refused(m, message))
     ]
     return Care(
         _codes(asked), _codes(held), () if exact else several, unknown and not exact, _codes(replaced)

@@ -39,7 +39,7 @@ def says_yes(message: Message, awaiting: Awaiting | None) -> bool:
     rest = message.unexplained(message.everywhere, *HARMLESS)
     if not rest:
         return message.tokens[message.sentence(first).stop].word != "?"
-    if awaiting is not Awaiting.CONFIRMATION:
+    if awaiting not in (Awaiting.CONFIRMATION, Awaiting.CHOICE):  # a read-back follows a choice
         return False
     # A whole-hearted "oui, c'est parfait" may go on to chat; a bare "ok" may be going anywhere.
     opening, closing = range(rest[0]), range(rest[-1], len(message.tokens))

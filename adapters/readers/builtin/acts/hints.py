@@ -5,7 +5,7 @@ from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import Message
 from domain.intent import Act, Awaiting, Context, Hint, Intent
 
-_WORKED_OUT = (Hint.ASKS_MORE, Hint.ARRANGING, Hint.GUESSED, Hint.AGREES, Hint.REMARKS)
+_WORKED_OUT = (Hint.ASKS_MORE, Hint.ARRANGING, Hint.GUESSED, Hint.AGREES, Hint.REMARKS, Hint.TELLS_THEN_ASKS)
 _HINTS = {Cue(f"hint_{hint}"): hint for hint in Hint if hint not in _WORKED_OUT}
 _OF_A_MOVE = (
     *(Cue.MOVE, Cue.CANCEL, Cue.ABSENT, Cue.UNABLE, Cue.HELD, Cue.RATHER, Cue.INSTEAD_OF, Cue.CORRECTS),
@@ -26,6 +26,10 @@ def read_hints(message: Message, intent: Intent, context: Context) -> frozenset[
     )
     if asks and _is_about_arranging(message):
         hints.add(Hint.ARRANGING)
+    if {Act.CANCEL, Act.QUESTION} <= intent.acts and not all(
+        message.is_question(match.start) for match in message.all(Cue.CANCEL, Cue.ABSENT)
+    ):
+        hints.add(Hint.TELLS_THEN_ASKS)
     if Act.MOVE in intent.acts and message.has(Cue.BOOK, Cue.WANT) and not message.has(*_OF_A_MOVE):
         hints.add(Hint.GUESSED)
     if context.awaiting is Awaiting.CONFIRMATION and message.unexplained(message.everywhere, *HARMLESS):

@@ -66,7 +66,7 @@ def _size(match: Match[Cue]) -> int:
 
 def _is_the_answer(kin: list[Match[Cue]], message: Message) -> bool:
     """A message that is only "ma fille", or "c'est ma fille Léa"."""
-    if not kin:
+    if not kin or message.within([kin[0].start - 2], Cue.THANKS):  # "merci mon petit"
         return False
     named = message.places(_names_after(kin[0], message)[0])
     rest = message.unexplained(message.everywhere, Cue.KIN, Cue.OWN, Cue.FILLER, Cue.NO, Cue.THANKS)

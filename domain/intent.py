@@ -123,6 +123,7 @@ class Hint(StrEnum):
     AND = "and"  # opens the message
     COULD_BE = "could_be"  # "pourrait-elle être le matin ?"
     SURNAME = "surname"
+    TWO_NAMES = "two_names"  # "Samir Ziani et Ilyes Ziani", if a name was asked for
     IS_IT_WITH = "is_it_with"  # "c'est bien avec Marie ?"
     ONLY_WANTED = "only_wanted"  # "je voulais juste"
     NEVER_MIND = "never_mind"  # "pas besoin"

@@ -63,8 +63,8 @@ def start(command: c.Start, turn: Turn) -> None:
 
 
 def _already_queued(request: Request, turn: Turn) -> Request | None:
-    """A bare hour for someone whose booking waits its turn belongs to that booking."""
-    if not isinstance(request, Book) or request.treatments or request.timing.wanted.names_days:
+    """A time for someone whose booking waits its turn belongs to that booking."""
+    if not isinstance(request, Book) or request.treatments:
         return None
     who, waiting = request.who, (each for each in turn.agenda if isinstance(each, Book) and each.follows)
     theirs = (each for each in waiting if each.queued and each.who.answers_to(who.relation, who.name))

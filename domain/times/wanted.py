@@ -160,6 +160,8 @@ class Wanted:
         """A correction replaces or narrows what it names and keeps the rest: "plutôt 16 h" keeps the day."""
         if not new.options:
             options = () if new.soonest else self.options
+            if options and all(new._rules_out_all(each.days) for each in options):  # the hours still stand
+                options = tuple(dict.fromkeys(Option(hours=e.hours) for e in options if e.hours != ANY_HOUR))
             return Wanted(options, self.excluded + new.excluded, new.soonest or self.soonest)
         left = (option.days for option in self.options if not new._rules_out_all(option.days))
         days = tuple(dict.fromkeys(left)) or (ANY_DAY,)

@@ -263,3 +263,45 @@ def test_a_day_ruled_out_is_not_repeated_where_it_changes_nothing(clinic, paul):
     reply = paul.says("kiné le jeudi 21 à 10h, pas le mercredi")
 
     assert "J'ai cherché : jeudi 21 janvier 10h00." in reply.text
+
+
+def test_two_names_are_not_written_as_one(paul):
+    paul.says("kiné jeudi à 15h pour moi et mon frère")
+    paul.says("1")
+
+    reply = paul.says("Samir Ziani et Ilyes Ziani")
+
+    assert reply.awaiting == "name" and "un seul nom" in reply.text
+
+
+@each("hein ? non c bon on a nos 2 rdv, merci", "NON rien d'autre")
+def test_one_booking_too_many_is_dropped(paul, text):
+    paul.says("kiné jeudi")
+
+    assert "je ne réserve ni ne modifie rien" in paul.says(text).text
+
+
+def test_ruling_out_the_only_day_asked_for_frees_the_others(paul):
+    paul.says("kiné mardi matin")
+
+    reply = paul.says("j'ai dit pas mardi")
+
+    assert "pas de place" not in reply.text and 12 not in days(reply)
+    assert reply.offered and all(slot.start.hour < 12 for slot in reply.offered)
+
+
+def test_to_bring_forward_to_either_day_is_before_the_appointment(clinic, paul):
+    book(paul, "kiné le 19 à 10h")
+
+    assert days(paul.says("on peut avancer ma séance à mercredi ou jeudi ?")) <= {13, 14}
+
+
+@each(
+    "kiné, je peux pas lundi ni mardi",
+    "kiné, pas dispo le lundi ni le mardi",
+    "Kiné please, I can't do Monday nor Tuesday",
+)
+def test_neither_day_is_neither(paul, text):
+    offered = paul.says(text).offered
+
+    assert offered and all(slot.start.weekday() > 1 for slot in offered)

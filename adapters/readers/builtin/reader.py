@@ -88,7 +88,7 @@ class BuiltinReader:
         if span and name:
             prepared = without(prepared, [span], context, mark=",")
         elif asked_name and (name := bare_name(message)):
-            return Intent(name=name, phone=phone)
+            return Intent(name=name, phone=phone, hints=read_hints(message, Intent(), context))
         intent = _request(prepared, context, asked)
 
         def read(part: str) -> Intent:

@@ -36,13 +36,13 @@ def counted_from_it(message: Message) -> Intent:
     if waits and message.hints(Hint.THAT_DAY) and all(when.day in (None, SAME_DAY) for when in whens):
         unsaid = When(earliest=old.end.time()) if message.hints(Hint.LATER) else When()
         whens = tuple(replace(w if w.names_hours else unsaid, day=day_of(old)) for w in whens or [unsaid])
-    elif (
-        message.hints(Hint.ADVANCES) and len(whens) == 1 and (day := whens[0].day) and day.weekday is not None
-    ):
-        back = (old.start.weekday() - day.weekday) % 7
-        if day != Day(day.weekday) or (old.start - timedelta(back)).date() <= message.facts.now.date():
+    elif message.hints(Hint.ADVANCES) and whens and all(w.day and w.day == Day(w.day.weekday) for w in whens):
+        backs = [(old.start.weekday() - (when.day.weekday or 0)) % 7 for when in whens if when.day]
+        if (old.start - timedelta(max(backs))).date() <= message.facts.now.date():
             return intent
-        whens = (replace(whens[0], day=replace(day_of(old), then=-back)),)
+        whens = tuple(
+            replace(w, day=replace(day_of(old), then=-n)) for w, n in zip(whens, backs, strict=True)
+        )
     else:
         return intent
     return replace(intent, wish=replace(intent.wish, options=whens))

@@ -145,6 +145,8 @@ def _for_a_person(message: Message) -> list[c.Command]:
 def _unreadable(message: Message) -> list[c.Command]:
     if message.heard.oddity:
         return [c.Remark(f"oddity.{message.heard.oddity}", "menu")]
+    if message.asked is Ask.NAME and message.hints(Hint.TWO_NAMES) and words(message.intent.name)[4:]:
+        return [c.Remark("one_name")]
     if message.intent.foreign:
         again = message.dialogue.misses
         return [c.HandOver(Reason.MISUNDERSTOOD) if again else c.Remark("foreign", "rest", is_miss=True)]

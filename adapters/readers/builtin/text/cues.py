@@ -227,6 +227,7 @@ class Cue(StrEnum):
     HINT_LATER = auto()
     HINT_ADVANCES = auto()
     HINT_THAT_DAY = auto()
+    HINT_TWO_NAMES = auto()
     HINT_ANY_DAY = auto()
     HINT_ANY_WEEK = auto()
     HINT_FEE = auto()

@@ -114,8 +114,12 @@ def _assign(phrase: Phrase, previous: Phrase | None, limit: int, message: Messag
 
 
 def _is_the_exception(cue: Match[Cue] | None, message: Message) -> bool:
-    """Who works "tous les jours sauf le vendredi" is free on Friday."""
-    if not cue or cue.label is not Cue.EXCEPT or message.within([cue.start], Cue.NEGATION, Cue.NO):
+    """Who works "tous les jours sauf le vendredi" is free on Friday. "Ni" makes no exception."""
+    if (
+        not cue
+        or cue.label is not Cue.EXCEPT
+        or message.within([cue.start], Cue.NEGATION, Cue.NO, Cue.DENIES)
+    ):
         return False
     nearest = message.within(
         message.leading(cue.start, 6), Cue.BUSY, Cue.UNABLE, Cue.WANT, Cue.SUITS, Cue.BOOK

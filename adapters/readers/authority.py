@@ -272,6 +272,8 @@ def disagreement(intent: Intent, seen: Evidence) -> Intent:
     # In "annulez. Y a des frais ?", the question drowns the order, and a read-back comes first anyway.
     doubted = doubted and not (seen.context.just_booked and {Act.CANCEL, Act.QUESTION} <= intent.acts)
     doubted = doubted and Hint.TELLS_THEN_ASKS not in intent.hints
+    if Hint.CANCELS in intent.hints and len(seen.text.split()) <= 3:  # "ok annule alors" hides no negation
+        doubted = doubted and seen[Act.CANCEL] < UNLIKELY
     # So does the day kept, in "supprimez le 3, je garde le 10".
     doubted = doubted and not (intent.appointment and intent.dates[1:] and Hint.KEEPS in intent.hints)
     if not (rivals or (doubted and heard <= _CHANGES)):

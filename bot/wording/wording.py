@@ -31,6 +31,7 @@ from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Fit, Option, Wanted
 from domain.treatment import Table, Treatment
 from domain.waiting import Waiter
 
+_DAWN = 6 * 60  # "le matin" is counted from it, and nobody is to fear a visit then
 _LOCALES = {"fr": Locale("fr", "FR"), "en": Locale("en", "GB")}
 
 
@@ -237,7 +238,7 @@ class Wording(Formatter):
             parts += [self.say(key, day=day) for key, day in bounds if day]
         if hours != ANY_HOUR:
             start, end = (self.time(time(*divmod(min(at, DAY - 1), 60))) for at in (hours.start, hours.end))
-            span = f"{start}–{end}" if hours.start else self.say("form.before", time=end)
+            span = f"{start}–{end}" if hours.start > _DAWN else self.say("form.before", time=end)
             parts.append(start if hours.fit is Fit.AT else span)
         return " ".join(parts)
 

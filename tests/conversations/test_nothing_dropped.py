@@ -305,3 +305,29 @@ def test_neither_day_is_neither(paul, text):
     offered = paul.says(text).offered
 
     assert offered and all(slot.start.weekday() > 1 for slot in offered)
+
+
+def test_a_remark_after_joining_the_list_begins_no_search(clinic, paul):
+    close(clinic, "next Thu", until="12:00")
+    paul.says("kiné le jeudi 21 au matin avec Marie")
+    paul.says("mettez-moi sur la liste d'attente")
+    assert "6h00" not in paul.says("Paul Durand").text
+
+    reply = paul.says("Merci. Pas à 6h du matin tout de même !")
+
+    assert not reply.offered and "avec Marie" in reply.text
+
+
+@each("Aucun, merci, j'attendrai votre message. Au revoir.", "Non merci, je ne veux rien réserver d'autre.")
+def test_offers_can_be_turned_down_for_good(paul, text):
+    paul.says("kiné jeudi")
+
+    assert "je ne réserve ni ne modifie rien" in paul.says(text).text
+
+
+@each("Oui c'est bien pour lui", "Oui merci pour nous deux")
+def test_a_word_on_the_relative_read_back_keeps_their_name(paul, text):
+    paul.says("kiné jeudi pour mon mari René Hamon")
+    assert paul.says("1").awaiting == "confirmation"
+
+    assert "René Hamon" in paul.says(text).text

@@ -110,6 +110,13 @@ def _practitioner(message: Message) -> SetPractitioner | None:
 def person(message: Message, goal: Goal, request: Request | None) -> SetPerson | None:
     intent = message.intent
     relation = intent.relation or (Relation.OTHER if message.says(Act.OTHER_PERSON) else None)
+    named = request and request.who.is_another and request.name and message.asked is Ask.READ_BACK
+    if (
+        named
+        and relation is Relation.OTHER
+        and not (intent.person or intent.name or message.says(Act.DECLINE))
+    ):
+        return None  # "oui, c'est bien pour lui"
     if relation not in (None, Relation.SELF):
         return SetPerson(clean_name(intent.person or ("" if _is_senders(message) else intent.name)), relation)
     if intent.person:

@@ -222,7 +222,8 @@ def only_waiting(message: Message) -> Intent:
     gives_up = intent.acts - {Act.DECLINE} == {Act.CANCEL} or (intent.gives_up and not message.goal)
     if gives_up and not (intent.appointment or intent.wish):
         return replace(intent, waiting=Waiting.LEAVE)
-    return replace(intent, waiting=Waiting.SEE) if intent.acts == {Act.LIST} else intent
+    only_refuses = intent.wish.excluded and not (intent.wish.options or message.goal or message.names_care)
+    return replace(intent, waiting=Waiting.SEE) if intent.acts == {Act.LIST} or only_refuses else intent
 
 
 def only_kept(message: Message) -> Intent:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.storm.checker.words import JOINED
 from tests.clinic import GREY, at
 from tests.conversations import test_loose_words
 from tests.conversations.steps import book, reach_read_back
@@ -331,3 +332,14 @@ def test_a_word_on_the_relative_read_back_keeps_their_name(paul, text):
     assert paul.says("1").awaiting == "confirmation"
 
     assert "René Hamon" in paul.says(text).text
+
+
+def test_the_storms_checker_can_read_a_waiting_wish(clinic, paul):
+    """It knows the product only by its words, and passes over a wish that it cannot read."""
+    close(clinic, "next Thu", until="12:00")
+    paul.says("kiné le jeudi 21 au matin avec Marie")
+    paul.says("mettez-moi sur la liste d'attente")
+
+    wish = JOINED.search(paul.says("Paul Durand").text)
+
+    assert wish and wish.group("day", "since", "until") == ("21", None, "12h00")

@@ -15,7 +15,7 @@ FREED = re.compile(r"une place s'est libérée")
 STILL_LISTED = re.compile(r"Vous (?:êtes|restez) sur la liste d'attente")
 JOINED = re.compile(
     r"Vous êtes sur la liste d'attente : (?P<care>[^,]+), \w+ (?P<day>\d+) janvier"
-    r"(?: (?P<since>\d+h\d\d)–(?P<until>\d+h\d\d))?\."
+    r"(?: (?:(?P<since>\d+h\d\d)–|avant )(?P<until>\d+h\d\d))?\."
 )
 PLAN_QUESTION = re.compile(r"Je réserve ce calendrier|Je remplace vos séances")  # may follow its plan apart
 NOT_WRITTEN = re.compile(r"Le créneau du .* il n'est pas enregistré")

@@ -308,11 +308,15 @@ def test_neither_day_is_neither(paul, text):
     assert offered and all(slot.start.weekday() > 1 for slot in offered)
 
 
-def test_a_remark_after_joining_the_list_begins_no_search(clinic, paul):
+def wait_for_a_morning(clinic, paul):
     close(clinic, "next Thu", until="12:00")
     paul.says("kiné le jeudi 21 au matin avec Marie")
     paul.says("mettez-moi sur la liste d'attente")
-    assert "6h00" not in paul.says("Paul Durand").text
+    return paul.says("Paul Durand")
+
+
+def test_a_remark_after_joining_the_list_begins_no_search(clinic, paul):
+    assert "6h00" not in wait_for_a_morning(clinic, paul).text
 
     reply = paul.says("Merci. Pas à 6h du matin tout de même !")
 
@@ -336,10 +340,6 @@ def test_a_word_on_the_relative_read_back_keeps_their_name(paul, text):
 
 def test_the_storms_checker_can_read_a_waiting_wish(clinic, paul):
     """It knows the product only by its words, and passes over a wish that it cannot read."""
-    close(clinic, "next Thu", until="12:00")
-    paul.says("kiné le jeudi 21 au matin avec Marie")
-    paul.says("mettez-moi sur la liste d'attente")
-
-    wish = JOINED.search(paul.says("Paul Durand").text)
+    wish = JOINED.search(wait_for_a_morning(clinic, paul).text)
 
     assert wish and wish.group("day", "since", "until") == ("21", None, "12h00")

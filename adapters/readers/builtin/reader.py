@@ -14,6 +14,7 @@ from adapters.readers.builtin.acts.changes import (
     retract_general,
     retract_negated,
     retract_supposed,
+    wants_it_before,
     with_corrections,
 )
 from adapters.readers.builtin.acts.consent import says_no, says_yes, says_yes_to_a_time
@@ -158,7 +159,7 @@ def _request(prepared: Prepared, context: Context, asked: frozenset[Act] | None 
         same_practitioner=None if choice else read_same_one(message),
         described_practitioner=choice.described,
     )
-    sooner = message.has(Cue.ADVANCE) or (message.has(Cue.AHEAD_OF_IT) and message.has(Cue.HINT_SOONER))
+    sooner = message.has(Cue.ADVANCE) or wants_it_before(message)
     if sooner and Act.MOVE in intent.acts and not (intent.wish or intent.doubt):
         intent = replace(intent, shift=intent.shift or Shift.EARLIER)
     if course.keeps_them:

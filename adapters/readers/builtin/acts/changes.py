@@ -116,13 +116,18 @@ def _thinks_better(message: Message, held: list[Phrase]) -> bool:
     return kept is not None and len({phrase.start < kept for phrase in held}) < 2
 
 
+def wants_it_before(message: Message) -> bool:
+    """It asks for a place ahead of something that it tells."""
+    return message.has(Cue.AHEAD_OF_IT) and message.has(Cue.HINT_SOONER)
+
+
 def _cannot_come(message: Message, phrases: Sequence[Phrase], care: Care, proposes: bool) -> bool:
     # "Ça ne marche plus" is about an appointment only if one is in sight.
     in_sight = bool(phrases) or message.has(Cue.HELD, Cue.VISIT, Cue.COMING)
     absent = message.has(Cue.ABSENT) and in_sight and not message.has(Cue.UNDECIDED)
     # Someone who asks for a treatment and cannot come on Thursdays has no appointment yet.
     asks_anew = message.has(Cue.BOOK) or bool(care.asked and proposes and message.has(Cue.WANT))
-    in_its_stead = not care and message.has(Cue.AHEAD_OF_IT) and message.has(Cue.HINT_SOONER)
+    in_its_stead = not care and wants_it_before(message)
     return absent and (message.has(Cue.HELD, Cue.RATHER) or in_its_stead or not asks_anew)
 
 

@@ -149,12 +149,12 @@ class Site:
 
         return LearnedReader()
 
-    def load_encoder(self) -> None:
-        """Now, if it was prepared: for commands whose first line must be read like their last."""
+    def load_local_models(self) -> None:
+        """Now, if they were prepared: for commands whose first line must be read like their last."""
         for source in self.local_models:
             self.learned.load(source, self.clinic.answers)
 
-    def fetch_encoder(self) -> None:
+    def fetch_local_models(self) -> None:
         """In the background, for commands that must answer at once."""
         if sources := self.local_models:
             self.learned.take_up(*sources, answers=self.clinic.answers)

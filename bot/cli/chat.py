@@ -29,7 +29,7 @@ def chat(
 
     site = Site(folder, now, archive=True)
     with nullcontext() if jsonl else said_plainly("encoder_unavailable", _NO_ENCODER):
-        site.load_encoder()
+        site.load_local_models()
     raise typer.Exit(
         asyncio.run(talk(site, phone_number(phone, site.clinic.identity.country), sandbox, jsonl))
     )

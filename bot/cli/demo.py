@@ -41,7 +41,7 @@ def demo(
         from bot.demo.setting import own_clinic, sample_clinic
 
         setting = own_clinic(folder, now) if folder else sample_clinic(Path(scratch), now)
-        setting.site.fetch_encoder()
+        setting.site.fetch_local_models()
         if terminal or jsonl:
             phone = setting.patients[0].phone
             raise typer.Exit(asyncio.run(talk(setting.site, phone, sandbox=True, jsonl=jsonl)))

@@ -7,7 +7,7 @@ from domain.errors import BadInput
 
 def prepare(folder: Folder) -> None:
     """Fetch the local models ahead of time, and wait until they are ready."""
-    from adapters.readers.learned.source import EncoderUnavailable
+    from adapters.readers.learned.source import LocalModelUnavailable
     from bot.site import Site
 
     sources = Site(folder).local_models
@@ -19,6 +19,6 @@ def prepare(folder: Folder) -> None:
         try:
             source.prepare(progress=True)
             source.load()
-        except EncoderUnavailable as error:
+        except LocalModelUnavailable as error:
             raise BadInput(f"reader.{source.kind} {source.name!r} cannot be used: {error}") from None
         print(f"The {source.kind} is ready, in {source.cache}.")

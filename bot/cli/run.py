@@ -117,7 +117,7 @@ async def _serve(site: "Site") -> None:
 
     async with AsyncExitStack() as stack:
         service = Service(await stack.enter_async_context(connected(site, exclusive=True)))
-        site.fetch_encoder()
+        site.fetch_local_models()
         loop = asyncio.get_running_loop()
 
         def stop(*_: object) -> None:

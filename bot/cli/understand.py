@@ -28,7 +28,7 @@ async def _answer_all(site: "Site") -> bool:
     from adapters.readers.combined import CombinedReader
     from bot.cli.understand_lines import answer_line
 
-    site.load_encoder()
+    site.load_local_models()
     schedule, reader, sound = site.sheet.read(), CombinedReader(site.model, site.learned), True
     for number, line in input_lines():
         asked = {}

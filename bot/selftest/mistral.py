@@ -84,7 +84,7 @@ class MistralTrial(Trial):
         for case in self._cases[_TIMED:]:
             await self._ask(case)
         alone = score((case, self._answers.by_text[case.text]) for case in self._cases)
-        self._site.load_encoder()
+        self._site.load_local_models()
         local, together = await self._score(None), await self._score(self._answers)
         shown = (
             f"Of {len(self._cases)} model-labelled messages. Mistral alone: {alone}. "

@@ -13,7 +13,7 @@ from adapters.readers.authority import BARS
 from adapters.readers.learned import reader as learned
 from adapters.readers.learned.encoder import Pieces
 from adapters.readers.learned.reader import LearnedReader
-from adapters.readers.learned.source import PROBE_FILE, EncoderSource, EncoderUnavailable
+from adapters.readers.learned.source import PROBE_FILE, EncoderSource, LocalModelUnavailable
 from domain.clinic import ENCODER
 from tests.readers.checkpoint import write_checkpoint
 from tests.servers.instance import creneau
@@ -103,18 +103,18 @@ def test_a_folder_is_converted_and_a_damaged_copy_is_named_then_replaced(source)
 def test_an_encoder_that_the_classifiers_do_not_know_is_refused(source):
     source.prepare()
 
-    with pytest.raises(EncoderUnavailable, match="another encoder"):
+    with pytest.raises(LocalModelUnavailable, match="another encoder"):
         source.load()
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "sentencepiece.bpe.model"])
 def test_a_folder_with_a_bad_or_missing_file_is_refused(source, tmp_path, name):
     (tmp_path / "tiny" / name).write_text("{}")
-    with pytest.raises(EncoderUnavailable, match="no sound BERT model"):
+    with pytest.raises(LocalModelUnavailable, match="no sound BERT model"):
         source.prepare()
 
     (tmp_path / "tiny" / name).unlink()
-    with pytest.raises(EncoderUnavailable, match=f"lacks {name}"):
+    with pytest.raises(LocalModelUnavailable, match=f"lacks {name}"):
         source.prepare()
 
 

@@ -9,7 +9,7 @@ from structlog.testing import capture_logs
 
 from adapters.readers.learned.answers import Matcher
 from adapters.readers.learned.reader import LearnedReader
-from adapters.readers.learned.source import EncoderSource, EncoderUnavailable, RerankerSource
+from adapters.readers.learned.source import EncoderSource, LocalModelUnavailable, RerankerSource
 from benchmarks.accuracy import score_answers
 from bot.site import Site
 from domain.clinic import ENCODER, RERANKER, Answer
@@ -57,7 +57,7 @@ def test_another_model_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("CRENEAU_CACHE", str(tmp_path / "cache"))
     write_checkpoint(tmp_path / "tiny")
 
-    with pytest.raises(EncoderUnavailable, match="no sound BERT model"):
+    with pytest.raises(LocalModelUnavailable, match="no sound BERT model"):
         RerankerSource("tiny", tmp_path).prepare()
 
 

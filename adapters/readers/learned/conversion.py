@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from adapters.readers.learned.classifier import Vector
-from adapters.readers.learned.encoder import CHECKPOINT, CONFIG
+from adapters.readers.learned.encoder import CHECKPOINT, CONFIG, UNKNOWN
 
 _WORDS = "embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 4096  # the whole table of words, in floats, would not fit a small server
@@ -45,10 +45,12 @@ def convert(source: Path, target: Path, tuning: Tuning) -> None:
     _fill(encoder, source / CHECKPOINT, tuning)
     model = TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
-    # The model is given ids, so its tokens need no spelling.
-    model.register_vocabulary([str(number) for number in range(len(encoder.embeddings[0].weight))])
-    model.config.unk_token = "3"
+    tokens = [str(number) for number in range(len(encoder.embeddings[0].weight))]
+    model.register_vocabulary(tokens)
+    model.config.unk_token = tokens[UNKNOWN]
     model.validate()
+    # The model is given ids. A token for each, which only the check above wants, would take 24 MB.
+    model.register_vocabulary(tokens[: UNKNOWN + 1])
     model.optimize()
     model.save(str(target))
 

@@ -14,7 +14,7 @@ from adapters.readers.learned.answers import Matcher
 from adapters.readers.learned.classifier import Scores, trained
 from adapters.readers.learned.encoder import Encoder
 from adapters.readers.learned.network import trained_networks
-from adapters.readers.learned.source import EncoderSource, EncoderUnavailable, RerankerSource
+from adapters.readers.learned.source import EncoderSource, LocalModelUnavailable, RerankerSource
 from adapters.readers.marks import Marks
 from domain.clinic import Answer
 
@@ -58,7 +58,7 @@ class LearnedReader:
         """The reranker comes after the encoder, and is of no use without it."""
         try:
             self._adopt(source, answers)
-        except EncoderUnavailable as error:
+        except LocalModelUnavailable as error:
             log.warning("encoder_unavailable", model=source.kind, cause=str(error), remedy="creneau prepare")
 
     def take_up(self, *sources: EncoderSource | RerankerSource, answers: tuple[Answer, ...] = ()) -> None:
@@ -74,7 +74,7 @@ class LearnedReader:
                     source.prepare()
                 # Python waits for this thread at exit; one abandoned inside CTranslate2 would abort it.
                 self._thread.submit(self._adopt, source, answers).result()
-            except EncoderUnavailable as error:
+            except LocalModelUnavailable as error:
                 log.warning("encoder_unavailable", model=source.kind, cause=str(error))
                 time.sleep(RETRY_SECONDS)
             except RuntimeError:  # the process is ending

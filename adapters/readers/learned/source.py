@@ -23,7 +23,7 @@ _FILES = (CONFIG, PIECES, CHECKPOINT)
 _CHECKSUM = "sha256"
 
 
-class EncoderUnavailable(Exception):
+class LocalModelUnavailable(Exception):
     """Its message says why, to the operator."""
 
 
@@ -69,7 +69,7 @@ class Source(ABC):
         """One that is yet to be fetched is no fault, since `run` fetches it."""
         try:
             self.load()
-        except EncoderUnavailable as error:
+        except LocalModelUnavailable as error:
             awaited = not (self.cache / "model" / _CHECKSUM).exists() and (
                 not self._folder or self._folder.is_dir()
             )
@@ -88,16 +88,18 @@ class Source(ABC):
                 if self.fault():  # another process may have just done it
                     self._convert(self._folder or self._download(progress))
         except OSError as error:
-            raise EncoderUnavailable(f"{error.filename or self.cache}: {error.strerror or error}") from error
+            raise LocalModelUnavailable(
+                f"{error.filename or self.cache}: {error.strerror or error}"
+            ) from error
 
     def _prepared(self) -> Path:
         if fault := self.fault():
-            raise EncoderUnavailable(fault)
+            raise LocalModelUnavailable(fault)
         return self.cache / "model"
 
     def _recognise(self, found: Vector, expected: Vector) -> None:
         if found.shape != expected.shape or unit(found) @ unit(expected) < _SAME_MODEL:
-            raise EncoderUnavailable(f"the classifiers were trained with another {self.kind}")
+            raise LocalModelUnavailable(f"the classifiers were trained with another {self.kind}")
 
     def _download(self, progress: bool) -> Path:
         from huggingface_hub import hf_hub_download
@@ -110,7 +112,7 @@ class Source(ABC):
                 hf_hub_download(self.name, name, local_dir=self.cache / "download")
         except Exception as error:  # the hub's client lets its transport's errors through
             cause = str(error).strip().partition("\n")[0]
-            raise EncoderUnavailable(
+            raise LocalModelUnavailable(
                 f"it is no folder, and the model hub did not give it: {cause}"
             ) from error
         return self.cache / "download"
@@ -119,14 +121,14 @@ class Source(ABC):
         from safetensors import SafetensorError
 
         if missing := [name for name in _FILES if not (source / name).is_file()]:
-            raise EncoderUnavailable(f"{source} lacks {', '.join(missing)}")
+            raise LocalModelUnavailable(f"{source} lacks {', '.join(missing)}")
         model = self.cache / "model"
         shutil.rmtree(model, ignore_errors=True)
         model.mkdir()
         try:
             self._convert_to(source, model)
         except (SafetensorError, LookupError, ValueError, RuntimeError) as error:
-            raise EncoderUnavailable(f"{source} holds no sound BERT model: {error}") from error
+            raise LocalModelUnavailable(f"{source} holds no sound BERT model: {error}") from error
         finally:
             shutil.rmtree(self.cache / "download", ignore_errors=True)
         (model / _CHECKSUM).write_bytes(_checksum(model))

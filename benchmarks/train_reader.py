@@ -62,7 +62,7 @@ def unmarked(line: str) -> tuple[str, list[tuple[range, str]]]:
 def messages() -> list[Example]:
     lines = (line for file in sorted(DATA.glob("*.jsonl")) for line in file.read_text("utf-8").splitlines())
     rows = [(case["text"], case["acts"], case.get("awaiting")) for case in map(json.loads, lines)]
-    for name in ("health", "requests", "stories", "contrasts", "physiotherapy", "borders"):
+    for name in ("health", "requests", "stories", "contrasts", "physiotherapy", "borders", "specialities"):
         rows += [(text, labels.split(), None) for text, labels in listed(name)]
     for name in ("consent", "replies"):
         rows += [(text, labels.split(), "confirmation") for text, labels in listed(name)]

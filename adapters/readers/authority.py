@@ -23,7 +23,7 @@ _FACTS = (Topic.ADDRESS, Topic.PHONE)  # they may be asked in a sentence of thei
 _CLINICAL = frozenset({Act.URGENT, Act.MEDICAL})
 _NOTHING_ASKED = frozenset({Act.CHAT, Act.DECLINE})
 
-CERTAIN, SURE, LIKELY, UNLIKELY = 0.98, 0.8, 0.6, 0.15
+CERTAIN, SURE, LIKELY, MAYBE, UNLIKELY = 0.98, 0.8, 0.6, 0.3, 0.15
 
 
 class Bars(NamedTuple):
@@ -108,7 +108,9 @@ def medical(intent: Intent, seen: Evidence) -> Intent:
     asked = {act for act in intent.acts & {*REQUESTS, Act.LATE, Act.QUESTION} if seen[act] > UNLIKELY}
     if intent.already_booked or intent.appointment or intent.session_number:  # it says which one
         asked |= intent.acts & {Act.MOVE, Act.CANCEL}
-    if asked - {Act.BOOK, Act.QUESTION} or _only_counts_days(intent, seen):
+    if seen["urgent"] >= seen.bars.urgent / 2:  # no request excuses what is half an emergency
+        bar = seen.bars.health
+    elif asked - {Act.BOOK, Act.QUESTION} or _only_counts_days(intent, seen):
         bar = seen.bars.health_as_excuse
     elif asked or intent.name or Act.CONFIRM in intent.acts or _answers_us(intent, seen):
         bar = seen.bars.health_beside
@@ -134,8 +136,9 @@ def _only_counts_days(intent: Intent, seen: Evidence) -> bool:
 def figure_of_speech(intent: Intent, seen: Evidence) -> Intent:
     """ "Je me dégonfle" reports no swelling. A clinical question stands, unless it has an answer."""
     # Asked which treatment, "celui pour la douleur" tells two apart.
-    choosing = seen.context.awaiting is Awaiting.TREATMENT and seen.bars.no_health
-    bar = seen.bars.health if choosing else seen.bars.no_health
+    choosing = seen.context.awaiting is Awaiting.TREATMENT
+    answered = seen.opinion.answers and seen["question"] >= SURE
+    bar = seen.bars.health if (choosing or answered) and seen.bars.no_health else seen.bars.no_health
     if Act.MEDICAL not in intent.acts or seen["health"] >= bar:
         return intent
     if seen.is_clinical() and not seen.opinion.answers:  # unlike "on peut se laver sur place ?"
@@ -228,14 +231,14 @@ def only_a_time(intent: Intent, seen: Evidence) -> Intent:
         or seen.context.just_booked
     ):
         return intent
-    if max(seen[act] for act in _CHANGES) >= UNLIKELY:
+    if max(seen[act] for act in _CHANGES) >= UNLIKELY or seen[Act.DECLINE] >= MAYBE:  # "non, plutôt demain"
         return intent
     return Intent(name=intent.name, phone=intent.phone, language=intent.language, hints=intent.hints)
 
 
 def _may_change(intent: Intent, seen: Evidence) -> bool:
     """Both readers hear a change, if not the same one. To drop it would leave a booking standing unsaid."""
-    return bool(intent.acts & _CHANGES) and max(seen[act] for act in _CHANGES) >= 2 * UNLIKELY
+    return bool(intent.acts & _CHANGES) and max(seen[act] for act in _CHANGES) >= MAYBE
 
 
 def second_request(intent: Intent, seen: Evidence) -> Intent:
@@ -381,16 +384,18 @@ def question(intent: Intent, seen: Evidence) -> Intent:
 
 def answerable(intent: Intent, seen: Evidence) -> Intent:
     """What an approved answer fits is a question. A request that both readers heard stays beside it."""
-    asks = "?" in seen.text or seen["question"] >= LIKELY
+    heard = intent.acts - _NOTHING_ASKED
+    asks = "?" in seen.text or seen["question"] >= (LIKELY if heard else MAYBE)
     if not (seen.opinion.answers and asks) or seen.context.awaiting or Act.QUESTION in intent.acts:
         return intent
-    heard = intent.acts - _NOTHING_ASKED
+    if seen["question"] >= SURE and seen[Act.HUMAN] < UNLIKELY:  # "quelqu'un parle espagnol chez vous ?"
+        heard -= {Act.HUMAN}
     if not heard <= {*REQUESTS, Act.OTHER_PERSON, Act.LATE} or intent.unsure or intent.asks_remaining:
         return intent
     if any(seen.odds(act, intent) >= 0 for act in heard):
         # "Une place jeudi ?" asks for a slot and nothing else, whatever the keywords.
         both = replace(intent, acts=heard | {Act.QUESTION}, topics=(Topic.OTHER,))
-        return both if seen["question"] >= LIKELY else intent
+        return both if seen["question"] >= MAYBE else intent
     asked = replace(seen.reread(frozenset()), relation=None, person="", then=None)
     return replace(asked, acts=frozenset({Act.QUESTION}), topics=asked.topics or (Topic.OTHER,))
 

@@ -138,3 +138,35 @@ async def test_a_keyword_in_a_request_for_a_slot_brings_no_answer(either):
     intent = await read("il vous reste une place mardi matin ?", learned=either, answers=(spaces,))
 
     assert (intent.acts, intent.answers) == ({Act.BOOK}, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "scores", "acts"),
+    [
+        ("je suis sur la 13 je descends où", {"question": 0.35}, {Act.QUESTION}),
+        ("does anyone there speak spanish", {"question": 0.95}, {Act.QUESTION}),
+        ("does anyone there speak spanish", {"question": 0.95, "human": 0.4}, {Act.HUMAN}),
+        ("Qui doit prescrire les prothèses ?", {"question": 0.95, "health": 0.1}, {Act.QUESTION}),
+        ("Qui doit prescrire les prothèses ?", {"question": 0.95, "health": 0.2}, {Act.MEDICAL}),
+        ("Qui doit prescrire les prothèses ?", {"question": 0.5, "health": 0.1}, {Act.MEDICAL}),
+    ],
+)
+async def test_an_answer_that_fits_spares_reception_only_what_is_plainly_a_question(text, scores, acts):
+    intent = await read(text, learned=Scripted((GIFTS,), **scores))
+
+    assert intent.acts == acts
+    assert bool(intent.answers) is (Act.QUESTION in acts)
+
+
+@pytest.mark.parametrize(
+    ("routine", "earnest"),
+    [
+        ("How much is an eye test?", "I suddenly can't see out of one eye, how much is a test?"),
+        ("Do you do home blood tests?", "The blood won't stop since my test"),
+        ("Les 2 600 €, c'est par œil ?", "J'ai reçu du produit dans l'œil, ça brûle"),
+        ("Sur le palier, c'est à droite ou à gauche ?", "Je ne sens plus mon côté gauche"),
+    ],
+)
+async def test_to_name_the_body_in_a_question_is_no_emergency(either, routine, earnest):
+    assert Act.URGENT not in (await read(routine, learned=either)).acts
+    assert Act.URGENT in (await read(earnest, learned=either)).acts

@@ -351,3 +351,23 @@ async def test_what_the_encoder_hardly_hears_is_not_acted_on(with_encoder, text,
     reading = await with_encoder.read(text, Context(NOW, tilleuls(), awaiting))
 
     assert never not in reading.intent.acts
+
+
+@pytest.mark.parametrize(("urgent", "medical"), [(0.05, False), (0.2, True)])
+async def test_no_request_excuses_half_an_emergency(urgent, medical):
+    intent = await read("je décale à jeudi", learned=Scripted(move=0.9, health=0.5, urgent=urgent))
+
+    assert (Act.MEDICAL in intent.acts) is medical
+
+
+async def test_a_no_with_a_time_keeps_the_time():
+    assert (await read("Nah, make it tomorrow", learned=Scripted(decline=0.6))).wish
+    assert not (await read("Nah, make it tomorrow", learned=Scripted())).wish
+
+
+async def test_a_day_and_an_hour_in_two_sentences_are_one_wish(with_encoder):
+    text = "My neighbour swears by your dermatologist, on the 14th please. Is she free at 5:45 pm?"
+
+    intent = await read(text, learned=with_encoder._learned)
+
+    assert not intent.doubt and [(each.day.day, each.at.hour) for each in intent.wish.options] == [(14, 17)]

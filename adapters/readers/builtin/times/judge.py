@@ -72,7 +72,8 @@ def judge(phrases: Sequence[Phrase], message: Message, errand: str) -> bool:
         return True
     odds = _odds(phrases, message, errand)
     verdicts = [Verdict(int(each)) for each in np.unravel_index(odds.argmax(), odds.shape)]
-    needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE_WITH_MARKS if message.marks else SURE
+    wary = message.marks and not _are_one_time(phrases, verdicts)
+    needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE_WITH_MARKS if wary else SURE
     sure = float(odds[np.ix_(*as_good(phrases, verdicts))].sum()) >= needed
     enforce(phrases, verdicts, errand)
     return sure
@@ -170,6 +171,12 @@ def chances(whole: Scores, own: Scores, pairs: Scores) -> Scores:
 
 def nothing_wanted(count: int) -> tuple[slice, ...]:
     return (slice(None), *[slice(Verdict.REFUSED, None)] * count)
+
+
+def _are_one_time(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> bool:
+    """A day here and an hour there, and the rules want both too."""
+    wanted = {*verdicts, *map(ruled, phrases)} == {Verdict.WANTED}
+    return wanted and sorted(phrase.names(Kind.DAY) for phrase in phrases) == [False, True]
 
 
 def _overturns(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> bool:

@@ -6,9 +6,8 @@ would be.
 """
 
 import sys
-import tomllib
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cache, partial
 
 import numpy as np
@@ -20,45 +19,24 @@ from adapters.readers.learned.fit import Gist, Scope, signs
 from adapters.readers.learned.judge import Judge, Signs
 from adapters.readers.learned.source import EncoderSource
 from adapters.readers.learned.subjects import VOCABULARY_FILE, Subjects, Vocabulary, stem_hash
-from benchmarks.train_reader import DATA, Example, Ridge, listed, remembering
-from domain.clinic import ENCODER, Answer
+from benchmarks.practice import NONE, TRAINING, by_subject, practice_clinics
+from benchmarks.train_reader import Example, Ridge, listed, remembering
+from domain.clinic import ENCODER
 from domain.text import words
 
-TRAINING = DATA / "training"
 NEAR_MISSES_ANSWERED = 0.01
 # By the number of their file. The first eight have easy near misses, and set no bar.
 USUAL = (*range(9, 21), *range(29, 41))
 EXACTING = range(21, 29)  # half of their near misses ask for a detail that an answer on that subject omits
 NETWORKS, WORD_UNITS, PAIR_UNITS, DECAY, STEPS = 4, 8, 16, 10, 100
 FOLDS = 4
-NONE = -1
-
-
-@dataclass(frozen=True)
-class Clinic:
-    answers: list[Answer]
-    questions: list[tuple[str, int]]  # each with the place of its answer, or NONE
-    examples: list[Example]
-
-
-def clinic(file) -> Clinic:
-    written, answers, questions, examples = tomllib.loads(file.read_text("utf-8")), [], [], []
-    by_answer = {NONE: written.get("near_misses", {})}
-    for at, each in enumerate(written["answers"]):
-        answers.append(Answer(keywords=each["keywords"], fr=each["fr"], en=each.get("en", "")))
-        examples += [Example(each[key], frozenset(each["subjects"])) for key in ("fr", "en") if key in each]
-        by_answer[at] = each.get("asked", {})
-    for at, by_subject in by_answer.items():
-        for subject, lines in by_subject.items():
-            questions += [(text, at) for text in lines.splitlines()]
-            examples += [Example(text, frozenset([subject])) for text in lines.splitlines()]
-    return Clinic(answers, questions, examples)
+UNSORTED_EVERY = 5  # the rest would take an hour more
 
 
 def common_examples() -> list[Example]:
     names = ["subjects", *(f"subjects/{file.stem}" for file in sorted(TRAINING.glob("subjects/*.toml")))]
     asked = [Example(text, frozenset([subject])) for name in names for text, subject in listed(name)]
-    return asked + clinic(TRAINING / "answers.toml").examples
+    return asked + by_subject(TRAINING / "answers.toml").examples
 
 
 class Learner:
@@ -217,8 +195,7 @@ def strict_judge(seen) -> Judge:
 
 def main(encoder_name: str = ENCODER) -> None:
     common = common_examples()
-    files = sorted(TRAINING.glob("clinics/*.toml"), key=lambda file: int(file.stem))
-    clinics = [clinic(file) for file in files]
+    clinics = practice_clinics("*.toml")
     texts = [each.text for examples in (common, *(one.examples for one in clinics)) for each in examples]
     with remembering(EncoderSource(encoder_name)) as encoder:
         train(common, clinics, None, None)
@@ -232,6 +209,9 @@ def train(common, clinics, vectors, encoder) -> None:
     np.savez_compressed(VOCABULARY_FILE, **asdict(subjects.vocabulary))
     print(f"{file.name}: {file.stat().st_size // 1024} kB. With clinics left out:")
     seen = [(each, pairs(each, learner.subjects(at), encoder)) for at, each in enumerate(clinics)]
+    # Many of their subjects are unknown, which teaches the judge to go by meaning there.
+    others = practice_clinics("*.json")[::UNSORTED_EVERY] if encoder else []
+    seen += [(each, pairs(each, subjects, encoder)) for each in others]
     np.savez(weights_file("judge", bool(encoder)), **asdict(strict_judge(seen)))
 
 

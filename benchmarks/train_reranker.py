@@ -1,15 +1,13 @@
 """Tunes the reranker of approved answers. `benchmarks.train` runs it last, and it can be run alone.
 
-It learns from each practice question with its right answer, and with the wrong one that the judge likes best.
+It learns from each practice question with its right answer, and with the wrong one that comes closest.
 Only small low-rank changes are learned and stored. The bar is then set on the clinics of `validation/`.
 """
 
-import json
 import re
 import sys
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -17,41 +15,34 @@ import torch
 from sentencepiece import SentencePieceProcessor
 from torch import nn
 from torch.nn import functional
-from transformers import AutoModelForSequenceClassification
 
-from adapters.readers.learned.answers import HOPELESS, Matcher
+from adapters.readers.learned.answers import Matcher
 from adapters.readers.learned.encoder import PIECES, UNKNOWN
 from adapters.readers.learned.reranker import CHANGES_FILE, HEAD_FILE, PROBE, Head, paired, trained_head
 from adapters.readers.learned.source import EncoderSource, RerankerSource
-from benchmarks.train_answers import NONE, TRAINING, Clinic, clinic
+from benchmarks.low_rank import changes, tunable
+from benchmarks.practice import NONE, practice_clinics, validation_clinics
 from benchmarks.train_reader import remembering
-from domain.clinic import ENCODER, RERANKER, Answer
+from domain.clinic import ENCODER, RERANKER
 
-FROZEN, RANK, EPOCHS, BATCH, RATE = 4, 16, 2, 16, 7e-4
+EPOCHS, BATCH, RATE = 2, 32, 1e-3
+RIVAL = -3  # the score from which a second answer is worth learning from
 OTHER_LANGUAGE = 0.1  # the share of pairs whose answer is in one language only
 WEIGHT = 0.6  # of its log-odds, against the judge's
 NEAR_MISSES_ANSWERED = 0.008  # under the aim of 1%, since new clinics vary around it
-COMMONEST, PADDING = 100_000, 1
+COMMONEST, PADDING = 50_000, 1
 LATIN = re.compile(r"[ -~▁àâçéèêëîïôùûœÀÉÇ’€«»…]+")
 
 
-def questioned(file: Path) -> Clinic:
-    """One whose questions are not sorted by subject."""
-    written = json.loads(file.read_text("utf-8"))
-    ids = [each.pop("id") for each in written["answers"]]
-    questions = [(each["text"], ids.index(each["answer"])) for each in written["paraphrases"]]
-    questions += [(each["text"], NONE) for each in written["near_misses"]]
-    return Clinic([Answer(**each) for each in written["answers"]], questions, [])
-
-
-def pairs(practice, encoder):
-    matcher, answers = Matcher(encoder), tuple(practice.answers)
+def pairs(practice):
+    """N-grams find the rivals, since the encoder would take half an hour over it."""
+    matcher, answers = Matcher(None), tuple(practice.answers)
     for text, right in practice.questions:
-        if right != NONE:
-            yield text, answers[right], True
-        judged = matcher.judged(text, answers).items()
-        wrong = [(answer, score) for answer, score in judged if answers.index(answer) != right]
-        yield from ((text, answer, False) for answer, score in wrong[:1] if right == NONE or score > HOPELESS)
+        own = practice.near.get(text, NONE) if right == NONE else right
+        if own != NONE:
+            yield text, answers[own], own == right
+        rivals = [each for each in matcher.judged(text, answers).items() if answers.index(each[0]) != own]
+        yield from ((text, answer, False) for answer, score in rivals[:1] if own == NONE or score > RIVAL)
 
 
 def kept_pieces(examples, encoder, folder):
@@ -62,30 +53,6 @@ def kept_pieces(examples, encoder, folder):
     return np.array(sorted({*range(UNKNOWN + 1), *common, *met}), np.uint32)
 
 
-class Tuned(nn.Module):
-    """A frozen linear layer, and a change of low rank."""
-
-    def __init__(self, frozen):
-        super().__init__()
-        self.frozen, self.down = frozen, nn.Linear(frozen.in_features, RANK, bias=False)
-        self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
-
-    def forward(self, inputs):
-        return self.frozen(inputs) + functional.linear(self.down(inputs), 2 * self.up)
-
-
-def tunable(name):
-    model = AutoModelForSequenceClassification.from_pretrained(
-        name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-    )
-    model.roberta.requires_grad_(False)
-    for parent in list(model.roberta.encoder.layer[FROZEN:].modules()):
-        for key, child in list(parent.named_children()):
-            if isinstance(child, nn.Linear):
-                setattr(parent, key, Tuned(child))
-    return model
-
-
 def train(model, examples, random):
     """Each example is the ids of a pair, and whether it fits."""
     steps = []
@@ -94,12 +61,13 @@ def train(model, examples, random):
         batches = [by_length[at : at + BATCH] for at in range(0, len(by_length), BATCH)]
         steps += random.sample(batches, len(batches))
     learned = [each for each in model.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW(learned)
+    optimiser = torch.optim.AdamW(learned, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, RATE, len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
     for number, batch in enumerate(steps):
-        ids = nn.utils.rnn.pad_sequence([torch.tensor(each) for each, _ in batch], True, PADDING)
+        # Every row is padded a little, so that one compiled graph serves all batches.
+        ids = nn.utils.rnn.pad_sequence([torch.tensor([*each, PADDING]) for each, _ in batch], True, PADDING)
         logits = model(ids, ids != PADDING).logits[:, 0]
         optimiser.zero_grad()
         functional.binary_cross_entropy_with_logits(
@@ -113,12 +81,9 @@ def train(model, examples, random):
 
 
 @torch.no_grad()
+@torch.compiler.set_stance("force_eager")
 def save(model, kept):
-    changes = {}
-    for name, each in model.roberta.named_modules():
-        if isinstance(each, Tuned):
-            changes |= {f"{name}.weight.up": 2 * each.up, f"{name}.weight.down": each.down.weight}
-    np.savez_compressed(CHANGES_FILE, **{name: each.half().numpy() for name, each in changes.items()})
+    np.savez_compressed(CHANGES_FILE, **{name: each.half().numpy() for name, each in changes(model)})
     top = model.classifier
     hidden, output = (np.vstack([each.weight.T, each.bias]) for each in (top.dense, top.out_proj))
     probe = model.roberta(torch.tensor([kept[PROBE].tolist()])).last_hidden_state[0, 0].numpy()
@@ -126,28 +91,36 @@ def save(model, kept):
     trained_head.cache_clear()
 
 
+class Barred:
+    """The reranker under a bar that is being tried. It reads each pair once."""
+
+    def __init__(self, reranker):
+        self.bar, self._score = 0.0, cache(reranker.score)
+
+    def score(self, *pair):
+        return self._score(*pair) - self.bar
+
+
 def set_bar(encoder, name):
     """Through the product's own matcher and 8-bit model."""
     source, matcher = RerankerSource(name), Matcher(encoder)
     source.prepare(progress=True)
-    matcher.reranker = reranker = source.load()
-    clinics = [questioned(file) for file in sorted((TRAINING.parent / "validation").glob("*.json"))]
-    matcher._gist, score = cache(matcher._gist), cache(matcher._rerank)
-
-    def answered(bar):
-        matcher._reranked = lambda *pair: score(*pair) - bar
-        met, missed = [], []
-        for each in clinics:
-            for text, right in each.questions:
-                found = matcher.match(text, tuple(each.answers))
-                missed.append(bool(found)) if right == NONE else met.append(found == (each.answers[right],))
-        print(f"  at {bar:.2f}: {np.mean(met):.1%} of paraphrases, {np.mean(missed):.2%} of near misses")
-        return np.mean(missed)
-
-    low, high = -1.0, 5.0
+    matcher.reranker = tried = Barred(reranker := source.load())
+    misses = [
+        (text, tuple(each.answers))
+        for each in validation_clinics()
+        for text, right in each.questions
+        if right == NONE
+    ]
+    allowed, low, high = NEAR_MISSES_ANSWERED * len(misses), -1.0, 7.0
     while high - low > 0.05:
-        middle = (low + high) / 2
-        low, high = (middle, high) if answered(middle) > NEAR_MISSES_ANSWERED else (low, middle)
+        tried.bar = (low + high) / 2
+        answered = [each for each in misses if matcher.match(*each)]
+        print(f"  at {tried.bar:.2f}: {len(answered)} near misses answered, for {allowed:.0f} allowed")
+        if len(answered) > allowed:
+            low, misses = tried.bar, answered  # a higher bar lets no others through
+        else:
+            high = tried.bar
     output = reranker.head.output.copy()
     output[-1] -= high
     np.savez_compressed(HEAD_FILE, **vars(replace(reranker.head, output=output)))
@@ -156,10 +129,8 @@ def set_bar(encoder, name):
 def main(encoder_name: str = ENCODER, name: str = RERANKER) -> None:
     torch.manual_seed(0)
     random, source = Random(0), EncoderSource(encoder_name)
-    clinics = [clinic(file) for file in sorted(TRAINING.glob("clinics/*.toml"))]
-    clinics += map(questioned, sorted(TRAINING.glob("clinics/*.json")))
+    found = [pair for each in practice_clinics() for pair in pairs(each)]
     with remembering(source) as encoder:
-        found = [pair for each in clinics for pair in pairs(each, encoder)]
         kept, examples = kept_pieces(found, encoder, source.cache / "model"), []
         for question, answer, fits in found:
             if answer.fr and answer.en and random.random() < 2 * OTHER_LANGUAGE:

@@ -22,6 +22,7 @@ from domain.text import words
 
 _RARE = 2  # texts of the training
 _TOUCHED = 0.01  # the probability that a question is on a subject of the answer
+_NEAR = 0.3  # a cosine, for a question whose subject is mistaken
 _KNOWN = 0.65  # the probability of its likeliest subject
 # The judge is also told how far these fall short of the best among the clinic's answers.
 _CONTESTED = {
@@ -103,6 +104,7 @@ class Scope:
     def touches(self, question: Gist) -> bool:
         """Whether the pair is worth the judge's time."""
         near = question.chances @ self.covered >= _TOUCHED or not self.has_known_subject
+        near = near or (question.meaning is not None and (self.meanings @ question.meaning).max() >= _NEAR)
         return bool(question.words and (near or self.answer.has_keyword(question.text)))
 
     def measure(self, question: Gist) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -28,7 +28,6 @@ from domain.clinic import ENCODER, RERANKER
 EPOCHS, BATCH, RATE = 2, 32, 1e-3
 RIVAL = -3  # the score from which a second answer is worth learning from
 OTHER_LANGUAGE = 0.1  # the share of pairs whose answer is in one language only
-WEIGHT = 0.6  # of its log-odds, against the judge's
 NEAR_MISSES_ANSWERED = 0.008  # under the aim of 1%, since new clinics vary around it
 COMMONEST, PADDING = 50_000, 1
 LATIN = re.compile(r"[ -~▁àâçéèêëîïôùûœÀÉÇ’€«»…]+")
@@ -87,7 +86,7 @@ def save(model, kept):
     top = model.classifier
     hidden, output = (np.vstack([each.weight.T, each.bias]) for each in (top.dense, top.out_proj))
     probe = model.roberta(torch.tensor([kept[PROBE].tolist()])).last_hidden_state[0, 0].numpy()
-    np.savez_compressed(HEAD_FILE, **vars(Head(kept, hidden, WEIGHT * output[:, 0], probe)))
+    np.savez_compressed(HEAD_FILE, **vars(Head(kept, hidden, output[:, 0], probe)))
     trained_head.cache_clear()
 
 

@@ -27,8 +27,8 @@ LIKELY = 0.5
 UNLIKELY = 0.1
 # The judge's score, which is 0 at the bar
 LEAD = 0.5
-HOPELESS = -3  # the reranker could not make up for it, and is spared the time
-VETO = -2.5  # the reranker's own score
+HOPELESS = -4  # the reranker could not make up for it, and is spared the time
+VETO = -2  # the reranker's own score
 
 MOST_PARTS, MOST_RERANKED = 3, 2
 PLAIN_WORDS = 4  # "vous avez un parking ?" needs no second look

@@ -26,7 +26,7 @@ class Head:
 
     pieces: NDArray[np.uint32]  # those of French and English, in order; the rest would take 80 MB
     hidden: Vector
-    output: Vector  # weighed against the judge, so that the sum of their scores is 0 at the bar
+    output: Vector  # gives log-odds, shifted so that their sum with the judge's is 0 at the bar
     probe: Vector  # what the model must give for `PROBE`
 
 

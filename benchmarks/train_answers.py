@@ -91,7 +91,7 @@ def _rounded(exact):
         by_ngram=np.rint(exact.by_ngram / 8).astype(np.int8),
         scale=exact.scale * 8,
         examples=np.rint(exact.examples / 10).astype(np.int8),
-        by_example=np.rint(exact.by_example * 8) / 8 + 0,  # "+ 0" leaves no negative zero
+        by_example=np.rint(exact.by_example).astype(np.int16),
     )
     # Every text is a little like every example, so their errors add up to much the same shift for all.
     sample = [unit(each.astype(np.float32)) for each in exact.examples[::100]]

@@ -18,7 +18,15 @@ import numpy as np
 from scipy import linalg, optimize, sparse
 from scipy.sparse.linalg import lsqr
 
-from adapters.readers.learned.classifier import Classifier, Vector, likeness, ngrams, weigh, weights_file
+from adapters.readers.learned.classifier import (
+    EXAMPLE_UNIT,
+    Classifier,
+    Vector,
+    likeness,
+    ngrams,
+    weigh,
+    weights_file,
+)
 from adapters.readers.learned.encoder import Encoder
 from adapters.readers.learned.source import EncoderSource
 
@@ -130,7 +138,7 @@ class Ridge:
             np.rint(by_ngram / scale).astype(np.int8),
             scale.astype(np.float32),
             self._landmarks,
-            (duals * slope)[: len(self._landmarks)].astype(np.float32),
+            (duals * slope / EXAMPLE_UNIT)[: len(self._landmarks)].astype(np.float32),
             bias.astype(np.float32),
         )
 

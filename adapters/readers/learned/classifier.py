@@ -19,6 +19,7 @@ Vector = NDArray[np.float32]
 Scores = dict[str, float]
 
 WEIGHTS = Path(__file__).parent / "weights"
+EXAMPLE_UNIT = 1 / 8  # whole numbers take half the memory of floats
 _LETTERS = range(2, 6)
 
 
@@ -64,7 +65,7 @@ class Classifier:
     by_ngram: NDArray[np.int8]  # n-gram × label, in units of `scale`
     scale: Vector
     examples: NDArray[np.int8]  # their vectors; none in a classifier that does without the encoder
-    by_example: Vector  # example × label; stored in 16 bits, which are many times slower to compute with
+    by_example: NDArray[np.int16]  # example × label, in units of `EXAMPLE_UNIT`
     bias: Vector
 
     def scores(self, logits: Vector) -> Scores:
@@ -79,7 +80,7 @@ class Classifier:
         logits: Vector = np.einsum("n,nl->l", values, self.by_ngram[places]) * self.scale + self.bias
         if meaning is not None:
             cosines = np.einsum("ed,d->e", self.examples, meaning) / self._lengths
-            logits += np.einsum("e,el->l", likeness(cosines), self.by_example)
+            logits += np.einsum("e,el->l", likeness(cosines), self.by_example) * EXAMPLE_UNIT
         return logits
 
     @cached_property
@@ -93,7 +94,6 @@ class Classifier:
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
-        arrays["by_example"] = self.by_example.astype(np.float16)
         np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
@@ -104,4 +104,4 @@ def weights_file(name: str, encoded: bool) -> Path:
 @cache
 def trained(name: str, encoded: bool) -> Classifier:
     with np.load(weights_file(name, encoded), allow_pickle=False) as arrays:
-        return Classifier(**{**arrays, "by_example": arrays["by_example"].astype(np.float32)})
+        return Classifier(**arrays)

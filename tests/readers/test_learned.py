@@ -366,7 +366,7 @@ async def test_a_no_with_a_time_keeps_the_time():
 
 
 async def test_a_day_and_an_hour_in_two_sentences_are_one_wish(with_encoder):
-    text = "My neighbour swears by your dermatologist, on the 14th please. Is she free at 5:45 pm?"
+    text = "I want to see Dr. Harold T. Jenkins Jr on the 14th. Is he available at a quarter to 6 in the evening?"
 
     intent = await read(text, learned=with_encoder._learned)
 

@@ -24,7 +24,7 @@ PROBE = [START, *range(100, 1000, 50), END]
 class Head:
     """The last row of a layer is its bias."""
 
-    pieces: NDArray[np.uint32]  # those of French and English, in order; the rest would take 80 MB
+    pieces: NDArray[np.uint32]  # those of French and English, in order; the rest would take 85 MB
     hidden: Vector
     output: Vector  # gives log-odds, shifted so that their sum with the judge's is 0 at the bar
     probe: Vector  # what the model must give for `PROBE`

@@ -366,8 +366,7 @@ async def test_a_no_with_a_time_keeps_the_time():
 
 
 async def test_a_day_and_an_hour_in_two_sentences_are_one_wish(with_encoder):
-    text = "I want to see Dr. Harold T. Jenkins Jr on the 14th. "
-    text += "Is he available at a quarter to 6 in the evening?"
+    text = "Je dois voir le Dr Vasseur le 14. Elle a un trou à 17h30 ?"
 
     intent = await read(text, learned=with_encoder._learned)
 

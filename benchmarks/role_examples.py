@@ -21,8 +21,8 @@ from adapters.readers.builtin.times.judge import Verdict
 from adapters.readers.builtin.times.terms import Kind
 from benchmarks.accuracy import CLINIC, NOW, SCHEDULE
 from benchmarks.train_reader import listed, unmarked
-from bot.cli.understand_lines import wanted_by
 from domain.intent import Act, Awaiting, Context, Doubt
+from domain.times.resolve import wanted_by
 from tests.readers.clinics import DATA
 
 FILES = [*sorted((DATA / "language").glob("*.jsonl")), *sorted((DATA / "grammar").glob("*.jsonl"))]

@@ -202,7 +202,7 @@ def kind_of_request(intent: Intent, seen: Evidence) -> Intent:
     names_the_old_time = intent.acts & REQUESTS == {Act.BOOK} and other is Act.MOVE and told.appointment
     if other not in told.acts or (lead < CLEAR and not names_the_old_time):
         return intent
-    if other is Act.MOVE and not told.appointment and told.wish.options[1:]:
+    if other is Act.MOVE and not (told.appointment or told.wish.excluded) and told.wish.options[1:]:
         told = replace(told, doubt=Doubt.UNCLEAR)  # one of them may be the old time
     if told.topics == (Topic.OTHER,) and seen["question"] < UNLIKELY:
         told = replace(told, acts=told.acts - {Act.QUESTION}, topics=())

@@ -1,7 +1,7 @@
 """One line of `creneau understand`: a message in, its reading out."""
 
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -10,11 +10,11 @@ from pydantic import BaseModel, ValidationError, field_validator
 from adapters.readers.combined import CombinedReader
 from domain.clinic import Clinic
 from domain.errors import BadInput
-from domain.intent import Act, Awaiting, Context, Doubt, Intent
+from domain.intent import Act, Awaiting, Context, Doubt
 from domain.planning.resources import Resources
 from domain.schedule import Schedule
-from domain.times.resolve import resolve
-from domain.times.wanted import Fit, Wanted
+from domain.times.resolve import wanted_by
+from domain.times.wanted import Wanted
 
 
 class _Line(BaseModel):
@@ -75,19 +75,3 @@ async def answer_line(
         "windows": [[moment.isoformat(timespec="minutes") for moment in window] for window in windows],
         "reader": reading.reader,
     } | {name: value for name, value in extras.items() if value}
-
-
-def wanted_by(intent: Intent, now: datetime) -> Wanted | Doubt:
-    """With no ledger at hand, the appointment is wherever the message says it is."""
-    wish, anchor = intent.wish, None
-    held = resolve(intent.appointment, now)
-    if isinstance(held, Wanted) and held.options:
-        days, hours = held.options[0].days, held.options[0].hours
-        if hours.fit is not Fit.AT:  # "même heure" is then any hour
-            options = (when if when.later_by else replace(when, later_by=None) for when in wish.options)
-            wish = replace(wish, options=tuple(options))
-        if days.first and (hours.fit is Fit.AT or not any(when.later_by for when in wish.options)):
-            anchor = datetime.combine(days.first, time(*divmod(hours.start, 60)))
-        elif hours.fit is Fit.AT and all(when.day and not when.day.from_anchor for when in wish.options):
-            anchor = datetime.combine(now.date(), time(*divmod(hours.start, 60)))
-    return resolve(wish, now, anchor=anchor)

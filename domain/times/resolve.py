@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from domain.copying import replace
-from domain.intent import Doubt
+from domain.intent import Doubt, Intent
 from domain.times.dates import Calendar, Doubtful
 from domain.times.wanted import ANY_DAY, ANY_HOUR, DAY, Days, Fit, Hours, Option, Wanted, minutes
 from domain.wish import SATURDAY, SUNDAY, Day, Part, Section, Span, When, Which, Wish
@@ -44,6 +44,22 @@ def resolve(
         return doubtful.doubt
     except (ValueError, OverflowError):  # the calendar has no such day
         return Doubt.IMPOSSIBLE
+
+
+def wanted_by(intent: Intent, now: datetime) -> Wanted | Doubt:
+    """With no ledger at hand, the appointment is wherever the message says it is."""
+    wish, anchor = intent.wish, None
+    held = resolve(intent.appointment, now)
+    if isinstance(held, Wanted) and held.options:
+        days, hours = held.options[0].days, held.options[0].hours
+        if hours.fit is not Fit.AT:  # "même heure" is then any hour
+            options = (when if when.later_by else replace(when, later_by=None) for when in wish.options)
+            wish = replace(wish, options=tuple(options))
+        if days.first and (hours.fit is Fit.AT or not any(when.later_by for when in wish.options)):
+            anchor = datetime.combine(days.first, time(*divmod(hours.start, 60)))
+        elif hours.fit is Fit.AT and all(when.day and not when.day.from_anchor for when in wish.options):
+            anchor = datetime.combine(now.date(), time(*divmod(hours.start, 60)))
+    return resolve(wish, now, anchor=anchor)
 
 
 def describes(wish: Wish, start: datetime, now: datetime) -> bool:

@@ -53,6 +53,17 @@ def alarm(text):
             MEDICAL,
         ),
         ("Mon chien a fait un malaise, j'annule", "Mon père a fait un malaise, j'annule", URGENT),
+        ("Ça me fait mal au cœur d'annuler jeudi", "Ça me fait mal au cœur de monter un étage", URGENT),
+        (
+            "Ma chef va faire un infarctus si je pars tôt",
+            "Ma chef est en train de faire un infarctus",
+            URGENT,
+        ),
+        ("Elles sont paralysées de jalousie", "Elle est paralysée de la jambe", URGENT),
+        ("Traffic gives me palpitations, is there a tram?", "The injection gives me palpitations", URGENT),
+        ("I can't walk very far, is there a lift?", "I can't walk since this morning", URGENT),
+        ("I've taken all of them off the list", "sorry. I took them all, the full box", URGENT),
+        ("Je les ai tous pris en photo", "pardon, je les ai tous pris, toute la plaquette", URGENT),
         ("Je dois me faire opérer de la hanche, annulez", "Opérée hier, j'ai mal, annulez", MEDICAL),
         (
             "Un peeling jeudi ? Il faut que les rougeurs aient le temps de partir",
@@ -73,6 +84,7 @@ def test_a_health_word_raises_the_alarm_only_in_earnest(routine, earnest, expect
         ("Impossible de bouger, annulez mon rdv", "Je suis tombée, impossible de bouger, annulez mon rdv"),
         ("Impossible de bouger, j'annule", "Ma mère est au sol, impossible de bouger, j'annule"),
         ("J'ai eu un AVC il y a six ans. Un botox ?", "Un AVC il y a six ans et ça recommence, annulez"),
+        ("Un botox est-il permis après ma phlébite de 2021 ?", "Ma phlébite de 2021 recommence, annulez"),
         ("I had a stroke two years ago, can I book botox?", "I had a stroke two hours ago, cancel my botox"),
     ],
 )

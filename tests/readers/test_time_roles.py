@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from bot.cli.understand_lines import wanted_by
 from domain.intent import Doubt
+from domain.times.resolve import wanted_by
 from tests.readers.test_builtin import NOW, read
 
 

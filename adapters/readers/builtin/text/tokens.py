@@ -78,6 +78,8 @@ def tokenise(text: str, found: Sequence[Chunk], language: Language, names: Conta
     words = lexicon(language)
     tokens = [Token(".", 0, 0)]
     for at, chunk in enumerate(found):
+        if _numbers_a_point(text, chunk):
+            continue
         spelt = _spell(chunk.text, language, chunk.text in names) or _mark(text, found, at, words)
         if not spelt and chunk.text == "." and tokens[-1].word == words.spelling.get(found[at - 1].text):
             tokens[-1].word = words.spelling.get(f"{found[at - 1].text}.", tokens[-1].word)  # "M." is no "me"
@@ -85,6 +87,13 @@ def tokenise(text: str, found: Sequence[Chunk], language: Language, names: Conta
             _append(tokens, Token(word, chunk.start, chunk.end), words)
     _append(tokens, Token(".", len(text), len(text)), words)
     return list(_described(tokens, words))
+
+
+def _numbers_a_point(text: str, chunk: Chunk) -> bool:
+    """As in "1) décaler mardi 2) le prix ?"."""
+    return (
+        chunk.text in ("1", "2", "3") and text.startswith(")", chunk.end) and "(" not in text and "2)" in text
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -109,6 +118,8 @@ def _mark(text: str, found: Sequence[Chunk], at: int, words: Lexicon) -> tuple[s
         # "Lundi-mercredi" is a range; any other hyphen between letters only joins words.
         sides = (found[at - 1].text, found[at + 1].text)
         return ("-",) if all(words.respell(side)[0] in words.weekdays for side in sides) else ()
+    if mark in "-•" and text[:start].rstrip(" ").endswith("\n"):  # a list of choices
+        return ("/",)
     if mark == "." and at and words.spelling.get(f"{found[at - 1].text}."):  # "Dr.", "janv."
         return ()
     if mark.endswith(">") or mark in "→➡⇒➔➜":

@@ -61,7 +61,8 @@ def _hours_compete(first: Phrase, second: Phrase, message: Message) -> bool:
     """Two exact hours, one with no day of its own, and nothing to offer it as a choice."""
     hours = [{t.facts["hour"] for t in p.terms if "hour" in t.facts and not t.bound} for p in (first, second)]
     listed = second.start == first.end + 1 and first.terms[-1].kind is Kind.HOUR
-    apart = (first.names(Kind.DAY) and second.names(Kind.DAY)) or listed or _joined(first, second, message)
+    days = [[term.facts for term in p.terms if term.kind is Kind.DAY] for p in (first, second)]
+    apart = (all(days) and days[0] != days[1]) or listed or _joined(first, second, message)
     return all(hours) and hours[0] != hours[1] and not apart
 
 
@@ -72,7 +73,7 @@ def _is_overruled(when: When) -> bool:
         return True  # "next week, Tuesday at the earliest" is not the coming Tuesday
     if hour and when.part is Part.MORNING and hour.hour > 12:
         return True  # "lundi matin à 16 h"
-    if hour and when.part is Part.AFTERNOON and hour.hour >= 20:
+    if hour and when.part in (Part.AFTERNOON, Part.LATE_AFTERNOON) and hour.hour >= 20:
         return True  # "à 9 h chez l'ophtalmo, et chez vous l'après-midi"
     if when.at and when.until and not (when.day or when.since or when.after):
         return True  # every day until Thursday at half past three is seldom what is meant

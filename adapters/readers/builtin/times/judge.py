@@ -5,7 +5,8 @@ clues. It chooses among phrases that the grammar found, and never makes a day or
 `benchmarks/train_roles.py` fits it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from enum import IntEnum
 from functools import cache
 from itertools import combinations
@@ -22,6 +23,8 @@ from adapters.readers.builtin.times.roles import Phrase, Role
 from adapters.readers.builtin.times.terms import Kind
 
 Scores = NDArray[np.float64]
+# The times that some verdicts lead to, or None for a question back
+Windows = Callable[[Sequence["Verdict"]], list[tuple[datetime, datetime]] | None]
 
 WEIGHTS = Path(__file__).with_name("judge.npz")
 MOST_JUDGED = 6  # phrases; the ways of sharing roles multiply
@@ -29,6 +32,7 @@ PLAIN = 4  # words beside a lone time that leave no room for a story
 SURE = 0.45
 SURE_TO_OVERTURN = 0.7
 SURE_WITH_MARKS = 0.7  # below it, one reading in five is wrong
+MOST_COMPARED = 12  # other readings, likeliest first
 BY_CLUES = 0.4  # their share, where the learned reader has an opinion too
 TRUST_IN_RULES = 2  # in log-odds; each word that they do not know takes one away
 
@@ -64,19 +68,42 @@ def tables() -> dict[str, Table]:
         }
 
 
-def judge(phrases: Sequence[Phrase], message: Message, errand: str) -> bool:
+def judge(phrases: Sequence[Phrase], message: Message, errand: str, windows: Windows) -> bool:
     """Gives each phrase its likeliest role, and says whether that reading is safe to act on."""
     if not is_open(phrases, message):
         return len(phrases) <= MOST_JUDGED or all(phrase.role is Role.WANTED for phrase in phrases)
     if len(phrases) == 1 and _is_ordered(phrases[0], message, errand):
         return True
     odds = _odds(phrases, message, errand)
-    verdicts = [Verdict(int(each)) for each in np.unravel_index(odds.argmax(), odds.shape)]
+    verdicts = _reading(odds.argmax(), odds)
     wary = message.marks and not _are_one_time(phrases, verdicts)
     needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE_WITH_MARKS if wary else SURE
-    sure = float(odds[np.ix_(*as_good(phrases, verdicts))].sum()) >= needed
+    sure = _is_sure(odds, verdicts, phrases, needed, windows)
     enforce(phrases, verdicts, errand)
     return sure
+
+
+def _reading(place: np.intp, odds: Scores) -> list[Verdict]:
+    return [Verdict(int(each)) for each in np.unravel_index(place, odds.shape)]
+
+
+def _is_sure(
+    odds: Scores, verdicts: Sequence[Verdict], phrases: Sequence[Phrase], needed: float, windows: Windows
+) -> bool:
+    """A doubt that changes no slot is worth no question, nor is one that could only add a few."""
+    alike, others = np.ix_(*as_good(phrases, verdicts)), odds.copy()
+    chance, others[alike] = odds[alike].sum(), 0
+    if chance >= needed or not (ours := windows(verdicts)):
+        return bool(chance >= needed)
+    for place in np.argsort(-others, axis=None)[: min(np.count_nonzero(others), MOST_COMPARED)]:
+        other = _reading(place, odds)
+        theirs = windows(other) or []
+        same_wish = all(a is b or min(a, b) >= Verdict.REFUSED for a, b in zip(verdicts, other, strict=True))
+        inside = all(any(a <= start and end <= b for a, b in theirs) for start, end in ours)
+        chance += others.flat[place] * (theirs == ours or (same_wish and inside))
+        if chance >= needed:
+            return True
+    return False
 
 
 def _odds(phrases: Sequence[Phrase], message: Message, errand: str) -> Scores:
@@ -146,6 +173,8 @@ def barred(phrase: Phrase, message: Message, errand: str) -> Scores:
         scores[: Verdict.REFUSED] = -np.inf
     if phrase.cue in (Cue.AHEAD_OF_IT, Cue.AFTER_IT) and "then" in phrase.terms[0].facts:  # "dix jours avant"
         scores[Verdict.REFUSED :] = -np.inf
+    if phrase.cue is Cue.BETWEEN_THEM:
+        scores[Verdict.DAY_WANTED :] = -np.inf
     if errand != "move":
         scores[Verdict.HELD] = -np.inf
     return scores

@@ -67,7 +67,7 @@ def _is_altered(phrase: Phrase, placed: set[int], message: Message) -> bool:
             at += step
         if at not in placed and message.within([at], Cue.ALTERS):
             return True
-        if _is_strange(at, message) and _may_govern(at, phrase, message):
+        if at not in placed and _is_strange(at, message) and _may_govern(at, phrase, message):
             return True
     return False
 
@@ -93,9 +93,9 @@ def _hangs(phrase: Phrase, placed: set[int], message: Message) -> bool:
         return True
     limits = any(match.start == at and match.label[0] in _LIMITS for match in message.times)
     event = message.within(range(at, min(at + 4, len(message.tokens))), Cue.EVENT)
-    return (
-        limits and at not in placed and not event and not message.within([at], Cue.AHEAD_OF_IT, Cue.AFTER_IT)
-    )
+    if not limits or at in placed or event or message.within([at], Cue.AHEAD_OF_IT, Cue.AFTER_IT):
+        return False
+    return not message.within([at + 1], Cue.SUBJECT)  # "lundi, après je pars"
 
 
 def _leads_nowhere(at: int, placed: set[int], message: Message) -> bool:

@@ -15,6 +15,8 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
             continue
         if term.kind is Kind.NUMBER and english and term.hint != "day" and at == 0:
             _become(term, "hour")  # "two in the afternoon", "nine tomorrow"
+        elif term.kind is Kind.NUMBER and following.facts.keys() == {"part"} and _is_a_date(term, following):
+            _become(term, "day")
         elif _opens_hours(term, following, message):
             _become(term, "hour")
         elif term.kind is Kind.NUMBER and following.link and not following.bound and term.hint != "day":
@@ -27,10 +29,17 @@ def settle_numbers(phrase: list[Term], message: Message) -> list[Term]:
                 _become(term, "day")
             elif from_to or ("hour" in following.facts and not (after_weekday and following.hint == "hour")):
                 _become(term, "hour")
-    for before, term in zip([None, *phrase], phrase, strict=False):
+    for at, (before, term) in enumerate(zip([None, *phrase], phrase, strict=False)):
         if term.kind is Kind.NUMBER:
+            if term.link and at > 1 and "hour" in phrase[at - 2].facts and "day" not in phrase[at - 1].facts:
+                term.hint = term.hint or "hour"  # "9:30 Monday or 2 on Tuesday"
             _become(term, _guess(term, before, message))
     return [term for term in phrase if term.kind is not Kind.NUMBER]
+
+
+def _is_a_date(term: Term, part: Term) -> bool:
+    """ "23 matin" can be no hour."""
+    return part.end == term.end + 1 and not (term.hint or term.bound) and int(term.facts["number"]) > 19
 
 
 def _opens_hours(term: Term, following: Term, message: Message) -> bool:
@@ -40,9 +49,8 @@ def _opens_hours(term: Term, following: Term, message: Message) -> bool:
     clock = (
         message.words.language == "en" and max(int(each.facts["number"]) for each in (term, following)) <= 12
     )
-    spans = following.bound == "until" or (
-        following.link == "to" and message.tokens[following.start].word != "-"
-    )
+    dashed = message.tokens[following.start].word == "-" and not message.within([term.start - 1], Cue.SUITS)
+    spans = following.bound == "until" or (following.link == "to" and not dashed)
     return (term.bound, following.bound) == ("from", "until") or (clock and spans and not term.link)
 
 

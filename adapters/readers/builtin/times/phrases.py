@@ -25,7 +25,7 @@ _SLOT_NAMES = {
 
 @dataclass
 class Times:
-    month: int  # the present one
+    now: datetime
     phrases: list[list[Term]] = field(default_factory=list)
     soonest: bool = False
     working_days: list[int] = field(default_factory=list)  # where "en semaine" is said
@@ -34,7 +34,7 @@ class Times:
 
 
 def read_times(message: Message, now: datetime) -> Times:
-    times = Times(now.month)
+    times = Times(now)
     phrase: list[Term] = []
     lead: dict[str, Value] = {}
     said: set[str] = set()
@@ -146,7 +146,8 @@ def _facts(piece: Match[Facts], message: Message, now: datetime) -> dict[str, Va
     if "noise" in facts or "vague" in facts:
         return facts
     exclaimed = message.text.startswith("! ", message.tokens[1].end) and message.words.language == "en"
-    if "part" in facts and (piece.start, piece.end) == (1, 2) and exclaimed:  # "Evening! Could I…"
+    greets = "greets" in facts or ("part" in facts and piece.end == 2 and exclaimed)  # "Evening! Could I…"
+    if greets and piece.start == 1:
         return {"noise": 1}
     for slot, value in piece.slots:
         name = slot.strip("{}")

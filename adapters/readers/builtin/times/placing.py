@@ -1,22 +1,27 @@
 """Shares a message's time phrases between the wish and the appointment meant."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from datetime import datetime
 from itertools import pairwise
 
 from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import REACH, Message
+from adapters.readers.builtin.times import references
 from adapters.readers.builtin.times.doubts import is_unclear
-from adapters.readers.builtin.times.judge import judge
+from adapters.readers.builtin.times.judge import Verdict, enforce, judge
 from adapters.readers.builtin.times.phrases import Times
 from adapters.readers.builtin.times.roles import Phrase, Role, from_old_to_new, of_role
-from adapters.readers.builtin.times.terms import Kind, Term, Value
+from adapters.readers.builtin.times.terms import Kind, Term
 from adapters.readers.builtin.times.wishes import possibilities
 from domain.copying import replace
 from domain.intent import Act, Awaiting, Doubt, Intent, Shift
+from domain.times.resolve import wanted_by
 from domain.wish import SAME_DAY, SATURDAY, SUNDAY, Day, Span, When, Which, Wish
 
 WEEKENDS = When(Day(span=Span.WEEKEND, which=Which.EVERY))
 MOST_PHRASES = 12
+COMPARED_DAYS = 35  # of a wish with no last day
 _ABOUT_EXISTING = frozenset({Act.MOVE, Act.CANCEL, Act.LIST, Act.LATE})
 
 
@@ -76,10 +81,13 @@ def _judged(
     errand: str,
     anchored: bool,
 ) -> Intent:
-    two_errands = (
-        errand == "move" and Act.BOOK in intent.acts
-    )  # the judge has only learned from one at a time
-    sure = two_errands or judge(phrases, message, errand)
+    def windows(verdicts: Sequence[Verdict]) -> list[tuple[datetime, datetime]] | None:
+        enforce(tried := deepcopy(phrases), verdicts, errand)
+        wanted = wanted_by(placed(intent, tried, times, message, anchored), times.now)
+        return None if isinstance(wanted, Doubt) else wanted.windows(times.now, COMPARED_DAYS)
+
+    # The judge has only learned from one errand at a time.
+    sure = (errand == "move" and Act.BOOK in intent.acts) or judge(phrases, message, errand, windows)
     intent = placed(intent, phrases, times, message, anchored)
     phrases = [phrase for phrase in phrases if phrase.terms]
     unclear = (
@@ -96,8 +104,9 @@ def placed(
     """The wish and the appointment that these roles make. If `anchored`, a time is under discussion."""
     wanted, refused, held = (of_role(phrases, role) for role in (Role.WANTED, Role.REFUSED, Role.HELD))
     acts = intent.acts
-    _follow(phrases, wanted)
-    _share_the_month(phrases)
+    references.follow(phrases, wanted)
+    references.share_the_month(phrases, message)
+    references.borrow_from_the_reason(held, wanted, refused, phrases)
     if not (held or acts & _ABOUT_EXISTING):
         dated = any(
             term.is_one_day and not term.relative for p in phrases if p not in wanted for term in p.terms
@@ -106,7 +115,7 @@ def placed(
             for phrase in wanted:
                 phrase.terms = [term for term in phrase.terms if term.facts != {"days": 0, "from_anchor": 1}]
         phrases, wanted = [p for p in phrases if p.terms], [p for p in wanted if p.terms]
-        _rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], anchored)
+        references.rebase([term for p in phrases for term in p.terms if term.kind is Kind.DAY], anchored)
     elif not held and any(term.relative for phrase in wanted for term in phrase.terms):
         # "Je suis prise jeudi. Le lendemain, même heure ?" counts from the day that was told.
         earlier = [phrase for phrase in phrases if phrase.end <= wanted[0].start]
@@ -117,11 +126,17 @@ def placed(
     for term in (term for phrase in wanted for term in phrase.terms if held and term.kind is Kind.DAY):
         if message.typed(term.start) == "dès" and not message.has(Cue.POSTPONE):  # as early as that
             term.bound = None
-    _spell_out_the_hour(wanted)
-    _narrow([phrase for phrase in wanted if phrase.terms], refused)
+    references.spell_out_the_hour(wanted)
+    references.spell_out_the_day(wanted)
+    references.narrow([phrase for phrase in wanted if phrase.terms], refused)
     wanted = [phrase for phrase in wanted if phrase.terms]
+    if any("hour" in term.facts for phrase in wanted for term in phrase.terms):
+        # "Not before 10:30, I'm useless in the mornings": the hour says how much of the morning.
+        refused = [p for p in refused if not (p.told and all(t.facts.keys() == {"part"} for t in p.terms))]
     if not held:
-        _repeat_the_hour([term for phrase in wanted for term in phrase.terms if term.kind is Kind.HOUR])
+        references.repeat_the_hour(
+            [term for phrase in wanted for term in phrase.terms if term.kind is Kind.HOUR]
+        )
     weekdays = [at for at in times.working_days if _is_wanted(at, message)]
     weekend = any(_is_weekend(term) for phrase in wanted for term in phrase.terms)
     if weekdays and weekend and not _is_told(weekdays[0], message):
@@ -190,88 +205,11 @@ def _working_days(at: int) -> Phrase:
     return Phrase([Term(Kind.DAY, {"weekday": day, "which": "every"}, at, at + 1, link="or") for day in days])
 
 
-def _narrow(wanted: list[Phrase], refused: list[Phrase]) -> None:
-    """In "la semaine prochaine, mais pas en début de semaine", the second week is the first again."""
-    wide = [(p, t) for p in wanted for t in p.terms if t.kind is Kind.DAY and not t.bound and _stretch(t)]
-    for host, frame in wide[:1]:
-        for phrase in (each for each in wanted + refused if each.start > frame.start):
-            first = phrase.terms[0]
-            if first.facts.keys() == {"span", "section"} and first.facts["span"] == _stretch(frame):
-                first.facts = frame.facts | first.facts
-                if phrase.role is Role.WANTED and first.link != "or" and frame in host.terms:
-                    host.terms.remove(frame)
-
-
-def _stretch(term: Term) -> Value | None:
-    return term.facts.get("span") or ("month" if term.facts.keys() == {"month"} else None)
-
-
-def _follow(phrases: Sequence[Phrase], wanted: list[Phrase]) -> None:
-    """ "Ma cure finit le 24, je voudrais le lundi qui suit" counts from the day named before."""
-    days = [term for phrase in phrases for term in phrase.terms if term.kind is Kind.DAY]
-    for before, term in pairwise(days):
-        host = next((phrase for phrase in wanted if term in phrase.terms), None)
-        one_day = before.is_one_day or (before.bound == "until" and "day" in before.facts)
-        if not (term.follows and host and one_day) or before.relative:
-            continue
-        weekday, way = int(term.facts["weekday"]), term.follows
-        known = {name: value for name, value in before.facts.items() if value != "every"}
-        if "weekday" in known:
-            gap = way * ((way * (weekday - int(known["weekday"])) - 1) % 7 + 1)
-            term.facts = known | {"then": int(known.get("then", 0)) + gap}
-        elif term.link != "or":
-            ends = zip(("since", "until"), sorted((way, 7 * way)), strict=True)
-            term.facts = {"weekday": weekday}
-            at = host.terms.index(term) + 1
-            host.terms[at:at] = [
-                replace(term, facts=known | {"then": n}, bound=b, link=None) for b, n in ends
-            ]
-
-
-def _share_the_month(phrases: Sequence[Phrase]) -> None:
-    """In "mes examens finissent le 18 juin, je voudrais la semaine du 21", both are in June."""
-    dates = [(phrase, term.facts) for phrase in phrases for term in phrase.terms if "day" in term.facts]
-    if any("month" in facts for phrase, facts in dates if phrase.role is Role.WANTED):
-        return
-    for (told, first), (asked, second) in pairwise(dates):
-        ahead = told.cue is not Cue.PAST and told.role is not Role.WANTED and asked.role is Role.WANTED
-        later = int(first["day"]) < int(second["day"])
-        if ahead and "month" in first and later and second.keys().isdisjoint({"months", "weekday"}):
-            second.setdefault("month", first["month"])
-
-
-def _spell_out_the_hour(wanted: list[Phrase]) -> None:
-    """In "même heure, 9 h 45", the second says what the first is."""
-    for first, second in pairwise(wanted):
-        hour = second.terms[0]
-        if first.terms[-1].facts == {"later_by": 0} and "hour" in hour.facts and not hour.bound:
-            hour.link = None
-            first.terms.pop()
-
-
-def _repeat_the_hour(hours: Sequence[Term]) -> None:
-    """In "mercredi 10 h, sinon jeudi même heure", it is the hour just named."""
-    for before, term in pairwise(hours):
-        if term.facts == {"later_by": 0} and "hour" in before.facts:
-            term.facts, term.bound = dict(before.facts), before.bound
-
-
-def _rebase(days: Sequence[Term], under_way: bool) -> None:
-    """In "pas cette semaine, la suivante", the count starts from the day just named."""
-    if days and not under_way and days[0].facts.get("span") and days[0].facts.get("weeks") == 1:
-        days[0].facts.pop("from_anchor", None)  # with nothing else to follow, it follows this one
-    for before, term in pairwise(days):
-        if term.relative and not before.relative:
-            own, shift = term.facts, int(term.facts.get("days", 0)) + 7 * int(term.facts.get("weeks", 0))
-            kept = {name: own[name] for name in own.keys() & {"span", "weekday"}}
-            base = {name: value for name, value in before.facts.items() if name != "weekday" or not kept}
-            if "months" not in own:
-                term.facts = base | kept | {"then": int(before.facts.get("then", 0)) + shift}
-
-
 def _wish(phrases: Sequence[Phrase], message: Message) -> Wish:
     for at, (before, phrase) in enumerate(pairwise(phrases[:MOST_PHRASES]), 1):
         between = range(max(before.end, phrase.start - REACH), phrase.start)
+        if before.names(Kind.DAY) and not (phrase.names(Kind.DAY) or before.names(Kind.HOUR)):
+            between = between[-2:]  # an hour is a choice beside a day only if the "ou" is its own
         if message.within(between, Cue.OTHERWISE) or phrase.terms[0].link == "or":
             # "Samedi ? Sinon lundi soir": a second choice in a sentence of its own keeps its hours.
             apart = phrase.start not in message.sentence(before.end - 1)

@@ -171,17 +171,23 @@ def _continues(phrase: Phrase, previous: Phrase, message: Message) -> bool:
     between = [token.word for token in message.tokens[previous.end : min(phrase.start, previous.end + REACH)]]
     if message.within(range(previous.end, previous.end + len(between)), Cue.SUBJECT):
         return False
+    if phrase.terms[0].link and _is_bracketed(range(previous.end, phrase.start), message):
+        return True  # "sauf mercredi (école) et vendredi"
     if phrase.start in message.clause(previous.end - 1):
         if previous.role is Role.REFUSED and previous.cue is not Cue.BUSY:
             # A refusal carries over an "et" or an "ou", but not in "pas le matin juste l'après-midi".
             return bool(phrase.terms[0].link) or all(word in message.words.small for word in between)
         return len(between) <= (3 if previous.role in (Role.ASIDE, Role.EVENT) else 6)
-    if between != [","]:
+    if between != [","] or phrase.terms[0].relative:  # "pas demain, le jour d'après"
         return False
     if previous.role is Role.HELD:  # "j'ai rendez-vous mardi, à 10 h"
         return not phrase.names(Kind.DAY) and not previous.names(Kind.HOUR)
     listed = len(phrase.terms) > 1 or message.tokens[phrase.end].word == ","
     return listed and phrase.terms[0].kind is previous.terms[-1].kind
+
+
+def _is_bracketed(places: range, message: Message) -> bool:
+    return bool(places) and message.typed(places[0]) + message.typed(places[-1]) == "()"
 
 
 def _is_destination(phrase: Phrase, previous: Phrase | None, message: Message) -> bool:
@@ -226,16 +232,16 @@ def from_old_to_new(phrase: Phrase, phrases: Sequence[Phrase], message: Message)
     """Where a move names no other day, "du 6 au 13" is the move itself and no stretch of days."""
     alone = all(other is phrase or not other.names(Kind.DAY) for other in phrases)
     days = [at for at, term in enumerate(phrase.terms) if term.kind is Kind.DAY]
-    if not alone or len(days) != 2 or phrase.cue not in (None, Cue.VISIT, Cue.MOVE):
+    drawn = [at for at, term in enumerate(phrase.terms) if at and message.tokens[term.start].word == "->"]
+    if not (alone and (drawn or len(days) == 2)):
         return [phrase]
-    new = phrase.terms[days[1]]
-    if new.link != "to" and (new.link or not message.within([new.start], Cue.ONTO)):
+    new = phrase.terms[cut := (drawn or days[1:])[0]]
+    stretch = new.link == "to" and phrase.cue in (None, Cue.VISIT, Cue.MOVE)
+    swap = not new.link and phrase.role is Role.WANTED and message.within([new.start], Cue.ONTO)
+    if not (drawn or stretch or swap):
         return [phrase]
-    phrase.terms[0].bound = phrase.terms[days[1]].link = None
-    return [
-        Phrase(phrase.terms[: days[1]], Role.HELD, Cue.MOVE),
-        Phrase(phrase.terms[days[1] :], cue=Cue.ONTO),
-    ]
+    phrase.terms[0].bound = new.link = None
+    return [Phrase(phrase.terms[:cut], Role.HELD, Cue.MOVE), Phrase(phrase.terms[cut:], cue=Cue.ONTO)]
 
 
 def _split(phrase: Phrase, message: Message) -> list[Phrase]:

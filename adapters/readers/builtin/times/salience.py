@@ -150,18 +150,36 @@ def _pinned(phrases: list[Phrase], message: Message) -> list[Phrase]:
 def _corrected(phrases: list[Phrase], message: Message) -> list[Phrase]:
     """In "mardi… non pardon, mercredi", the second takes the place of the first."""
     for old, new in pairwise(phrases):
-        between = range(old.end, min(new.start + 1, old.end + REACH))
-        said = [
-            at for at in between if at not in message.timed
-        ]  # the "no" of "no later than" corrects nothing
-        if new.start - old.end > 8 or not message.within(said, Cue.CORRECTION):
+        if new.start - old.end > 8 or not _is_a_correction(old, new, message):
             continue
         if old.role is not Role.WANTED and message.within([new.end], Cue.RATHER):
             continue  # "can't do tomorrow, sorry, Friday instead"
-        if new.role is old.role or (not new.cue and old.role is not Role.REFUSED):
+        # In "Wednesday no Thursday at nine", the "no" turns down what came before it.
+        spoken = (
+            new.start == old.end + 1
+            and new.cue is Cue.EXCEPT
+            and all(p.terms[0].is_one_day for p in (old, new))
+        )
+        spoken = spoken and old.role is Role.WANTED and "which" not in new.terms[0].facts
+        if new.role is old.role or spoken or (not new.cue and old.role is not Role.REFUSED):
             new.role, new.cue, new.terms[0].link = old.role, old.cue, None
             old.terms = [term for term in old.terms if not new.names(term.kind)]
     return [phrase for phrase in phrases if phrase.terms]
+
+
+def _is_a_correction(old: Phrase, new: Phrase, message: Message) -> bool:
+    """The sign may also follow it: "14 h… 15 h pardon", or the star of "17 h*"."""
+    between = range(old.end, min(new.start + 1, old.end + REACH))
+    said = [at for at in between if at not in message.timed]  # the "no" of "no later than" corrects nothing
+    if message.within(said, Cue.CORRECTION):
+        return True
+    if not old.terms or message.clause(new.start).start != new.start or new.terms[0].link in ("or", "and"):
+        return False
+    span = message.span([new.start, new.end - 1])
+    starred = message.text.count("*") == 1 and "*" in message.text[span.start - 1 : span.stop + 1]
+    rest = range(new.end, message.sentence(new.start).stop)
+    excused = message.within(rest, Cue.CORRECTION) and not message.unexplained(rest, Cue.CORRECTION)
+    return starred or bool(excused and old.role is Role.WANTED and not message.within(rest, Cue.NO))
 
 
 def _withdraw(phrases: list[Phrase]) -> None:

@@ -147,7 +147,8 @@ def _share(terms: list[Term]) -> None:
 
 def _dated_by_month(terms: list[Term]) -> list[Term]:
     """In "mi-octobre, du 13 au 15", the month only says which days those are."""
-    months = [term for term in terms if term.facts.keys() - {"section"} == {"month"} and not term.bound]
+    wide = [term for term in terms if not term.bound and term.facts.get("which", "every") == "every"]
+    months = [term for term in wide if term.facts.keys() - {"section", "which", "weekday"} == {"month"}]
     days = [term for term in terms if "day" in term.facts]
     if len(months) != 1 or not days or days[0].link == "or" or months[0].link == "or":
         return terms

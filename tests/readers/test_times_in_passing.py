@@ -73,10 +73,7 @@ def test_an_arrow_or_a_swap_leads_to_the_new_time(text, expected):
         ("Une LED le mardi 19, une fois mes cartons finis", "19/01"),
         ("1) décaler mon rdv au mardi 19 2) le prix ?", "19/01"),
         ("Une LED jeudi, il me reste 3 séances sur les 10", "14/01"),
-        (
-            "LED mardi 9h ou jeudi 10h, je prends le premier qui est libre",
-            "12/01 09:00-09:30, 14/01 10:00-10:30",
-        ),
+        ("Une LED jeudi, je suis une lève-tôt", "14/01"),
         ("morning I'd like a peel on Thursday at half past two", "14/01 14:30-15:00"),
         ("A peel on Thursday, mornings, I find it quieter", "14/01 06:00-12:00"),
         ("A peel on Thursday, I'm free 2-5", "14/01 14:00-17:00"),

@@ -17,8 +17,9 @@ from adapters.readers.combined import CombinedReader, Reading
 from adapters.readers.learned import reader as learned
 from adapters.readers.learned.reader import LearnedReader
 from adapters.readers.learned.source import EncoderSource, RerankerSource
+from benchmarks.practice import NONE, unsorted
 from bot.cli.understand_lines import answer_line
-from domain.clinic import ENCODER, RERANKER, Answer
+from domain.clinic import ENCODER, RERANKER
 from domain.intent import Context
 from domain.schedule import Schedule
 from tests.readers.clinics import DATA, tilleuls
@@ -69,19 +70,14 @@ async def score_messages(reader, files):
 
 
 async def score_answers(reader, file):
-    cases = json.loads(file.read_text("utf-8"))
-    answers = {each.pop("id"): Answer(**each) for each in cases["answers"]}
-    context, totals = Context(NOW, SCHEDULE.table, answers=tuple(answers.values())), Counter()
-    for kind in ("paraphrases", "near_misses"):
-        for case in cases[kind]:
-            given = (await reader.read(case["text"], context)).intent.answers
-            outcome = (
-                "right" if given == (answers.get(case.get("answer")),) else "wrong" if given else "silent"
-            )
-            by = " by keyword" * (
-                outcome == "wrong" and any(each.has_keyword(case["text"]) for each in given)
-            )
-            totals[f"{kind}: {outcome}{by}"] += 1
+    clinic, totals = unsorted(file), Counter()
+    context = Context(NOW, SCHEDULE.table, answers=tuple(clinic.answers))
+    for text, right in clinic.questions:
+        given = (await reader.read(text, context)).intent.answers
+        kind, wanted = ("near_misses", None) if right == NONE else ("paraphrases", clinic.answers[right])
+        outcome = "right" if given == (wanted,) else "wrong" if given else "silent"
+        by = " by keyword" * (outcome == "wrong" and any(each.has_keyword(text) for each in given))
+        totals[f"{kind}: {outcome}{by}"] += 1
     return totals
 
 

@@ -1,17 +1,19 @@
-"""Makes a pretrained reranker tunable on two cores.
+"""Makes a pretrained model tunable on two cores, and tunes it.
 
 Its own weights stay as they are, and are multiplied in 8 bits. Compiled, that trains nearly twice as fast.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModelForSequenceClassification
 
-UNTUNED_LAYERS, RANK = 4, 16
+UNTUNED_LAYERS, RANK, RATE = 4, 16, 1e-3
+PADDING = 1
 
 
 def _quantised(rows: Tensor) -> tuple[Tensor, Tensor]:
@@ -68,12 +70,11 @@ class Tuned(Frozen):
         return super().forward(inputs) + functional.linear(self.down(inputs), 2 * self.up)
 
 
-def tunable(name: str) -> nn.Module:
-    model = AutoModelForSequenceClassification.from_pretrained(
-        name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-    )
-    model.roberta.requires_grad_(False)
-    for number, layer in enumerate(model.roberta.encoder.layer):
+def tunable(kind: Any, name: str) -> nn.Module:
+    """`kind` is one of the `AutoModel` classes of transformers."""
+    model = kind.from_pretrained(name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0)
+    model.base_model.requires_grad_(False)
+    for number, layer in enumerate(model.base_model.encoder.layer):
         for parent in list(layer.modules()):
             for key, child in list(parent.named_children()):
                 if isinstance(child, nn.Linear):
@@ -82,9 +83,36 @@ def tunable(name: str) -> nn.Module:
     return model
 
 
-def changes(model: nn.Module) -> Iterator[tuple[str, Tensor]]:
+def padded(texts: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+    """Ids and their mask. Every row is padded a little, so that one compiled graph serves all batches."""
+    ids = nn.utils.rnn.pad_sequence([torch.tensor([*each, PADDING]) for each in texts], True, PADDING)
+    return ids, ids != PADDING
+
+
+def tune(model: nn.Module, steps: Sequence[Callable[[], Tensor]], rate: float = RATE) -> None:
+    """Each step gives the loss on one batch."""
+    learned = [each for each in model.parameters() if each.requires_grad]
+    optimiser = torch.optim.AdamW(learned, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, rate, len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+    )
+    for number, loss in enumerate(steps):
+        optimiser.zero_grad()
+        loss().backward()
+        nn.utils.clip_grad_norm_(learned, 1)
+        optimiser.step()
+        schedule.step()
+        if not number % 200:
+            print(f"  step {number} of {len(steps)}", flush=True)
+
+
+@torch.no_grad()
+def save_changes(model: nn.Module, file: Path) -> None:
     """The factors of each change, named as `conversion.Tuning` expects."""
-    for name, each in model.roberta.named_modules():
-        if isinstance(each, Tuned):
-            yield f"{name}.weight.up", 2 * each.up
-            yield f"{name}.weight.down", each.down.weight
+    factors = {
+        f"{name}.weight.{side}": factor.half().numpy()
+        for name, each in model.base_model.named_modules()
+        if isinstance(each, Tuned)
+        for side, factor in (("up", 2 * each.up), ("down", each.down.weight))
+    }
+    np.savez_compressed(file, **factors)

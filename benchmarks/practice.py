@@ -1,15 +1,30 @@
-"""The model-written clinics on which the choice of approved answers is learned."""
+"""What the readers practise on: labelled texts, and model-written clinics with their approved answers."""
 
 import json
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from benchmarks.train_reader import DATA, Example
 from domain.clinic import Answer
 
+DATA = Path(__file__).parents[1] / "tests/data/language"
 TRAINING = DATA / "training"
 NONE = -1
+JUDGED_EVERY = 5
+CONSENT = ("confirm", "decline")
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    labels: frozenset[str]
+    awaiting: str | None = None
+
+    def teaches(self, label: str) -> bool:
+        """A yes is only one after a read-back, and "jeudi" in answer to "when?" shows no kind of request."""
+        if label in CONSENT:
+            return self.awaiting == "confirmation"
+        return not (self.awaiting and label in ("book", "move", "cancel"))
 
 
 @dataclass(frozen=True)
@@ -23,6 +38,12 @@ class Clinic:
 def practice_clinics(pattern: str = "*") -> list[Clinic]:
     files = sorted(TRAINING.glob(f"clinics/{pattern}"), key=lambda file: int(file.stem))
     return [by_subject(file) if file.suffix == ".toml" else unsorted(file) for file in files]
+
+
+def unsorted_clinics(*, for_judge: bool) -> list[Clinic]:
+    """The encoder is tuned on some and the judge on the others, or the judge would trust it too far."""
+    clinics = enumerate(practice_clinics("*.json"))
+    return [each for at, each in clinics if (at % JUDGED_EVERY == 0) is for_judge]
 
 
 def validation_clinics() -> list[Clinic]:

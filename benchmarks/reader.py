@@ -18,7 +18,8 @@ from adapters.readers.builtin import BuiltinReader
 from adapters.readers.combined import CombinedReader
 from adapters.readers.learned.reader import LearnedReader
 from adapters.readers.learned.source import EncoderSource, RerankerSource
-from domain.clinic import ENCODER, RERANKER, Answer
+from benchmarks.practice import NONE, unsorted
+from domain.clinic import ENCODER, RERANKER
 from domain.intent import Awaiting, Context
 from tests.readers.clinics import DATA, tilleuls
 
@@ -42,9 +43,8 @@ def learned_reader(messages: list[str], context: Context) -> None:
     if any(each and each.fault() for each in sources.values()):
         print("\nThe models are left out: `python -m benchmarks.accuracy` fetches them.")
         return
-    written = json.loads((DATA / "language/validation/answers-1.json").read_text("utf-8"))
-    answers = tuple(Answer(keywords=e["keywords"], fr=e["fr"], en=e["en"]) for e in written["answers"])
-    questions = [each["text"] for each in written["paraphrases"]]
+    clinic = unsorted(DATA / "language/validation/answers-1.json")
+    answers, questions = tuple(clinic.answers), [text for text, right in clinic.questions if right != NONE]
     context = replace(context, answers=answers)
     at_read_back = replace(context, awaiting=Awaiting.CONFIRMATION)
     learned, runner = LearnedReader(), asyncio.Runner()

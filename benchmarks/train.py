@@ -8,11 +8,12 @@ is seeded, so on one machine the same files give the same weights.
 
 import sys
 
-from benchmarks import train_answers, train_network, train_reader, train_reranker, train_roles
+from benchmarks import train_answers, train_encoder, train_network, train_reader, train_reranker, train_roles
 
 if __name__ == "__main__":
     train_roles.main()
     train_reader.main()
+    train_encoder.main(*sys.argv[1:2])
     train_network.main(*sys.argv[1:2])
     train_answers.main(*sys.argv[1:2])
     train_reranker.main(*sys.argv[1:])

@@ -19,8 +19,8 @@ from adapters.readers.learned.fit import Gist, Scope, signs
 from adapters.readers.learned.judge import Judge, Signs
 from adapters.readers.learned.source import EncoderSource
 from adapters.readers.learned.subjects import VOCABULARY_FILE, Subjects, Vocabulary, stem_hash
-from benchmarks.practice import NONE, TRAINING, by_subject, practice_clinics
-from benchmarks.train_reader import Example, Ridge, listed, remembering
+from benchmarks.practice import NONE, TRAINING, Example, by_subject, practice_clinics, unsorted_clinics
+from benchmarks.train_reader import Ridge, listed, remembering
 from domain.clinic import ENCODER
 from domain.text import words
 
@@ -30,7 +30,6 @@ USUAL = (*range(9, 21), *range(29, 41))
 EXACTING = range(21, 29)  # half of their near misses ask for a detail that an answer on that subject omits
 NETWORKS, WORD_UNITS, PAIR_UNITS, DECAY, STEPS = 4, 8, 16, 10, 100
 FOLDS = 4
-UNSORTED_EVERY = 5  # the rest would take an hour more
 
 
 def common_examples() -> list[Example]:
@@ -210,7 +209,7 @@ def train(common, clinics, vectors, encoder) -> None:
     print(f"{file.name}: {file.stat().st_size // 1024} kB. With clinics left out:")
     seen = [(each, pairs(each, learner.subjects(at), encoder)) for at, each in enumerate(clinics)]
     # Many of their subjects are unknown, which teaches the judge to go by meaning there.
-    others = practice_clinics("*.json")[::UNSORTED_EVERY] if encoder else []
+    others = unsorted_clinics(for_judge=True) if encoder else []
     seen += [(each, pairs(each, subjects, encoder)) for each in others]
     np.savez(weights_file("judge", bool(encoder)), **asdict(strict_judge(seen)))
 

@@ -18,6 +18,7 @@ from torch.nn import functional
 
 from adapters.readers.builtin.prepared import prepare
 from adapters.readers.builtin.times.judge import Verdict
+from adapters.readers.learned.encoder import COMMON
 from adapters.readers.learned.network import NETWORK_FILE, ROWS, Networks, rows
 from adapters.readers.learned.source import PROBE, PROBE_FILE, EncoderSource
 from adapters.readers.marks import shares
@@ -28,7 +29,7 @@ from domain.clinic import ENCODER
 from domain.intent import Context
 
 NETWORKS, SPELLING, ENTRY, STATE = 4, 32, 160, 112
-EPOCHS, BATCH, RATE, DECAY, DROPOUT = 7, 32, 3e-3, 0.1, 0.25
+EPOCHS, BATCH, RATE, DECAY, DROPOUT = 2, 32, 3e-3, 0.1, 0.25
 UNSPELT = 0.15  # the share of pieces whose spelling is hidden, as that of a new word is
 BOOST = 4  # a spelling is met seldom, so it learns in larger steps
 
@@ -78,10 +79,12 @@ class Network(nn.Module):
         self.entry.weight.data *= 3
         self.by_spelling.weight.data *= 0.1
 
-    def forward(self, texts):
-        """The texts have the same number of pieces."""
-        own = torch.from_numpy(np.stack([each.own for each in texts]))
-        mean = torch.from_numpy(np.stack([each.vectors.mean(axis=0) for each in texts]))
+    def forward(self, texts, vectors=None):
+        """The texts have the same number of pieces. An encoder that is being tuned gives their `vectors`."""
+        if vectors is None:
+            vectors = torch.from_numpy(np.stack([each.vectors for each in texts]))
+        mean = vectors.mean(dim=1)
+        own = vectors - COMMON * mean[:, None]
         spelt = BOOST * self.by_spelling(torch.tensor([rows(each) for each in texts]))
         spelt = functional.dropout1d(spelt, UNSPELT, self.training)
         states = self.lstm(self.drop(self.entry(torch.cat([own, spelt], dim=2)).relu()))[0]
@@ -116,8 +119,8 @@ class Network(nn.Module):
         )
 
 
-def loss(network, batch):
-    whole, by_piece = network([pieces for pieces, _ in batch])
+def loss(network, batch, vectors=None):
+    whole, by_piece = network([pieces for pieces, _ in batch], vectors)
     labels = torch.tensor([lesson.labels for _, lesson in batch], dtype=torch.float32)
     taught = ~labels.isnan()
     total = functional.binary_cross_entropy_with_logits(whole[taught], labels[taught], reduction="sum")

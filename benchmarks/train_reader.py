@@ -10,9 +10,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from scipy import linalg, optimize, sparse
@@ -29,28 +27,15 @@ from adapters.readers.learned.classifier import (
 )
 from adapters.readers.learned.encoder import Encoder
 from adapters.readers.learned.source import EncoderSource
+from benchmarks.practice import CONSENT, DATA, Example
 
-DATA = Path(__file__).parents[1] / "tests/data/language"
 RIDGE = 0.25
 FOLDS = 5
+SPECIALITIES = ("physiotherapy", "specialities")
 HEALTH = ("health", "urgent", "despair", "past_injury")
 REQUESTS = ("book", "move", "cancel", "list", "wait", "question", "human", "late", "other_person")
 REQUESTS += ("stop", "chat")
-CONSENT = ("confirm", "decline")
 LABELS = (*HEALTH, *REQUESTS, *CONSENT)
-
-
-@dataclass(frozen=True)
-class Example:
-    text: str
-    labels: frozenset[str]
-    awaiting: str | None = None
-
-    def teaches(self, label: str) -> bool:
-        """A yes is only one after a read-back, and "jeudi" in answer to "when?" shows no kind of request."""
-        if label in CONSENT:
-            return self.awaiting == "confirmation"
-        return not (self.awaiting and label in ("book", "move", "cancel"))
 
 
 def listed(name: str) -> Iterator[tuple[str, str]]:
@@ -70,7 +55,7 @@ def unmarked(line: str) -> tuple[str, list[tuple[range, str]]]:
 def messages() -> list[Example]:
     lines = (line for file in sorted(DATA.glob("*.jsonl")) for line in file.read_text("utf-8").splitlines())
     rows = [(case["text"], case["acts"], case.get("awaiting")) for case in map(json.loads, lines)]
-    for name in ("health", "requests", "stories", "contrasts", "physiotherapy", "borders", "specialities"):
+    for name in ("health", "alarms", "requests", "asides", "stories", "contrasts", "borders", *SPECIALITIES):
         rows += [(text, labels.split(), None) for text, labels in listed(name)]
     for name in ("consent", "replies"):
         rows += [(text, labels.split(), "confirmation") for text, labels in listed(name)]

@@ -14,6 +14,7 @@ from adapters.readers.learned.reader import Opinion
 from domain.clinic import Answer
 from domain.copying import replace
 from domain.intent import Act, Awaiting, Context, Courtesy, Doubt, Hint, Intent, Relation, Topic, Waiting
+from domain.wish import Wish
 
 REQUESTS = frozenset({Act.BOOK, Act.MOVE, Act.CANCEL, Act.LIST})
 _ABOUT_A_VISIT = REQUESTS | {Act.LATE}
@@ -35,6 +36,7 @@ class Bars(NamedTuple):
     health_beside: float  # beside a booking or a question
     health_as_excuse: float  # beside a move, a cancellation or lateness, where a cold needs no nurse
     no_health: float  # below it, a lone word such as "brûle" is taken for a figure of speech
+    no_health_beside: float  # the same, where the message is plainly something else
     cancel: float  # below it, a cancellation is asked about
     only_list: float  # in place of a request that names a time
     overrule: float
@@ -48,8 +50,8 @@ class Bars(NamedTuple):
 
 
 BARS = {
-    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.45, 0.6, 0.9, 0.45, 0.04, 0.03, 0.1, 0.5, 0.9),
-    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0.03, 0.95, 0.95, 0.8, 0, 0, 0.03, 0.3, 1),
+    "encoder": Bars(0.25, 0.5, 0.15, 0.4, 0.9, 0.03, 0.15, 0.45, 0.6, 0.9, 0.45, 0.04, 0.03, 0.1, 0.5, 0.9),
+    "ngrams": Bars(0.62, 0.85, 0.3, 0.8, 0.97, 0, 0, 0.03, 0.95, 0.95, 0.8, 0, 0, 0.03, 0.3, 1),
 }
 
 # The score at which an act is as likely as not: where the grammar read it too, and where it did not.
@@ -85,6 +87,10 @@ class Evidence:
     def bars(self) -> Bars:
         return BARS[self.opinion.model]
 
+    @property
+    def only_talks(self) -> bool:
+        return max(self[Act.QUESTION], self[Act.CHAT], self[Act.STOP]) >= CERTAIN
+
     def odds(self, act: Act, intent: Intent) -> float:
         """The log-odds of an act, on the word of both readers."""
         return _logit(self[act]) - _logit(EVEN[act][act not in intent.acts])
@@ -112,7 +118,7 @@ def medical(intent: Intent, seen: Evidence) -> Intent:
         bar = seen.bars.health
     elif asked - {Act.BOOK, Act.QUESTION} or _only_counts_days(intent, seen):
         bar = seen.bars.health_as_excuse
-    elif asked or intent.name or Act.CONFIRM in intent.acts or _answers_us(intent, seen):
+    elif asked or seen.only_talks or intent.name or Act.CONFIRM in intent.acts or _answers_us(intent, seen):
         bar = seen.bars.health_beside
     else:
         bar = seen.bars.health
@@ -138,7 +144,7 @@ def figure_of_speech(intent: Intent, seen: Evidence) -> Intent:
     # Asked which treatment, "celui pour la douleur" tells two apart.
     choosing = seen.context.awaiting is Awaiting.TREATMENT
     answered = seen.opinion.answers and seen["question"] >= SURE
-    bar = seen.bars.health if (choosing or answered) and seen.bars.no_health else seen.bars.no_health
+    bar = seen.bars.no_health_beside if choosing or answered or seen.only_talks else seen.bars.no_health
     if Act.MEDICAL not in intent.acts or seen["health"] >= bar:
         return intent
     if seen.is_clinical() and not seen.opinion.answers:  # unlike "on peut se laver sur place ?"
@@ -247,9 +253,10 @@ def second_request(intent: Intent, seen: Evidence) -> Intent:
         return intent
     if intent.acts == {Act.HUMAN} and seen[Act.BOOK] >= seen.bars.overrule:
         return seen.reread(frozenset({Act.BOOK}))
-    if intent.acts == {Act.QUESTION} and intent.treatments and seen[Act.BOOK] >= seen.bars.overrule:
+    looks = intent.acts in ({Act.QUESTION}, {Act.LIST})
+    if looks and intent.treatments and seen[Act.BOOK] >= seen.bars.overrule:
         told = seen.reread(frozenset({Act.BOOK}))
-        intent = told if told.wish and Act.QUESTION in told.acts else intent
+        intent = replace(told, acts=told.acts | intent.acts) if told.wish else intent
     if intent.acts & {*REQUESTS, Act.QUESTION} and seen[Act.LIST] >= SURE:
         intent = replace(intent, acts=intent.acts | {Act.LIST})
     # To ask for one's appointments is a question already.
@@ -307,8 +314,8 @@ def _other_request(intent: Intent, seen: Evidence) -> tuple[Act | None, float]:
         return None, 0
     if not heard:
         has_topic = set(intent.topics) - {Topic.OTHER} and odds < CLEAR
-        only_talks = max(seen[Act.QUESTION], seen[Act.CHAT], seen[Act.HUMAN]) > seen[best] + UNLIKELY
-        return (None, 0) if has_topic or only_talks else (best, CLEAR)
+        outweighed = max(seen[Act.QUESTION], seen[Act.CHAT], seen[Act.HUMAN]) > seen[best] + UNLIKELY
+        return (None, 0) if has_topic or outweighed else (best, CLEAR)
     # Low scores all round show a wording that it does not know. And a list in place of a wish loses it.
     loses_wish = best is Act.LIST and intent.wish
     if seen[best] < (seen.bars.only_list if loses_wish else LIKELY) or (loses_wish and seen[Act.BOOK] > SURE):
@@ -349,9 +356,9 @@ def for_a_person(intent: Intent, seen: Evidence) -> Intent:
 
 def no_more_messages(intent: Intent, seen: Evidence) -> Intent:
     asked = {act for act in intent.acts - _NOTHING_ASKED if act not in _GUESSED or seen[act] > UNLIKELY}
-    if not (asked or seen.context.awaiting) and seen[Act.STOP] >= SURE:
-        return replace(intent, acts=frozenset({Act.STOP}))
-    return intent
+    if seen.context.awaiting or asked - {Act.CANCEL} or seen[Act.STOP] < (CERTAIN if asked else SURE):
+        return intent
+    return replace(intent, acts=frozenset({*asked, Act.STOP}))
 
 
 def small_talk(intent: Intent, seen: Evidence) -> Intent:
@@ -376,9 +383,12 @@ def question(intent: Intent, seen: Evidence) -> Intent:
     if besides or intent.asks_remaining or any(seen[act] > UNLIKELY for act in misheard):
         return intent
     replies = intent.name or (seen.context.awaiting and (intent.treatments or intent.ordinal))
-    if replies or (intent.wish and not seen.opinion.answers):
+    # "Vous fermez en août ?" wants no slot in August, unless a booking is in hand.
+    in_passing = seen[Act.QUESTION] >= CERTAIN and not (seen.context.awaiting or seen.context.just_booked)
+    if replies or (intent.wish and not (seen.opinion.answers or in_passing)):
         return intent
     intent = replace(seen.reread(frozenset()), relation=None, person="", then=None) if misheard else intent
+    intent = replace(intent, wish=Wish(), doubt=None) if in_passing else intent
     return replace(intent, acts=frozenset({Act.QUESTION}), topics=intent.topics or (Topic.OTHER,))
 
 

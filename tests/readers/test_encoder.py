@@ -40,7 +40,7 @@ class StandIn:
         self.encoded.wait(30)
         if self.failure:
             raise self.failure
-        return Pieces([text], np.array([(0, len(text))]), np.load(PROBE_FILE)[None])
+        return Pieces([0], [text], np.array([(0, len(text))]), np.load(PROBE_FILE)[None])
 
 
 def with_encoder(folder, name):

@@ -371,3 +371,39 @@ async def test_a_day_and_an_hour_in_two_sentences_are_one_wish(with_encoder):
     intent = await read(text, learned=with_encoder._learned)
 
     assert not intent.doubt and [(each.day.day, each.at.hour) for each in intent.wish.options] == [(14, 17)]
+
+
+@pytest.mark.parametrize(
+    ("scores", "acts"),
+    [
+        ({"chat": 0.99, "health": 0.2}, {Act.CHAT}),
+        ({"chat": 0.7, "health": 0.2}, {Act.MEDICAL}),
+        ({"chat": 0.99, "health": 0.5}, {Act.MEDICAL}),
+    ],
+)
+async def test_what_is_plainly_small_talk_needs_more_to_reach_a_nurse(scores, acts):
+    assert (await read("merci, je suis repartie toute légère", learned=Scripted(**scores))).acts == acts
+
+
+@pytest.mark.parametrize(("stop", "acts"), [(0.99, {Act.CANCEL, Act.STOP}), (0.9, {Act.CANCEL})])
+async def test_a_wish_for_silence_is_heard_beside_a_cancellation(stop, acts):
+    text = "annulez mon rdv de jeudi, et que mon portable ne vibre plus à cause de vous"
+
+    assert (await read(text, learned=Scripted(cancel=0.9, stop=stop))).acts == acts
+
+
+async def test_a_booking_is_heard_beside_a_look_at_the_diary():
+    text = "When is my next appointment? I fancy a peel on Thursday too"
+
+    intent = await read(text, learned=Scripted(list=0.95, book=0.95))
+
+    assert intent.acts == {Act.LIST, Act.BOOK} and intent.wish
+
+
+@pytest.mark.parametrize("just_booked", [False, True])
+async def test_a_month_in_a_plain_question_starts_no_search_unless_a_booking_is_in_hand(just_booked):
+    intent = await read(
+        "the clinic stays open in August", None, Scripted(question=0.99), just_booked=just_booked
+    )
+
+    assert (intent.acts == {Act.QUESTION}) is not just_booked and bool(intent.wish) is just_booked

@@ -107,3 +107,15 @@ def test_two_changes_keep_their_own_days(text, acts):
 
     assert [first.acts, second.acts] == [{act} for act in acts]
     assert (first.appointment, second.wish) == (Wish.of(Day(TUESDAY)), Wish.of(Day(FRIDAY)))
+
+
+@pytest.mark.parametrize(
+    ("text", "treatments"),
+    [
+        ("je voudrais une LED, euh non pardon, un drainage", ("drainage",)),
+        ("Une LED jeudi. Un drainage plutôt, pas de LED. Toujours jeudi.", ("drainage",)),
+        ("je voudrais une LED et enfin un drainage", ("led", "drainage")),
+    ],
+)
+def test_a_treatment_that_is_taken_back_is_not_booked(text, treatments):
+    assert read(text).treatments == treatments

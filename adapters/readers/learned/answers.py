@@ -18,8 +18,8 @@ from domain.intent import Topic
 from domain.text import mentions, words
 
 # The cosine of two questions
-SAME_QUESTION = 0.75  # whatever the subject
-RELATED = 0.35
+SAME_QUESTION = 0.8  # whatever the subject
+RELATED = 0.5
 MARGIN = 0.05
 # The probability of a subject
 SURE = 0.65

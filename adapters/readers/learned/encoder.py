@@ -14,12 +14,13 @@ from domain.text import words
 CONFIG, CHECKPOINT, PIECES = "config.json", "model.safetensors", "sentencepiece.bpe.model"
 MOST_TOKENS = 126  # what the model was trained on; a longer text keeps its start and its end
 START, END, UNKNOWN = 0, 2, 3
-_COMMON = 0.7
+COMMON = 0.7
 
 
 class Pieces(NamedTuple):
     """A text in pieces of words, between the marks of its start and its end."""
 
+    ids: list[int]
     spelling: list[str]
     spans: NDArray[np.int_]
     vectors: Vector
@@ -32,17 +33,39 @@ class Pieces(NamedTuple):
     @property
     def own(self) -> Vector:
         """Every piece says much of the whole text, which would hide what is its own."""
-        own: Vector = self.vectors - _COMMON * self.vectors.mean(axis=0)
+        own: Vector = self.vectors - COMMON * self.vectors.mean(axis=0)
         return own
 
 
-class Encoder:
+class Cutter:
+    def __init__(self, file: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        self._cutter = SentencePieceProcessor(model_file=str(file))
+
+    def cut(self, text: str) -> list[tuple[int, str, tuple[int, int]]]:
+        """Each piece's id, spelling and place in the text."""
+        cut = self._cutter.encode(text.encode(errors="replace").decode(), return_type="offset_mapping")
+        found = list(zip(cut["ids"], cut["pieces"], cut["offsets"], strict=True))
+        if len(found) > MOST_TOKENS:
+            found = found[: MOST_TOKENS // 2] + found[-MOST_TOKENS // 2 :]
+        # SentencePiece counts from one lower than the model, and its 0 is the unknown piece.
+        return [
+            (number + 1, piece, span) if number else (UNKNOWN, "?", span) for number, piece, span in found
+        ]
+
+    def unread(self, text: str) -> Pieces:
+        """With no vectors yet."""
+        ids, spelling, spans = zip((START, "", (0, 0)), *self.cut(text), (END, "", (0, 0)), strict=True)
+        return Pieces(list(ids), list(spelling), np.array(spans), np.empty(0, np.float32))
+
+
+class Encoder(Cutter):
     def __init__(self, folder: Path) -> None:
         """`folder` holds a converted model."""
         import ctranslate2
-        from sentencepiece import SentencePieceProcessor
 
-        self._cutter = SentencePieceProcessor(model_file=str(folder / PIECES))
+        super().__init__(folder / PIECES)
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
         self.pieces = lru_cache(maxsize=1)(self._run)  # several readers ask for the same message
 
@@ -60,21 +83,9 @@ class Encoder:
             for word in words("".join(spelling[start:end]))
         }
 
-    def cut(self, text: str) -> list[tuple[int, str, tuple[int, int]]]:
-        """Each piece's id, spelling and place in the text."""
-        cut = self._cutter.encode(text.encode(errors="replace").decode(), return_type="offset_mapping")
-        found = list(zip(cut["ids"], cut["pieces"], cut["offsets"], strict=True))
-        if len(found) > MOST_TOKENS:
-            found = found[: MOST_TOKENS // 2] + found[-MOST_TOKENS // 2 :]
-        # SentencePiece counts from one lower than the model, and its 0 is the unknown piece.
-        return [
-            (number + 1, piece, span) if number else (UNKNOWN, "?", span) for number, piece, span in found
-        ]
-
     def _run(self, text: str) -> Pieces:
-        ids, spelling, spans = zip((START, "", (0, 0)), *self.cut(text), (END, "", (0, 0)), strict=True)
-        vectors = np.array(self._model.forward_batch([list(ids)]).last_hidden_state)[0]
-        return Pieces(list(spelling), np.array(spans), vectors)
+        pieces = self.unread(text)
+        return pieces._replace(vectors=np.array(self._model.forward_batch([pieces.ids]).last_hidden_state)[0])
 
 
 def unit(vector: Vector) -> Vector:

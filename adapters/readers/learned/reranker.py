@@ -16,7 +16,7 @@ from adapters.readers.learned.classifier import WEIGHTS, Vector
 from adapters.readers.learned.encoder import END, START, UNKNOWN, Encoder
 from domain.clinic import Answer
 
-HEAD_FILE, CHANGES_FILE = WEIGHTS / "reranker.npz", WEIGHTS / "reranker-changes.npz"
+HEAD_FILE = WEIGHTS / "reranker.npz"
 PROBE = [START, *range(100, 1000, 50), END]
 
 

@@ -40,10 +40,14 @@ class Source(ABC):
     @abstractmethod
     def _convert_to(self, source: Path, target: Path) -> None: ...
 
-    @property
-    def _key(self) -> str:
-        """Whatever the converted copy depends on."""
-        return str(self._folder or self.name)
+    @classmethod
+    def changes_file(cls) -> Path:
+        """What our training adds to the model's own weights."""
+        return WEIGHTS / f"{cls.kind}-changes.npz"
+
+    def _changes(self) -> dict[str, Vector]:
+        with np.load(self.changes_file(), allow_pickle=False) as stored:
+            return {name: each.astype(np.float32) for name, each in stored.items()}
 
     @property
     def _folder(self) -> Path | None:
@@ -54,7 +58,9 @@ class Source(ABC):
     @property
     def cache(self) -> Path:
         root = os.environ.get("CRENEAU_CACHE") or Path.home() / ".cache" / "creneau"
-        return Path(root) / f"{self.kind}-{hashlib.sha256(self._key.encode()).hexdigest()[:16]}"
+        # Our changes are in the converted copy, so new ones need a new copy.
+        key = str(self._folder or self.name).encode() + self.changes_file().read_bytes()
+        return Path(root) / f"{self.kind}-{hashlib.sha256(key).hexdigest()[:16]}"
 
     def fault(self) -> str | None:
         """Why it cannot be loaded as things stand."""
@@ -147,7 +153,7 @@ class EncoderSource(Source):
     def _convert_to(self, source: Path, target: Path) -> None:
         from adapters.readers.learned.conversion import Tuning, convert
 
-        convert(source, target, Tuning())
+        convert(source, target, Tuning(changes=self._changes()))
         shutil.copyfile(source / PIECES, target / PIECES)
         Encoder(target)
 
@@ -161,17 +167,11 @@ class RerankerSource(Source):
         self._recognise(model.encode(reranker.PROBE), model.head.probe)
         return model
 
-    @property
-    def _key(self) -> str:
-        return f"{super()._key} {reranker.trained_head().probe.tobytes().hex()}"  # our tuning is in the copy
-
     def _convert_to(self, source: Path, target: Path) -> None:
         from adapters.readers.learned.conversion import Tuning, convert
 
-        with np.load(reranker.CHANGES_FILE, allow_pickle=False) as stored:
-            changes = {name: each.astype(np.float32) for name, each in stored.items()}
         # RoBERTa counts positions from 2.
-        convert(source, target, Tuning("roberta.", 2, reranker.trained_head().pieces, changes))
+        convert(source, target, Tuning("roberta.", 2, reranker.trained_head().pieces, self._changes()))
 
 
 def _checksum(folder: Path) -> bytes:

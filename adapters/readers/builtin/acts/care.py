@@ -41,7 +41,7 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
     kept = [m for m in mentions if m.places.isdisjoint(altered) and not _elsewhere(m, message, named)]
     unknown = len(kept) < len(mentions) or _asks_unknown(message, named, expected)
 
-    kept = _not_only_told(kept, message)
+    kept = _not_only_told([m for m in kept if not _taken_back(m, found, message)] or kept, message)
     current = [m for m in kept if not _bygone(m, message)]
     if not current and not unknown:
         current = kept
@@ -73,6 +73,18 @@ def read_care(found: Sequence[Mention], message: Message, table: Table, expected
 
 def _codes(mentions: Sequence[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mention.codes[0] for mention in mentions))
+
+
+def _taken_back(mention: Mention, found: Sequence[Mention], message: Message) -> bool:
+    """ "Un peeling, non pardon, une LED", or "un peeling… finalement pas de peeling"."""
+    later = [each for each in found if each.whole and each.start > max(mention.places)]
+    if any(each.codes == mention.codes and _refused(each, message) for each in later):
+        return True
+    between = range(max(mention.places) + 1, min((each.start for each in later), default=0))
+    rest = [message.tokens[at].word for at in message.unexplained(between, Cue.CORRECTION, Cue.FILLER)]
+    listed = any(message.tokens[at].word in message.words.joiners for at in between)  # "et enfin une LED"
+    bare = not listed and all(word in message.words.small for word in rest)
+    return bare and bool(message.within(between, Cue.CORRECTION)) and not _refused(later[0], message)
 
 
 def _not_only_told(mentions: list[Mention], message: Message) -> list[Mention]:

@@ -227,6 +227,8 @@ def _cuts(message: Message, starts: set[int]) -> Iterator[range]:
 
 def _are_two_bookings(whole: Intent, first: Intent, second: Intent) -> bool:
     ours, theirs = ({*part.treatments, *part.candidates} for part in (first, second))
+    if ours and ours <= set(whole.replaces) - set(whole.treatments):  # taken back
+        return False
     another = bool(second.relation or (second.person and (first.relation or first.person)))
     named = bool(ours or first.relation or first.person) and (another or not theirs <= ours)
     people = (first.relation or first.person) and another and not (first.then or second.then)

@@ -33,7 +33,7 @@ SURE = 0.45
 SURE_TO_OVERTURN = 0.7
 SURE_WITH_MARKS = 0.7  # below it, one reading in five is wrong
 MOST_COMPARED = 12  # other readings, likeliest first
-BY_CLUES = 0.4  # their share, where the learned reader has an opinion too
+BY_CLUES, BY_MARKS = 0.45, 0.4  # their weights where both have an opinion; the marks are too sure of theirs
 TRUST_IN_RULES = 2  # in log-odds; each word that they do not know takes one away
 
 
@@ -120,7 +120,7 @@ def _odds(phrases: Sequence[Phrase], message: Message, errand: str) -> Scores:
         own[at] += barred(phrase, message, errand)
         own[at, ruled(phrase)] += trust
         if message.marks:
-            own[at] += (1 - share) * message.marks.role(span_of(phrase, message))
+            own[at] += BY_MARKS * message.marks.role(span_of(phrase, message))
     return np.asarray(chances(whole[None], own[None], pairs[None])[0])
 
 

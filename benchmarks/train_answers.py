@@ -24,7 +24,8 @@ from benchmarks.train_reader import Ridge, listed, remembering
 from domain.clinic import ENCODER
 from domain.text import words
 
-NEAR_MISSES_ANSWERED = 0.01
+# With the encoder, this share of the practice clinics' near misses is under 1% of those of `validation/`.
+NEAR_MISSES_ANSWERED = {"ngrams": 0.01, "encoder": 0.006}
 # By the number of their file. The first eight have easy near misses, and set no bar.
 USUAL = (*range(9, 21), *range(29, 41))
 EXACTING = range(21, 29)  # half of their near misses ask for a detail that an answer on that subject omits
@@ -176,7 +177,7 @@ def left_out_scores(seen):
     return lambda kind, numbers: np.concatenate([found[number, kind] for number in numbers])
 
 
-def strict_judge(seen) -> Judge:
+def strict_judge(seen, answered) -> Judge:
     """Its bias is set so that few near misses score over 0 in a clinic that it has not seen."""
     scores = left_out_scores(seen)
     missed = scores("near misses", USUAL)
@@ -188,7 +189,7 @@ def strict_judge(seen) -> Judge:
             f"{np.mean(scores('near misses', EXACTING) > bar):.1%} of the exacting near misses"
         )
     found = judge(seen)
-    found.output[:, -1] -= np.quantile(missed, 1 - NEAR_MISSES_ANSWERED)
+    found.output[:, -1] -= np.quantile(missed, 1 - answered)
     return found
 
 
@@ -211,7 +212,8 @@ def train(common, clinics, vectors, encoder) -> None:
     # Many of their subjects are unknown, which teaches the judge to go by meaning there.
     others = unsorted_clinics(for_judge=True) if encoder else []
     seen += [(each, pairs(each, subjects, encoder)) for each in others]
-    np.savez(weights_file("judge", bool(encoder)), **asdict(strict_judge(seen)))
+    strict = strict_judge(seen, NEAR_MISSES_ANSWERED["encoder" if encoder else "ngrams"])
+    np.savez(weights_file("judge", bool(encoder)), **asdict(strict))
 
 
 if __name__ == "__main__":

@@ -76,6 +76,8 @@ def test_an_arrow_or_a_swap_leads_to_the_new_time(text, expected):
         ("Une LED jeudi, je suis une lève-tôt", "14/01"),
         ("morning I'd like a peel on Thursday at half past two", "14/01 14:30-15:00"),
         ("A peel on Thursday, mornings, I find it quieter", "14/01 06:00-12:00"),
+        ("A peel on Thursday, 15 hours", "14/01 15:00-15:30"),
+        ("Une LED d'ici mercredi soir", "11/01 09:00-00:00, 12/01, 13/01"),
         ("A peel on Thursday, I'm free 2-5", "14/01 14:00-17:00"),
     ],
 )
@@ -89,9 +91,13 @@ def test_a_month_that_is_too_soon_is_not_offered():
 
 @pytest.mark.parametrize(
     "text",
-    ["A peel Thursday at 9. Well, we all know me. Thursday at 2.", "Une LED jeudi à 9h15 après l'école"],
+    [
+        "A peel Thursday at 9. Well, we all know me. Thursday at 2.",
+        "Une LED jeudi à 9h15 après l'école",
+        "Une LED samedi mais pas celui-ci, chorale des enfants. Le suivant",
+    ],
 )
-def test_two_hours_that_cannot_both_be_meant_make_a_question(text):
+def test_two_times_that_cannot_both_be_meant_make_a_question(text):
     assert read(text).doubt
 
 

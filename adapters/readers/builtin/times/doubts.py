@@ -44,7 +44,8 @@ def compete(first: Phrase, second: Phrase, message: Message) -> bool:
 def _days_compete(first: Phrase, second: Phrase, message: Message) -> bool:
     """Two days with neither an "ou" nor a list to join them: one is probably not wanted, but which?"""
     days = [[term.facts for term in phrase.terms if term.is_one_day] for phrase in (first, second)]
-    repeats = any(a.items() <= b.items() or b.items() <= a.items() for a in days[0] for b in days[1])
+    alike = ((a.items(), b.items()) for a in days[0] for b in days[1] if a.get("then") == b.get("then"))
+    repeats = any(a <= b or b <= a for a, b in alike)
     # "Je ne peux que le vendredi : le 3 décembre ?"
     habit = [all(facts.get("which") == "every" for facts in each) for each in days]
     repeats |= (habit[0] and second.precise) or (habit[1] and first.precise)

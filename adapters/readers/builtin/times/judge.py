@@ -31,7 +31,7 @@ MOST_JUDGED = 6  # phrases; the ways of sharing roles multiply
 PLAIN = 4  # words beside a lone time that leave no room for a story
 SURE = 0.45
 SURE_TO_OVERTURN = 0.7
-SURE_WITH_MARKS = 0.7  # below it, one reading in five is wrong
+SURE_WITH_MARKS = 0.8  # just below it, one reading in four is wrong
 MOST_COMPARED = 12  # other readings, likeliest first
 BY_CLUES, BY_MARKS = 0.45, 0.4  # their weights where both have an opinion; the marks are too sure of theirs
 TRUST_IN_RULES = 2  # in log-odds; each word that they do not know takes one away
@@ -77,7 +77,7 @@ def judge(phrases: Sequence[Phrase], message: Message, errand: str, windows: Win
     odds = _odds(phrases, message, errand)
     verdicts = _reading(odds.argmax(), odds)
     wary = message.marks and not _are_one_time(phrases, verdicts)
-    needed = SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE_WITH_MARKS if wary else SURE
+    needed = SURE_WITH_MARKS if wary else SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE
     sure = _is_sure(odds, verdicts, phrases, needed, windows)
     enforce(phrases, verdicts, errand)
     return sure

@@ -178,7 +178,9 @@ def _merged(phrase: list[Term]) -> list[Term]:
         # "Jeudi matin 14 janvier": the day may be picked up again after a part of the day.
         near = terms[-2:] if "day" in term.facts and terms and "part" in terms[-1].facts else terms[-1:]
         host = next((each for each in near if each.takes(term)), None)
-        if host and not term.link and term.bound in (None, "from"):
+        if terms and terms[-1].bound == "until" and _is_its_end(terms[-1], term):
+            terms[-1].end = term.end
+        elif host and not term.link and term.bound in (None, "from"):
             host.either_way |= term.either_way
             host.facts |= term.facts
             terms[-1].end = term.end
@@ -189,3 +191,8 @@ def _merged(phrase: list[Term]) -> list[Term]:
             term.facts = {"from_anchor": 1, "days": term.facts["then"]}
     # "À la prochaine" and "three weeks after" name no day.
     return [term for term in terms if term.facts.keys() not in ({"which"}, {"then"})]
+
+
+def _is_its_end(day: Term, part: Term) -> bool:
+    """ "D'ici vendredi soir" asks for no evening."""
+    return day.kind is Kind.DAY and part.facts == {"part": "evening"} and part.start == day.end

@@ -291,7 +291,7 @@ def _when(fields: Fields) -> When:
         and clocks["latest"] < clocks["earliest"]
         and not spelt_out
     ):
-        if clocks["earliest"].hour == 12 + fields["earliest"]["hour"] and clocks["latest"].hour > 8:
+        if clocks["earliest"].hour == 12 + fields["earliest"]["hour"] >= 18 and clocks["latest"].hour > 8:
             clocks["earliest"] = clocks["earliest"].replace(hour=fields["earliest"]["hour"])  # "7 to 9"
         elif clocks["latest"].hour < 10:
             clocks["latest"] = clocks["latest"].replace(hour=clocks["latest"].hour + 12)  # "5 to 8"

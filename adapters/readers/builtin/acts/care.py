@@ -11,6 +11,7 @@ from domain.treatment import Kind, Table
 
 _DAYS = frozenset({"weekday", "date", "days", "weeks", "span", "part"})
 TOLD = 1.0  # in log-odds
+MOST_COMPARED = 8  # mentions, so that reading stays linear
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _codes(mentions: Sequence[Mention]) -> tuple[str, ...]:
 
 def _taken_back(mention: Mention, found: Sequence[Mention], message: Message) -> bool:
     """ "Un peeling, non pardon, une LED", or "un peeling… finalement pas de peeling"."""
-    later = [each for each in found if each.whole and each.start > max(mention.places)]
+    later = [each for each in found[:MOST_COMPARED] if each.whole and each.start > max(mention.places)]
     if any(each.codes == mention.codes and _refused(each, message) for each in later):
         return True
     between = range(max(mention.places) + 1, min((each.start for each in later), default=0))

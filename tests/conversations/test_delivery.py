@@ -99,6 +99,15 @@ def test_stop_ends_reminders_and_her_replies_until_start(clinic, camille):
     assert clinic.wait(at("Tue 10:00")).event("reminded")
 
 
+def test_a_cancellation_beside_a_stop_is_not_lost(camille):
+    book(camille)
+
+    reply = camille.says("annulez mon rendez-vous et arrêtez de m'écrire")
+
+    assert reply.event("stopped") and reply.said("read_back.cancel")
+    assert camille.says("oui").event("cancelled")
+
+
 def test_a_reminder_between_the_read_back_and_the_yes_voids_the_yes(clinic, nadia):
     clinic.wait(at("Sun 8:55"))
     nadia.says("je voudrais réserver un peeling le 21 à 15h")

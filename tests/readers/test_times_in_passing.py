@@ -29,6 +29,7 @@ def test_a_correction_takes_the_place_of_what_it_corrects(text, expected):
     ("text", "expected"),
     [
         ("Une LED :\n- mardi 19 le matin\n- jeudi 21 le soir", "19/01 06:00-12:00, 21/01 17:00-22:00"),
+        ("Une LED\n- jeudi\n- 15h", "14/01 15:00-15:30"),
         ("Une LED du 18 au 21, sauf le 19 (chorale) et le 20 (piscine)", "18/01, 21/01"),
         ("A peel at 9:30 Tuesday or 2 on Thursday", "12/01 09:30-10:00, 14/01 14:00-14:30"),
         ("Une LED un samedi en février, le 13 ou le 20", "13/02, 20/02"),

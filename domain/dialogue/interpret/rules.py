@@ -53,7 +53,11 @@ def interpret(heard: Heard, dialogue: Dialogue, facts: Facts) -> list[c.Command]
         message = replace(message, dialogue=replace(dialogue, agenda=(), question=None))
     if not heard.choice:  # a button's label is not the patient's words
         message = in_context(message)
-    return opening + next(filter(None, (rule(message) for rule in _RULES)))
+    return opening + _commands(message)
+
+
+def _commands(message: Message) -> list[c.Command]:
+    return next(filter(None, (rule(message) for rule in _RULES)))
 
 
 def _takes_back(message: Message) -> bool:
@@ -99,7 +103,9 @@ def _emergency(message: Message) -> list[c.Command]:
 
 def _consent(message: Message) -> list[c.Command]:
     if message.says(Act.STOP):
-        return [c.Consent(stopped=True)]
+        # Whoever leaves with "annulez jeudi et ne m'écrivez plus" must not keep the slot unawares.
+        rest = replace(message, intent=replace(message.intent, acts=message.intent.acts - {Act.STOP}))
+        return [c.Consent(stopped=True), *(_commands(rest) if message.says(Act.CANCEL) else ())]
     starts = message.heard.command == "start" or words(message.heard.text) == ("start",)
     return [c.Consent(stopped=False)] if starts and message.facts.contact.stopped else []
 

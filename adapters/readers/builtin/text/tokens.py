@@ -118,8 +118,8 @@ def _mark(text: str, found: Sequence[Chunk], at: int, words: Lexicon) -> tuple[s
         # "Lundi-mercredi" is a range; any other hyphen between letters only joins words.
         sides = (found[at - 1].text, found[at + 1].text)
         return ("-",) if all(words.respell(side)[0] in words.weekdays for side in sides) else ()
-    if mark in "-•" and text[:start].rstrip(" ").endswith("\n"):  # a list of choices
-        return ("/",)
+    if mark in "-•" and text[:start].rstrip(" ").endswith("\n"):  # the next item of a list
+        return ("&",)
     if mark == "." and at and words.spelling.get(f"{found[at - 1].text}."):  # "Dr.", "janv."
         return ()
     if mark.endswith(">") or mark in "→➡⇒➔➜":

@@ -130,7 +130,7 @@ def placed(
     references.spell_out_the_day(wanted)
     references.narrow([phrase for phrase in wanted if phrase.terms], refused)
     wanted = [phrase for phrase in wanted if phrase.terms]
-    if any("hour" in term.facts for phrase in wanted for term in phrase.terms):
+    if any("hour" in term.facts and term.bound == "since" for p in wanted[-1:] for term in p.terms[-1:]):
         # "Not before 10:30, I'm useless in the mornings": the hour says how much of the morning.
         refused = [p for p in refused if not (p.told and all(t.facts.keys() == {"part"} for t in p.terms))]
     if not held:

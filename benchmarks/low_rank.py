@@ -89,12 +89,12 @@ def padded(texts: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
     return ids, ids != PADDING
 
 
-def tune(model: nn.Module, steps: Sequence[Callable[[], Tensor]], rate: float = RATE) -> None:
+def tune(model: nn.Module, steps: Sequence[Callable[[], Tensor]]) -> None:
     """Each step gives the loss on one batch."""
     learned = [each for each in model.parameters() if each.requires_grad]
     optimiser = torch.optim.AdamW(learned, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rate, len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+        optimiser, RATE, len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
     for number, loss in enumerate(steps):
         optimiser.zero_grad()

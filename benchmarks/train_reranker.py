@@ -1,7 +1,6 @@
 """Tunes the reranker of approved answers. `benchmarks.train` runs it last, and it can be run alone.
 
-It learns from each practice question with its right answer, and with the wrong one that comes closest: first
-by n-grams, then by the encoder.
+It learns from each practice question with its right answer, and with the wrong one that comes closest.
 Only small low-rank changes are learned and stored. The bar is then set on the clinics of `validation/`.
 """
 
@@ -21,48 +20,28 @@ from adapters.readers.learned.answers import Matcher
 from adapters.readers.learned.encoder import PIECES, UNKNOWN
 from adapters.readers.learned.reranker import HEAD_FILE, PROBE, Head, paired, trained_head
 from adapters.readers.learned.source import EncoderSource, RerankerSource
-from benchmarks.low_rank import RATE, padded, save_changes, tunable, tune
+from benchmarks.low_rank import padded, save_changes, tunable, tune
 from benchmarks.practice import NONE, practice_clinics, validation_clinics
 from benchmarks.train_reader import remembering
 from domain.clinic import ENCODER, RERANKER
 
-BATCH = 32
-JUDGED_RIVAL, NEAR_RIVAL = -3, 0.5  # the judge's score, and a cosine
+EPOCHS, BATCH = 2, 32
+RIVAL = -3  # the score from which a second answer is worth learning from
 OTHER_LANGUAGE = 0.1  # the share of pairs whose answer is in one language only
 NEAR_MISSES_ANSWERED = 0.008  # under the aim of 1%, since new clinics vary around it
 COMMONEST = 50_000
 LATIN = re.compile(r"[ -~▁àâçéèêëîïôùûœÀÉÇ’€«»…]+")
 
 
-def pairs(practice, scores, rival):
-    """`scores` gives a question's score with each answer. Over `rival`, a wrong one is worth a pair."""
+def pairs(practice):
+    """N-grams find the rivals, since the encoder would take half an hour over it."""
+    matcher, answers = Matcher(None), tuple(practice.answers)
     for text, right in practice.questions:
         own = practice.near.get(text, NONE) if right == NONE else right
         if own != NONE:
-            yield text, practice.answers[own], own == right
-        others = {each: score for each, score in scores(text).items() if practice.answers.index(each) != own}
-        if others and (own == NONE or max(others.values()) > rival):
-            yield text, max(others, key=others.get), False
-
-
-def by_ngrams(practice):
-    return pairs(practice, partial(Matcher(None).judged, answers=tuple(practice.answers)), JUDGED_RIVAL)
-
-
-def by_meaning(practice, encoder):
-    def cosines(text):
-        return dict(zip(practice.answers, meanings @ encoder.encode(text), strict=True))
-
-    meanings = np.array([encoder.encode(each.fr) for each in practice.answers])
-    return pairs(practice, cosines, NEAR_RIVAL)
-
-
-def taught(found, encoder, kept, random):
-    """The ids of each pair, and whether it fits."""
-    for question, answer, fits in found:
-        if answer.fr and answer.en and random.random() < 2 * OTHER_LANGUAGE:
-            answer = answer.model_copy(update={random.choice(("fr", "en")): ""})
-        yield kept[paired(question, answer, encoder, kept)].tolist(), fits
+            yield text, answers[own], own == right
+        rivals = [each for each in matcher.judged(text, answers).items() if answers.index(each[0]) != own]
+        yield from ((text, answer, False) for answer, score in rivals[:1] if own == NONE or score > RIVAL)
 
 
 def kept_pieces(examples, encoder, folder):
@@ -73,10 +52,10 @@ def kept_pieces(examples, encoder, folder):
     return np.array(sorted({*range(UNKNOWN + 1), *common, *met}), np.uint32)
 
 
-def train(model, examples, random, epochs, rate):
-    print(f"{HEAD_FILE.name}: {len(examples)} pairs", flush=True)
+def train(model, examples, random):
+    """Each example is the ids of a pair, and whether it fits."""
     steps = []
-    for _ in range(epochs):
+    for _ in range(EPOCHS):
         by_length = sorted(examples, key=lambda each: len(each[0]) + 8 * random.random())
         batches = [by_length[at : at + BATCH] for at in range(0, len(by_length), BATCH)]
         steps += random.sample(batches, len(batches))
@@ -85,7 +64,7 @@ def train(model, examples, random, epochs, rate):
         logits = model(*padded([ids for ids, _ in batch])).logits[:, 0]
         return functional.binary_cross_entropy_with_logits(logits, torch.tensor([float(f) for _, f in batch]))
 
-    tune(model, [partial(loss, batch) for batch in steps], rate)
+    tune(model, [partial(loss, batch) for batch in steps])
 
 
 @torch.no_grad()
@@ -137,13 +116,15 @@ def set_bar(encoder, name):
 def main(encoder_name: str = ENCODER, name: str = RERANKER) -> None:
     torch.manual_seed(0)
     random, source = Random(0), EncoderSource(encoder_name)
-    clinics, model = practice_clinics(), tunable(AutoModelForSequenceClassification, name)
+    found = [pair for each in practice_clinics() for pair in pairs(each)]
     with remembering(source) as encoder:
-        first = [pair for each in clinics for pair in by_ngrams(each)]
-        second = [pair for each in clinics for pair in by_meaning(each, encoder)]
-        kept = kept_pieces(first, encoder, source.cache / "model")
-        for found, epochs, rate in ((first, 2, RATE), (second, 1, RATE / 2)):
-            train(model, [*taught(found, encoder, kept, random)], random, epochs, rate)
+        kept, examples = kept_pieces(found, encoder, source.cache / "model"), []
+        for question, answer, fits in found:
+            if answer.fr and answer.en and random.random() < 2 * OTHER_LANGUAGE:
+                answer = answer.model_copy(update={random.choice(("fr", "en")): ""})
+            examples.append((kept[paired(question, answer, encoder, kept)].tolist(), fits))
+        print(f"{HEAD_FILE.name}: {len(examples)} pairs, {len(kept)} pieces", flush=True)
+        train(model := tunable(AutoModelForSequenceClassification, name), examples, random)
         save(model, kept)
         set_bar(encoder, name)
 

@@ -69,9 +69,9 @@ GATE = [
 
 # The same with the encoder, on messages that it never learned from.
 ENCODER_GATE = [
-    (sorted(TEST.glob("messages-[i-p].jsonl")), 2230, 60),
-    ([SHARED / "star-symptoms.jsonl"], 135, 5),
-    ([SHARED / "clinc.jsonl"], 320, 11),
+    (sorted(TEST.glob("messages-[i-p].jsonl")), 2270, 54),
+    ([SHARED / "star-symptoms.jsonl"], 137, 3),
+    ([SHARED / "clinc.jsonl"], 335, 6),
 ]
 
 
@@ -105,7 +105,7 @@ async def test_nor_do_those_of_the_encoder(with_encoder, files, right, wrong):
 async def test_nor_those_of_replies_that_only_sound_like_a_yes(with_encoder):
     totals = await scored(with_encoder, [TEST / "replies.jsonl"])
 
-    assert totals["right"] >= 308 and totals["false yes"] <= 8, totals
+    assert totals["right"] >= 318 and totals["false yes"] <= 5, totals
 
 
 async def test_nor_those_of_approved_answers(with_encoder):

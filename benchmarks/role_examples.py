@@ -3,7 +3,6 @@
 import json
 import re
 import tomllib
-from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, combinations, pairwise, product, starmap
@@ -63,8 +62,7 @@ class Scene:
             self.allowed = [[each for each in Verdict if row[each] == 0] for row in self.barred]
 
     def read(self, verdicts):
-        phrases = deepcopy(self.phrases)
-        judge.enforce(phrases, verdicts, self.errand)
+        phrases = judge.tried(self.phrases, verdicts, self.errand)
         return placing.placed(self.intent, phrases, self.times, self.message, self.anchored)
 
     def competes(self, verdicts):

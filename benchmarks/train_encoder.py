@@ -66,9 +66,10 @@ def main(name: str = ENCODER) -> None:
         [partial(student.on_messages, batch) for batch in train_network.batches(taught, random)]
         for _ in range(MESSAGE_EPOCHS)
     ]
+    clinics = unsorted_clinics(for_judge=False)
     for _ in range(CLINIC_EPOCHS):
         rounds.append([])
-        for clinic in unsorted_clinics(for_judge=False):
+        for clinic in clinics:
             asked = random.sample(clinic.questions, len(clinic.questions))
             shares = -(len(asked) // -QUESTIONS)
             rounds[-1] += [partial(student.on_questions, clinic, asked[at::shares]) for at in range(shares)]

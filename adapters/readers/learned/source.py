@@ -5,6 +5,7 @@ import os
 import shutil
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -58,9 +59,13 @@ class Source(ABC):
     @property
     def cache(self) -> Path:
         root = os.environ.get("CRENEAU_CACHE") or Path.home() / ".cache" / "creneau"
-        # Our changes are in the converted copy, so new ones need a new copy.
-        key = str(self._folder or self.name).encode() + self.changes_file().read_bytes()
-        return Path(root) / f"{self.kind}-{hashlib.sha256(key).hexdigest()[:16]}"
+        return Path(root) / f"{self.kind}-{self._key}"
+
+    @cached_property
+    def _key(self) -> str:
+        """Our changes are in the converted copy, so new ones need a new copy."""
+        made_from = str(self._folder or self.name).encode() + self.changes_file().read_bytes()
+        return hashlib.sha256(made_from).hexdigest()[:16]
 
     def fault(self) -> str | None:
         """Why it cannot be loaded as things stand."""

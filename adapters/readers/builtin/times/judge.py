@@ -6,6 +6,7 @@ clues. It chooses among phrases that the grammar found, and never makes a day or
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from datetime import datetime
 from enum import IntEnum
 from functools import cache
@@ -79,7 +80,7 @@ def judge(phrases: Sequence[Phrase], message: Message, errand: str, windows: Win
     wary = message.marks and not _are_one_time(phrases, verdicts)
     needed = SURE_WITH_MARKS if wary else SURE_TO_OVERTURN if _overturns(phrases, verdicts) else SURE
     sure = _is_sure(odds, verdicts, phrases, needed, windows)
-    enforce(phrases, verdicts, errand)
+    _enforce(phrases, verdicts, errand)
     return sure
 
 
@@ -234,7 +235,13 @@ def as_good(phrases: Sequence[Phrase], verdicts: Sequence[Verdict]) -> list[list
     return alike
 
 
-def enforce(phrases: Sequence[Phrase], verdicts: Sequence[Verdict], errand: str) -> None:
+def tried(phrases: Sequence[Phrase], verdicts: Sequence[Verdict], errand: str) -> Sequence[Phrase]:
+    """Copies of the phrases, with these verdicts."""
+    _enforce(copies := deepcopy(phrases), verdicts, errand)
+    return copies
+
+
+def _enforce(phrases: Sequence[Phrase], verdicts: Sequence[Verdict], errand: str) -> None:
     for phrase, verdict in zip(phrases, verdicts, strict=True):
         if verdict is ruled(phrase):
             continue

@@ -65,9 +65,11 @@ def _is_altered(phrase: Phrase, placed: set[int], message: Message) -> bool:
         at = start
         while abs(at - start) < 3 and at not in placed and _only_links(at, message):
             at += step
-        if at not in placed and message.within([at], Cue.ALTERS):
-            return True
-        if at not in placed and _is_strange(at, message) and _may_govern(at, phrase, message):
+        if at in placed:
+            continue
+        if message.within([at], Cue.ALTERS) or (
+            _is_strange(at, message) and _may_govern(at, phrase, message)
+        ):
             return True
     return False
 

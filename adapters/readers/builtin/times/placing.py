@@ -1,7 +1,6 @@
 """Shares a message's time phrases between the wish and the appointment meant."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from datetime import datetime
 from itertools import pairwise
 
@@ -9,7 +8,7 @@ from adapters.readers.builtin.text.cues import Cue
 from adapters.readers.builtin.text.message import REACH, Message
 from adapters.readers.builtin.times import references
 from adapters.readers.builtin.times.doubts import is_unclear
-from adapters.readers.builtin.times.judge import Verdict, enforce, judge
+from adapters.readers.builtin.times.judge import Verdict, judge, tried
 from adapters.readers.builtin.times.phrases import Times
 from adapters.readers.builtin.times.roles import Phrase, Role, from_old_to_new, of_role
 from adapters.readers.builtin.times.terms import Kind, Term
@@ -82,8 +81,9 @@ def _judged(
     anchored: bool,
 ) -> Intent:
     def windows(verdicts: Sequence[Verdict]) -> list[tuple[datetime, datetime]] | None:
-        enforce(tried := deepcopy(phrases), verdicts, errand)
-        wanted = wanted_by(placed(intent, tried, times, message, anchored), times.now)
+        wanted = wanted_by(
+            placed(intent, tried(phrases, verdicts, errand), times, message, anchored), times.now
+        )
         return None if isinstance(wanted, Doubt) else wanted.windows(times.now, COMPARED_DAYS)
 
     # The judge has only learned from one errand at a time.
